@@ -1,0 +1,58 @@
+/* Borrowed bytes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct Slice {
+    const uint8_t *data;
+    size_t size;
+} Slice;
+
+/* The two arguments of a "%.*s" that quotes user text in a message, shortened. */
+#define SLICE_ARGS(slice) (int)((slice).size < 200 ? (slice).size : 200), (const char *)(slice).data
+
+static inline Slice slice_of(const char *text) {
+    return (Slice){(const uint8_t *)text, strlen(text)};
+}
+
+static inline bool slice_equals(Slice a, Slice b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool slice_is(Slice slice, const char *text) {
+    return slice_equals(slice, slice_of(text));
+}
+
+/* Reads a little-endian integer of 1, 2, 4 or 8 bytes. */
+static inline uint64_t load_unsigned(const uint8_t *data, size_t width) {
+    uint64_t wide;
+    uint32_t word;
+    uint16_t half;
+    switch (width) {
+    case 8:
+        memcpy(&wide, data, 8);
+        return wide;
+    case 4:
+        memcpy(&word, data, 4);
+        return word;
+    case 2:
+        memcpy(&half, data, 2);
+        return half;
+    default:
+        return *data;
+    }
+}
+
+static inline int64_t load_signed(const uint8_t *data, size_t width) {
+    size_t unused_bits = 64 - 8 * width;
+    return (int64_t)(load_unsigned(data, width) << unused_bits) >> unused_bits;
+}
+
+bool slice_is_any_case(Slice slice, const char *text);
+int slice_compare(Slice a, Slice b);
+uint64_t slice_hash(Slice slice, uint64_t seed);
+
+/* A NUL-terminated copy, which the caller frees. */
+char *slice_copy(Slice slice);

@@ -1,0 +1,53 @@
+#include "chudf/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local Error current;
+
+#define FORMAT_INTO(text, format)                                                                  \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(text, sizeof(text), format, arguments);                                          \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+/* Stores as much of `first` then `second` as fits. `second` may be `target`, or `first` may. */
+static void join(char *target, size_t capacity, const char *first, const char *second) {
+    size_t head = strnlen(first, capacity - 1);
+    size_t tail = strnlen(second, capacity - 1 - head);
+    memmove(target + head, second, tail);
+    memmove(target, first, head);
+    target[head + tail] = '\0';
+}
+
+const Error *last_error(void) { return &current; }
+
+void error_clear(void) { current.message[0] = current.path[0] = '\0'; }
+
+void error_set(const char *format, ...) {
+    char text[sizeof current.message];
+    FORMAT_INTO(text, format);
+    join(current.message, sizeof current.message, text, "");
+    current.path[0] = '\0';
+}
+
+void error_prepend(const char *format, ...) {
+    char text[sizeof current.message];
+    FORMAT_INTO(text, format);
+    join(current.message, sizeof current.message, text, current.message);
+}
+
+void error_append(const char *format, ...) {
+    char text[sizeof current.message];
+    FORMAT_INTO(text, format);
+    join(current.message, sizeof current.message, current.message, text);
+}
+
+void error_path_prepend(const char *format, ...) {
+    char text[sizeof current.path];
+    FORMAT_INTO(text, format);
+    join(current.path, sizeof current.path, text, current.path);
+}
