@@ -1,0 +1,41 @@
+/* How one value lies in RowBinary. Every format turns its input into validated RowBinary values
+ * and takes its results in that form, so the converters know no other. */
+#pragma once
+
+#include "chudf/base/buffer.h"
+#include "chudf/base/cursor.h"
+#include "chudf/base/reader.h"
+#include "chudf/types/type.h"
+
+MUST_USE Status value_check_compound(Reader *reader, const Type *type);
+
+/* Steps over one value, checking its structure and the limits. After that, a Cursor may read it.
+ * Enum numbers are left to the converter. Failures are FAIL_INPUT. */
+static inline MUST_USE Status value_check(Reader *reader, const Type *type) {
+    Slice text;
+    if (type->width)
+        return reader_skip(reader, type->width);
+    if (type->kind == TYPE_STRING)
+        return reader_string(reader, &text);
+    return value_check_compound(reader, type);
+}
+
+void value_skip_compound(Cursor *at, const Type *type);
+
+/* Steps over one validated value and returns its bytes. */
+static inline Slice value_take(Cursor *at, const Type *type) {
+    Cursor start = *at;
+    if (type->width)
+        *at += type->width;
+    else if (type->kind == TYPE_STRING)
+        cursor_string(at);
+    else
+        value_skip_compound(at, type);
+    return (Slice){start, (size_t)(*at - start)};
+}
+
+/* Whether a validated value is NULL. */
+bool value_is_null(Cursor at, const Type *type);
+
+/* Appends ClickHouse's default value, which is NULL for the types that hold it. */
+void value_put_default(Buffer *out, const Type *type);

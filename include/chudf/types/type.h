@@ -1,0 +1,119 @@
+/* ClickHouse's types as an immutable tree.
+ *
+ * Types are interned: two with the same canonical name are the same pointer, and they last as
+ * long as the process. Geo types, Nested, Interval* and SimpleAggregateFunction have their own
+ * `name` and the `kind` of the type that they stand for. */
+#pragma once
+
+#include "chudf/base/error.h"
+#include "chudf/base/slice.h"
+
+typedef enum TypeKind {
+    TYPE_NOTHING,
+    TYPE_BOOL,
+    TYPE_INTEGER,
+    TYPE_FLOAT, /* A width of 2 is BFloat16. */
+    TYPE_DECIMAL,
+    TYPE_STRING,
+    TYPE_FIXED_STRING,
+    TYPE_DATE,
+    TYPE_DATETIME,
+    TYPE_TIME,
+    TYPE_UUID,
+    TYPE_IPV4,
+    TYPE_IPV6,
+    TYPE_ENUM,
+    TYPE_NULLABLE,
+    TYPE_LOW_CARDINALITY,
+    TYPE_ARRAY,
+    TYPE_QBIT,
+    TYPE_TUPLE,
+    TYPE_MAP,
+    TYPE_VARIANT,
+    TYPE_DYNAMIC,
+    TYPE_JSON,
+} TypeKind;
+
+enum {
+    VARIANT_NULL = 255,
+    DEFAULT_DYNAMIC_TYPES = 32,
+    DEFAULT_DYNAMIC_PATHS = 1024,
+};
+
+typedef struct Type Type;
+
+/* A column, an argument, a tuple's element or a JSON type's typed path. */
+typedef struct Field {
+    const char *name; /* NULL where there is none. */
+    const Type *type;
+} Field;
+
+typedef struct EnumLabel {
+    Slice text;
+    int number;
+} EnumLabel;
+
+struct Type {
+    TypeKind kind;
+    const char *name; /* Canonical, as ClickHouse writes it in a header. */
+    Slice encoding;   /* The binary type encoding, which Dynamic values carry. */
+    size_t width;     /* The bytes of a fixed-width scalar. 0 for every other type. */
+    size_t min_size;  /* The fewest bytes that a RowBinary value takes. */
+    int depth;        /* Containers around the innermost scalar. */
+    bool is_signed;   /* Of the integer that holds a number, date, time or enum. */
+    int precision;    /* Decimal. */
+    int scale;        /* Decimal, DateTime64, Time64: digits after the point. */
+    const char *zone; /* DateTime, DateTime64; NULL if it names none. */
+    size_t dimension; /* QBit. */
+    size_t stride;    /* QBit: dimensions per group of bit planes. */
+    size_t max_types; /* Dynamic, JSON. */
+    size_t max_paths; /* JSON. */
+
+    /* One for Nullable, LowCardinality, Array and QBit; key and value for Map; a Tuple's elements;
+     * a Variant's members by discriminator; JSON's typed paths, sorted. */
+    const Field *children;
+    size_t child_count;
+
+    const EnumLabel *labels; /* Sorted by number. */
+    size_t label_count;
+};
+
+static inline const Type *type_child(const Type *type, size_t index) {
+    return type->children[index].type;
+}
+
+/* The type without a top-level LowCardinality, which RowBinary does not show. */
+static inline const Type *type_without_dictionary(const Type *type) {
+    return type->kind == TYPE_LOW_CARDINALITY ? type_child(type, 0) : type;
+}
+
+/* The type without a top-level LowCardinality or Nullable. */
+static inline const Type *type_without_null(const Type *type) {
+    type = type_without_dictionary(type);
+    return type->kind == TYPE_NULLABLE ? type_child(type, 0) : type;
+}
+
+static inline bool type_has_field_names(const Type *type) {
+    return type->kind == TYPE_TUPLE && type->child_count > 0 && type->children[0].name;
+}
+
+/* Whether NULL is one of the type's values. */
+bool type_holds_null(const Type *type);
+
+/* Whether ClickHouse allows Nullable(type). Tuples, which need a setting, count as allowed. */
+bool type_fits_in_nullable(const Type *type);
+
+/* The index in `labels`, or -1. */
+long type_find_label(const Type *type, int64_t number);
+
+/* A JSON type's typed path, or NULL. */
+const Field *type_find_path(const Type *type, Slice path);
+
+/* Returns the one Type with the draft's name, copying all that the draft points to if it is new.
+ * Fills in `depth` and `min_size`. */
+MUST_USE Status type_intern(const Type *draft, const Type **type);
+
+const Type *type_find_interned(Slice name);
+
+/* Frees every type. For fuzzers and leak checks; no Type may be in use. */
+void type_forget_all(void);
