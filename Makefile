@@ -1,0 +1,101 @@
+# `make` builds build/chudf and installs nothing. See docs/development.md for the other targets.
+
+BUILD ?= build
+DEPS ?= .deps
+# The system's Python is optimised, and the clickhouse user can read it; a pyenv build is neither.
+PYTHON ?= $(shell scripts/default-python.sh)
+# static is faster; shared picks up Python's security fixes without a rebuild.
+LINK ?= auto
+CFLAGS ?= -O2 -g -flto=auto
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+TOOLS := $(abspath $(DEPS))/venv/bin
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 -Wvla
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -DCHUDF_VERSION='"$(VERSION)"' -Iinclude -pthread \
+	-fvisibility=hidden $(WARNINGS)
+CORE_LIBS := -lexpat -lyaml -lm -pthread
+
+# These layers compile without Python's headers, so the compiler guards that border.
+CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
+EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c))
+PYTHON_SOURCES := $(shell find src/python -name '*.py')
+CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
+EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all setup demo test run-tests unit-tests lint format clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/chudf
+
+# Set-up may have to install Python itself, so it must not wait for these flags.
+ifneq ($(filter-out setup demo test bench clean,$(or $(MAKECMDGOALS),all)),)
+-include $(BUILD)/python.mk
+endif
+
+# Rewritten only when it changes, so that another PYTHON or LINK rebuilds what it must.
+$(BUILD)/python.mk: $(if $(MAKE_RESTARTS),,FORCE)
+	@mkdir -p $(@D)
+	@$(PYTHON) scripts/python_flags.py $(LINK) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(EMBED_OBJECTS): LAYER_FLAGS = $(PYTHON_CFLAGS)
+$(EMBED_OBJECTS): $(BUILD)/python.mk
+
+COMPILE = $(CC) $(BASE_FLAGS) $(LAYER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/frozen.o: $(BUILD)/frozen.c
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/frozen.c: scripts/freeze.py $(PYTHON_SOURCES) $(BUILD)/python.mk
+	$(PYTHON) scripts/freeze.py src/python >$@
+
+$(BUILD)/chudf: $(CORE_OBJECTS) $(EMBED_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PYTHON_LDFLAGS) $(CORE_LIBS) -o $@
+
+$(BUILD)/tests/unit/%: tests/unit/%.c $(CORE_OBJECTS)
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) $< $(CORE_OBJECTS) -lcmocka $(CORE_LIBS) -o $@
+
+setup:
+	DEPS=$(DEPS) scripts/setup.sh test
+
+demo:
+	DEPS=$(DEPS) scripts/setup.sh demo
+	$(MAKE) -j2 all
+	PATH="$(abspath $(BUILD)):$$PATH" DEPS=$(DEPS) scripts/demo.sh
+
+test: setup
+	$(MAKE) -j2 run-tests
+
+unit-tests: $(UNIT_TESTS)
+	@set -e; for test in $^; do $$test; done
+
+run-tests: all unit-tests
+	CHUDF_BUILD=$(abspath $(BUILD)) CHUDF_DEPS=$(abspath $(DEPS)) $(TOOLS)/pytest -n2 $(PYTEST_ARGS)
+
+C_FILES = $(shell find src include tests -name '*.[ch]')
+
+lint:
+	clang-format --dry-run -Werror $(C_FILES)
+	$(MAKE) -j2 $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	$(TOOLS)/ruff check .
+	$(TOOLS)/ruff format --check .
+	$(TOOLS)/mypy
+
+tidy/%: FORCE
+	@clang-tidy --quiet $* -- $(BASE_FLAGS) $(PYTHON_CFLAGS) -fno-caret-diagnostics
+
+format:
+	clang-format -i $(C_FILES)
+	$(TOOLS)/ruff check --quiet --fix-only .
+	$(TOOLS)/ruff format --quiet .
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(CORE_OBJECTS:.o=.d) $(EMBED_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

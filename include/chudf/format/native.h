@@ -1,0 +1,25 @@
+/* Native blocks, to and from RowBinary values. Failures are FAIL_INPUT. */
+#pragma once
+
+#include "chudf/columns/column.h"
+#include "chudf/types/construct.h"
+
+/* A zeroed NativeBlock is empty. */
+typedef struct NativeBlock {
+    size_t rows;
+    FieldList fields; /* Names and wire types. */
+    Column **columns; /* One for each field. */
+} NativeBlock;
+
+/* Replaces `block` with the next one, validated in full. Its columns point into the reader's
+ * memory, so they last until the reader is next used. Top-level fixed-width columns are aligned
+ * (reader_align) if `align` is set. */
+MUST_USE Status native_block_read(Reader *reader, bool align, NativeBlock *block);
+void native_block_free(NativeBlock *block);
+
+/* Appends a block. values[i] holds `rows` RowBinary values of fields[i], end to end. */
+void native_block_write(Buffer *out, const Field *fields, const Slice *values, size_t count,
+                        size_t rows);
+
+/* Appends a block that makes ClickHouse fail the query and show `message`. */
+void native_block_write_failure(Buffer *out, const char *column, const char *message);

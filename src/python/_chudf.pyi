@@ -1,0 +1,47 @@
+"""The module that the binary gives its Python side. It does not exist in plain Python."""
+
+from typing import Any, final
+
+from chudf._forms import Form
+
+VERSION: str
+
+class UsageError(Exception):
+    """Ends the process with its message and exit status 2."""
+
+class InputError(Exception):
+    """Ends the process with its message and exit status 3."""
+
+class ConversionError(ValueError):
+    """A value does not fit its type. Ends the process with its message and exit status 1."""
+
+@final
+class Type:
+    """A ClickHouse type. Equal types are the same object."""
+
+    kind: str  # A TypeKind of types/type.h, in lower case and without its prefix.
+    name: str
+    width: int
+    signed: bool
+    precision: int
+    scale: int
+    zone: str | None
+    dimension: int
+    children: tuple[Type, ...]
+    names: tuple[str, ...] | None  # Of a named Tuple's elements, or of JSON's typed paths.
+    labels: dict[str, int]
+
+def parse_type(text: str, /) -> Type: ...
+def parse_fields(text: str, /) -> list[tuple[str | None, Type]]: ...
+def quote_identifier(name: str, /) -> str: ...
+
+@final
+class Codec:
+    """Converts between Python values and RowBinary, with the worker's own converters."""
+
+    def __init__(self, type: Type, form: Form | None = None, /) -> None: ...
+    def encode(self, value: object, /) -> bytes: ...
+    def decode(self, data: bytes, /) -> Any: ...
+    def encode_into(self, values: list[Any], out: bytearray, /) -> None:
+        """Appends each value. After a failure, `out` holds the values before the bad one."""
+    def decode_all(self, data: bytes, count: int, /) -> list[Any]: ...

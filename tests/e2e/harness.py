@@ -1,0 +1,107 @@
+"""Writes descriptors, and runs the binary as a user's shell would."""
+
+import itertools
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from engine import BUILD, DEPS
+
+BINARY = BUILD / "chudf"
+# A venv of the binary's Python version that has NumPy and the other optional libraries.
+VENV = Path(os.environ.get("CHUDF_TEST_VENV", DEPS / "venv"))
+
+TYPED = "RowBinaryWithNamesAndTypes"
+BINARY_FORMATS = ("RowBinary", "RowBinaryWithNames", TYPED, "Native")
+
+_numbers = itertools.count()
+
+
+def elements(values):
+    return "".join(
+        f"<{tag}>{escape(str(value))}</{tag}>" for tag, value in values.items() if value is not None
+    )
+
+
+def write_function(
+    folder,
+    source,
+    arguments,
+    returns,
+    *,
+    name="f",
+    format=TYPED,
+    pool=True,
+    chunk_header=None,
+    python=None,
+    **extra,
+):
+    """Writes NAME.py and its descriptor, whose path it returns. `source` defines `f`.
+
+    `arguments` is a list of types, or a dict from names to types. `python` holds the children of
+    <python>, and `extra` further elements of the function. Pools get a chunk header by default.
+    """
+    (folder / f"{name}.py").write_text(textwrap.dedent(source))
+    path = folder / f"{name}_function.xml"
+    named = arguments.items() if isinstance(arguments, dict) else [(None, t) for t in arguments]
+    head = {
+        "type": "executable_pool" if pool else "executable",
+        "name": name,
+        "return_type": returns,
+        "format": format,
+        "send_chunk_header": int(pool if chunk_header is None else chunk_header),
+        "execute_direct": 0,
+        "command": f"exec {BINARY} run {path}",
+        **extra,
+    }
+    path.write_text(
+        f"<functions><function>{elements(head)}"
+        + "".join(f"<argument>{elements({'type': t, 'name': n})}</argument>" for n, t in named)
+        + f"<python>{elements({'file': f'{name}.py', 'entry': 'f', **(python or {})})}</python>"
+        + "</function></functions>"
+    )
+    return path
+
+
+class Functions:
+    """Registers functions in an engine, and removes them again."""
+
+    def __init__(self, engine):
+        self.engine = engine
+        self.paths = []
+
+    def define(self, source, arguments, returns, **options):
+        """Takes the arguments of write_function, and returns the SQL name."""
+        name = f"udf{next(_numbers)}"
+        self.paths.append(
+            write_function(self.engine.folder, source, arguments, returns, name=name, **options)
+        )
+        self.engine.reload(name)
+        return name
+
+    def clear(self):
+        for path in self.paths:
+            path.unlink()
+        if self.paths and self.engine.host.poll() is None:
+            self.engine.reload()
+        self.paths = []
+
+
+def chudf(*words, input=b"", timeout=60, env=None, **options):
+    """Runs the binary. `env` adds to the environment. The result's stderr is text."""
+    result = subprocess.run(
+        [BINARY, *map(str, words)],
+        input=input,
+        capture_output=True,
+        timeout=timeout,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    result.stderr = result.stderr.decode(errors="replace")
+    return result
+
+
+def last_line(result):
+    return result.stderr.rstrip("\n").rpartition("\n")[2]
