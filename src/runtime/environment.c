@@ -1,0 +1,141 @@
+#include "chudf/runtime/environment.h"
+
+#include "chudf/base/memory.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <patchlevel.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Every supported Python is a 3.x, so a version here is its minor number. */
+
+bool environment_binary(char path[PATH_MAX]) {
+    ssize_t size = readlink("/proc/self/exe", path, PATH_MAX - 1);
+    path[size > 0 ? size : 0] = '\0';
+    return size > 0;
+}
+
+/* A path from the binary's folder, which the caller frees. */
+static char *beside_binary(const char *name) {
+    char binary[PATH_MAX];
+    const char *slash = environment_binary(binary) ? strrchr(binary, '/') : NULL;
+    return text_format("%.*s/%s", slash ? (int)(slash - binary) : 0, binary, name);
+}
+
+/* 0 if the text is no version. */
+static int minor_of(const char *version) {
+    return strncmp(version, "3.", 2) == 0 ? (int)strtol(version + 2, NULL, 10) : 0;
+}
+
+static Status venv_version(const char *venv, int *minor) {
+    char *path = text_format("%s/pyvenv.cfg", venv);
+    FILE *file = fopen(path, "re");
+    int reason = errno;
+    free(path);
+    if (!file && reason == EACCES)
+        return FAIL(FAIL_USAGE,
+                    "user %d may not read the venv %s; move it out of any home folder, and run "
+                    "chmod -R a+rX on it",
+                    (int)getuid(), venv);
+    if (!file)
+        return FAIL(FAIL_USAGE,
+                    "%s is not a virtual environment: it has no pyvenv.cfg; create one with "
+                    "`python3.%d -m venv %s`",
+                    venv, PY_MINOR_VERSION, venv);
+    char line[PATH_MAX];
+    char key[32];
+    char value[32];
+    *minor = 0;
+    /* venv writes `version`; uv and virtualenv write `version_info`. */
+    while (!*minor && fgets(line, sizeof line, file))
+        if (sscanf(line, " %31[a-z_] = %31s", key, value) == 2 &&
+            (strcmp(key, "version") == 0 || strcmp(key, "version_info") == 0))
+            *minor = minor_of(value);
+    fclose(file);
+    if (!*minor)
+        return FAIL(FAIL_USAGE, "%s/pyvenv.cfg names no Python 3 version; create the venv again",
+                    venv);
+    return OK;
+}
+
+static Status switch_binary(int minor, const char *venv, char **argv) {
+    char *name = text_format("chudf-3.%d", minor);
+    char *path = beside_binary(name);
+    char *real = realpath(path, NULL);
+    char binary[PATH_MAX];
+    /* A misnamed binary would start itself for ever. */
+    bool is_this = real && environment_binary(binary) && strcmp(real, binary) == 0;
+    if (!is_this)
+        execv(path, argv);
+    const char *reason = is_this ? "it is this binary" : strerror(errno);
+    error_set("%s%s needs Python 3.%d, but this chudf embeds 3.%d and cannot start %s (%s); build "
+              "that with `make install-versioned PYTHON=python3.%d`",
+              venv ? "the venv " : "the function", venv ? venv : "", minor, PY_MINOR_VERSION, path,
+              reason, minor);
+    if (venv)
+        error_append(", or create the venv with python3.%d", PY_MINOR_VERSION);
+    free(real);
+    free(path);
+    free(name);
+    return FAIL_USAGE;
+}
+
+static Status python_of(const char *venv, char **executable) {
+    char *folder = realpath(venv, NULL);
+    char *python = text_format("%s/bin/python", folder ? folder : venv);
+    free(folder);
+    if (access(python, X_OK) == 0) {
+        *executable = python;
+        return OK;
+    }
+    error_set("the venv's %s cannot be used (%s); create the venv again, from a Python that this "
+              "user can read",
+              python, strerror(errno));
+    free(python);
+    return FAIL_USAGE;
+}
+
+static Status default_python(char **executable) {
+    char *home = beside_binary("..");
+    int minor = 0;
+    bool in_venv = venv_version(home, &minor) == OK && minor == PY_MINOR_VERSION;
+    error_clear();
+    Status status = in_venv ? python_of(home, executable) : OK;
+    free(home);
+    if (in_venv)
+        return status;
+    if (access(CHUDF_PYTHON, F_OK) != 0)
+        return FAIL(FAIL_USAGE,
+                    "this chudf was built for %s, which cannot be used (%s); install that Python, "
+                    "name a venv of 3.%d, or build chudf again",
+                    CHUDF_PYTHON, strerror(errno), PY_MINOR_VERSION);
+    *executable = text_copy(CHUDF_PYTHON);
+    return OK;
+}
+
+Status environment_choose(const char *venv, const char *version, char **argv, char **executable) {
+    int wanted = version ? minor_of(version) : 0;
+    if (version && !wanted)
+        return FAIL(FAIL_USAGE, "'%.80s' is not a Python version such as 3.12", version);
+    const char *fallback = getenv("CHUDF_VENV");
+    const char *chosen = venv ? venv : fallback && *fallback ? fallback : NULL;
+    int minor = wanted ? wanted : PY_MINOR_VERSION;
+    if (chosen)
+        TRY(venv_version(chosen, &minor));
+    if (wanted && minor != wanted) {
+        if (venv)
+            return FAIL(FAIL_USAGE,
+                        "the version is %s, but the venv %s is of Python 3.%d; drop the version, "
+                        "or create the venv with python%s",
+                        version, venv, minor, version);
+        chosen = NULL;
+        minor = wanted;
+    }
+    if (minor != PY_MINOR_VERSION)
+        return switch_binary(minor, chosen, argv);
+    return chosen ? python_of(chosen, executable) : default_python(executable);
+}
