@@ -130,6 +130,13 @@ Status value_check_compound(Reader *reader, const Type *type) {
                                                                                     : OK;
 }
 
+Status value_check_part(Reader *reader, const Type *type, int depth, size_t *empty_elements) {
+    Check c = {reader, reader_since_mark(reader), 0};
+    TRY(check(&c, type, depth));
+    *empty_elements += c.empty_elements;
+    return OK;
+}
+
 static void skip_children(Cursor *at, const Type *type) {
     for (size_t i = 0; i < type->child_count; i++)
         value_take(at, type_child(type, i));

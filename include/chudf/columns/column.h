@@ -12,6 +12,17 @@ static inline bool column_type_is_flat(const Type *type) {
     return type->width || type->kind == TYPE_STRING;
 }
 
+/* Reads and validates a column. The caller frees it, even after a failure, which is FAIL_INPUT. */
+MUST_USE Status column_read(Reader *reader, const Type *type, size_t rows, Column **column);
+
+/* Goes to the first row. `mark` is where the reader's mark is now that reading is over. */
+void column_start(Column *column, const uint8_t *mark);
+
+void column_free(Column *column);
+
+/* Appends a column of `rows` RowBinary values. */
+void column_write(Buffer *out, const Type *type, Slice values, size_t rows);
+
 /* The data of a flat column. */
 Slice column_flat_values(const Column *column);
 

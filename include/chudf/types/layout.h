@@ -20,6 +20,11 @@ static inline MUST_USE Status value_check(Reader *reader, const Type *type) {
     return value_check_compound(reader, type);
 }
 
+/* value_check for a part, `depth` levels down, of a larger value. Adds its elements that take no
+ * bytes to `empty_elements`. */
+MUST_USE Status value_check_part(Reader *reader, const Type *type, int depth,
+                                 size_t *empty_elements);
+
 void value_skip_compound(Cursor *at, const Type *type);
 
 /* Steps over one validated value and returns its bytes. */

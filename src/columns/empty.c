@@ -1,0 +1,17 @@
+/* Nothing and Tuple(): a placeholder byte for each row, where RowBinary has none. */
+#include "chudf/columns/family.h"
+
+static Status read_data(Reading *reading, Column *column, size_t rows) {
+    return column_read_items(reading, column, rows, 1);
+}
+
+static void take(Column *column, Buffer *out) { (void)column, (void)out; }
+
+static void skip(Column *column, Extent *extent) { (void)column, (void)extent; }
+
+static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
+    (void)type, (void)values;
+    memset(buffer_extend(writing->data, rows), '0', rows);
+}
+
+const Family EMPTY_FAMILY = {NULL, read_data, take, skip, write_column};
