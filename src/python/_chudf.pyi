@@ -1,6 +1,7 @@
 """The module that the binary gives its Python side. It does not exist in plain Python."""
 
-from typing import Any, final
+from types import CodeType
+from typing import Any, TypedDict, final
 
 from chudf._forms import Form
 
@@ -23,17 +24,40 @@ class Type:
     name: str
     width: int
     signed: bool
+    holds_null: bool
     precision: int
     scale: int
     zone: str | None
     dimension: int
     children: tuple[Type, ...]
     names: tuple[str, ...] | None  # Of a named Tuple's elements, or of JSON's typed paths.
-    labels: dict[str, int]
+    labels: dict[str, int]  # In the order of their numbers.
 
 def parse_type(text: str, /) -> Type: ...
 def parse_fields(text: str, /) -> list[tuple[str | None, Type]]: ...
 def quote_identifier(name: str, /) -> str: ...
+def quote_string(text: str, /) -> str: ...
+def compile_source(source: bytes | str, path: str, /) -> CodeType: ...
+
+class Spec(TypedDict):
+    """A FunctionSpec of descriptor/spec.h. `python` holds only the elements that are set."""
+
+    path: str
+    line: int
+    name: str
+    command: str
+    execute_direct: bool
+    is_pool: bool
+    chunk_header: bool
+    deterministic: bool
+    format: str
+    arguments: list[tuple[str | None, Type]]
+    results: list[tuple[str | None, Type]]
+    parameters: list[tuple[str | None, Type]]
+    python: dict[str, str]
+    script_line: int
+
+def read_descriptor(path: str, name: str | None = None, /) -> Spec: ...
 
 @final
 class Codec:

@@ -1,0 +1,120 @@
+"""Exact conversions of one scalar, for servers that do not cast arguments.
+
+values/cast.c walks the containers, and handles integers itself.
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Callable
+
+from _chudf import Codec, Type
+from chudf._forms import Form
+from chudf._times import parse_moment
+
+_NUMBERS = ("bool", "integer", "float", "decimal")
+_FROM_TEXT = ("date", "time", "uuid", "ipv4", "ipv6", "enum")
+_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?|inf|infinity|nan)", re.A | re.I)
+
+
+class NeedsZone(ValueError):
+    """The value's meaning depends on a zone that only the server knows."""
+
+
+def _by_digits(number: Any) -> Any:
+    """A float stands for its shortest digits where it meets a Decimal, as 0.1 does in SQL."""
+    return Decimal(repr(number)) if isinstance(number, float) else number
+
+
+def _number(declared: Type, by_digits: bool) -> Callable[[Any], bytes]:
+    codec = Codec(declared)
+
+    def convert(value: Any) -> bytes:
+        whole = declared.kind == "bool" and value in (0, 1)
+        data = codec.encode(int(value) if whole else value)
+        kept = codec.decode(data)
+        same = kept == value or (by_digits and _by_digits(kept) == _by_digits(value))
+        if not same and (kept == kept or value == value):
+            raise ValueError("inexact")
+        return data
+
+    return convert
+
+
+def _text_to_number(declared: Type) -> Callable[[Any], bytes]:
+    exact = _number(declared, by_digits=False)
+    codec = Codec(declared)
+
+    def convert(text: str) -> bytes:
+        if declared.kind == "bool" and text.lower() in ("true", "false"):
+            return codec.encode(text.lower() == "true")
+        if not _NUMBER.fullmatch(text):
+            raise ValueError("not a number")
+        return codec.encode(Decimal(text)) if declared.kind == "float" else exact(Decimal(text))
+
+    return convert
+
+
+def _rescale(wire: Type, declared: Type) -> Callable[[Any], bytes]:
+    codec = Codec(declared)
+
+    def convert(ticks: int) -> bytes:
+        scaled, lost = divmod(ticks * 10**declared.scale, 10**wire.scale)
+        if lost:
+            raise ValueError("inexact")
+        return codec.encode(scaled)
+
+    return convert
+
+
+def _text_to_moment(declared: Type) -> Callable[[Any], bytes]:
+    codec = Codec(declared)
+
+    def convert(text: str) -> bytes:
+        moment: datetime = parse_moment(text)
+        if not moment.tzinfo and not declared.zone:
+            raise NeedsZone
+        return codec.encode(moment)
+
+    return convert
+
+
+def _conversion(wire: Type, declared: Type) -> Callable[[Any], bytes] | None:
+    kinds = wire.kind, declared.kind
+    if wire.name.startswith("Interval") or declared.name.startswith("Interval"):
+        return None
+    if wire.kind in _NUMBERS and declared.kind in _NUMBERS:
+        return _number(declared, by_digits="decimal" in kinds)
+    if wire.kind == "string" and declared.kind in _NUMBERS:
+        return _text_to_number(declared)
+    if kinds == ("string", "datetime"):
+        return _text_to_moment(declared)
+    if kinds in (("date", "date"), ("datetime", "datetime"), ("time", "time")):
+        return _rescale(wire, declared)
+    if (
+        (wire.kind == "string" and declared.kind in _FROM_TEXT)
+        or kinds == ("enum", "enum")
+        or (kinds == ("date", "datetime") and declared.zone)
+    ):
+        return Codec(declared).encode
+    return None
+
+
+def converter(wire: Type, declared: Type) -> Callable[[bytes], bytes | str] | None:
+    """None if the types do not convert. The callable gives the new bytes, or why there are none."""
+    conversion = _conversion(wire, declared)
+    if conversion is None:
+        return None
+    decode = Codec(wire, Form("number") if wire.kind == declared.kind != "enum" else None).decode
+
+    def convert(data: bytes) -> bytes | str:
+        try:
+            return conversion(decode(data))
+        except NeedsZone:
+            return "depends on the server's time zone as"
+        except (ValueError, ArithmeticError):
+            return "does not convert exactly to"
+
+    return convert

@@ -1,0 +1,66 @@
+"""What the C converters are told about the Python side of a value."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Callable
+
+    from _chudf import Type
+
+
+class Form:
+    """One node of a tree that mirrors a type. None stands for the default form at every depth.
+
+    kind       applies to                 the function gets
+    plain      any type                   the default
+    bytes      String                     bytes
+    text       FixedString, JSON          str
+    number     dates, times, Enum         the stored integer
+    enum       Enum                       target[index of the label]
+    tuple      Array, Tuple               a tuple
+    ndarray    Array                      a NumPy array
+    record     Tuple                      target(*elements), the last len(names) as keywords
+    pairs      Map                        a list of (key, value)
+    tagged     Variant, Dynamic, JSON     chudf.Tagged values
+
+    `children` has a form for each child of the type, or is empty. `after` is applied to each
+    decoded value, and `before` to each value that is about to be encoded.
+    """
+
+    __slots__ = ("after", "before", "children", "kind", "names", "target")
+
+    def __init__(
+        self,
+        kind: str = "plain",
+        children: Sequence[Form | None] = (),
+        *,
+        target: Any = None,
+        names: Sequence[str] = (),
+        after: Callable[[Any], Any] | None = None,
+        before: Callable[[Any], Any] | None = None,
+    ) -> None:
+        self.kind = kind
+        self.children = tuple(children)
+        self.target = target
+        self.names = tuple(names)
+        self.after = after
+        self.before = before
+
+
+class Column:
+    """An argument, a result or a parameter.
+
+    In batch mode `container` is list, numpy, arrow or pandas, and `form` is that of one row.
+    """
+
+    __slots__ = ("container", "form", "name", "type")
+
+    def __init__(
+        self, name: str, type: Type, form: Form | None = None, container: str = "list"
+    ) -> None:
+        self.name = name
+        self.type = type
+        self.form = form
+        self.container = container

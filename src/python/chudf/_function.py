@@ -1,0 +1,149 @@
+"""One function, with all that the descriptor, the command line, @udf and the hints say of it."""
+
+from __future__ import annotations
+
+from _chudf import Type, UsageError, parse_type, quote_identifier
+from chudf._callables import Shape
+from chudf._forms import Column
+from chudf._udf import options_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Optional
+
+    from chudf._forms import Form
+
+    Fields = Sequence[tuple[Optional[str], Type]]
+
+ASYNC_CONCURRENCY = 64
+
+
+class Function:
+    """`arguments` and `results` are the columns on the wire.
+
+    `returns` is what one call returns, or a table function yields. If `spreads_result` is set,
+    that is a Tuple whose elements are the result columns. A table function that is called once
+    with all rows has `stream`, which is one of those rows: a Tuple of the argument columns if
+    `gathers_arguments` is set, else the only one.
+    """
+
+    def __init__(
+        self,
+        callable: Any,
+        name: str | None = None,
+        *,
+        options: dict[str, Any] | None = None,
+        arguments: Fields | None = None,
+        results: Fields | None = None,
+        parameters: Fields | None = None,
+        keywords: Sequence[str] = (),
+    ) -> None:
+        """`options` win over @udf, and given types over hints. `keywords` will be bound later."""
+        self.callable = callable
+        self.shape = Shape(callable)
+        chosen = {**(options_of(callable) or {}), **(options or {})}
+        self.name: str = name or chosen.get("name") or callable.__name__
+        self.mode: str = chosen.get("mode", "row")
+        self.batch_size = int(chosen.get("batch_size", 0))
+        self.on_null: str = chosen.get("on_null", "call")
+        self.on_error: str = chosen.get("on_error", "raise")
+        self.cache = int(chosen.get("cache", 0))
+        self.is_async = self.shape.is_async
+        is_task = self.is_async and self.mode != "table"
+        self.concurrency = int(chosen.get("concurrency", ASYNC_CONCURRENCY if is_task else 1))
+        self.show_values = bool(int(chosen.get("show_values", True)))
+        self.signature: str | None = chosen.get("signature")
+        self.deterministic = bool(chosen.get("deterministic"))
+        self.format: str | None = chosen.get("format")
+        self.pool_size: int | None = chosen.get("pool_size")
+        self.timeout: float = chosen.get("timeout", 120)
+
+        self.arguments: list[Column] = []
+        self.results: list[Column] = []
+        self.returns: Column
+        self.spreads_result = False
+        self.stream: Column | None = None
+        self.gathers_arguments = False
+        self.parameters: list[Column] = []
+        keywords = [*keywords, *(name for name, _ in parameters or () if name)]
+        self._resolve_types(arguments, results, keywords)
+        self._resolve_parameters(parameters, keywords)
+        self.shape.check_count(1 if self.stream else len(self.arguments), keywords)
+        self._check_options()
+
+    def _resolve_types(
+        self, arguments: Fields | None, results: Fields | None, keywords: list[str]
+    ) -> None:
+        hinted = self.shape.annotations.keys() - {"return"} or self.mode == "table"
+        if hinted or arguments is None or results is None:
+            from chudf._hint_columns import resolve
+
+            resolve(self, arguments, results, keywords)
+        else:
+            self.set_arguments(arguments)
+            self.set_results(results)
+
+    def set_arguments(self, fields: Fields) -> None:
+        names = self.shape.positional
+        self.arguments = [
+            Column(name or (names[i] if i < len(names) else f"c{i + 1}"), type)
+            for i, (name, type) in enumerate(fields)
+        ]
+
+    def set_results(self, fields: Fields, spread: bool = False, form: Form | None = None) -> None:
+        if len(fields) != 1 and not (fields and self.mode == "table"):
+            raise UsageError(f"only a table function can have {len(fields)} result columns")
+        self.results = [
+            Column(name or ("result" if len(fields) == 1 else f"c{i + 1}"), type)
+            for i, (name, type) in enumerate(fields)
+        ]
+        self.spreads_result = spread or len(fields) > 1
+        type = row_type(self.results) if self.spreads_result else self.results[0].type
+        self.returns = Column("result", type, form)
+
+    def _resolve_parameters(self, parameters: Fields | None, keywords: list[str]) -> None:
+        required = [name for name in self.shape.keywords if name not in self.shape.optional]
+        if parameters is None:
+            parameters = [
+                (name, self.parameter_type(name))
+                for name in required
+                if name not in keywords or name in self.shape.annotations
+            ]
+        self.parameters = [self.parameter(name, type) for name, type in parameters if name]
+
+    def parameter_type(self, name: str) -> Type:
+        from chudf._hint_columns import hinted_type
+
+        return hinted_type(f"parameter {name}", self.shape.hint(name))
+
+    def parameter(self, name: str, type: Type) -> Column:
+        from chudf._hint_forms import form_of
+
+        return Column(name, type, form_of(self.shape.hint(name), type))
+
+    def _check_options(self) -> None:
+        if self.mode == "table":
+            plain = {"on_null": "call", "on_error": "raise", "cache": 0, "concurrency": 1}
+            for option, value in plain.items():
+                if getattr(self, option) != value:
+                    raise UsageError(f"{option} does not apply to a table function")
+        elif self.mode == "batch" and not self.arguments:
+            raise UsageError("batch mode needs an argument, which tells the number of rows")
+        if self.batch_size and self.mode != "batch":
+            raise UsageError("batch_size needs mode batch")
+        if self.cache and not self.deterministic:
+            raise UsageError(
+                "cache needs a deterministic function: set <deterministic>1</deterministic> "
+                "in a descriptor, or @udf(deterministic=True) without one"
+            )
+        for option in ("on_null", "on_error"):
+            if getattr(self, option) == "null" and not self.returns.type.holds_null:
+                raise UsageError(
+                    f"{option} null needs a Nullable return type, not {self.returns.type.name}"
+                )
+
+
+def row_type(columns: list[Column]) -> Type:
+    fields = ", ".join(f"{quote_identifier(c.name)} {c.type.name}" for c in columns)
+    return parse_type(f"Tuple({fields})")

@@ -1,0 +1,155 @@
+"""Takes a type hint apart. Classes are told by name, so that no module is imported to compare."""
+
+from __future__ import annotations
+
+import sys
+
+from _chudf import UsageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# The first that a class or one of its bases matches gives the kind.
+_KINDS = {
+    "enum.Enum": "enum",
+    "builtins.bool": "bool",
+    "builtins.int": "int",
+    "builtins.float": "float",
+    "builtins.str": "str",
+    "builtins.bytes": "bytes",
+    "builtins.NoneType": "none",
+    "builtins.list": "list",
+    "builtins.tuple": "tuple",
+    "builtins.set": "set",
+    "builtins.frozenset": "frozenset",
+    "builtins.dict": "dict",
+    "collections.Mapping": "dict",
+    "collections.Set": "set",
+    "collections.Collection": "list",
+    "collections.Iterator": "iterator",
+    "collections.AsyncIterator": "iterator",
+    "collections.Iterable": "iterable",
+    "collections.AsyncIterable": "iterator",
+    "datetime.datetime": "datetime",
+    "datetime.date": "date",
+    "datetime.timedelta": "timedelta",
+    "datetime.time": "timedelta",
+    "decimal.Decimal": "decimal",
+    "uuid.UUID": "uuid",
+    "ipaddress.IPv4Address": "ipv4",
+    "ipaddress.IPv6Address": "ipv6",
+    "chudf.Tagged": "tagged",
+    "numpy.ndarray": "numpy",
+    "numpy.generic": "numpy_scalar",
+    "pyarrow.Array": "arrow",
+    "pandas.Series": "pandas",
+}
+
+
+def _qualified(thing: Any) -> str:
+    name = getattr(thing, "__name__", None) or getattr(thing, "_name", "")
+    return f"{getattr(thing, '__module__', '').partition('.')[0]}.{name}"
+
+
+def _evaluate(text: str, scope: dict[str, Any]) -> Any:
+    source: Any = text
+    try:
+        if sys.version_info < (3, 10) and "|" in text:
+            from chudf._old_unions import compile_with_unions
+
+            source = compile_with_unions(text)
+        return eval(source, scope)
+    except Exception as error:
+        raise UsageError(
+            f"cannot read the type hint {text!r} ({type(error).__name__}: {error}); "
+            "what a hint names must be imported when the function loads"
+        ) from None
+
+
+def _substitute(alias: Any, arguments: tuple[Any, ...]) -> Any:
+    """The value of `type Alias[T] = ...`."""
+    return alias.__value__[arguments] if arguments else alias.__value__
+
+
+class Hint:
+    """`declared` is the ClickHouse type that Annotated names. `optional` tells of `| None`."""
+
+    def __init__(self, hint: Any, scope: dict[str, Any]) -> None:
+        self.scope = scope
+        self.declared: str | None = None
+        self.optional = False
+        self.arguments: tuple[Any, ...] = ()
+        self.origin: Any = None
+        self.kind = ""
+        while not self.kind:
+            hint = self._unwrap(hint)
+
+    def _unwrap(self, hint: Any) -> Any:
+        """Returns the hint inside a wrapper, or sets `kind`."""
+        if isinstance(hint, str):
+            return _evaluate(hint, self.scope)
+        if hasattr(hint, "__forward_arg__"):
+            return hint.__forward_arg__
+        if hasattr(hint, "__supertype__"):
+            return hint.__supertype__
+        if hasattr(hint, "__metadata__"):
+            names = [item for item in hint.__metadata__ if isinstance(item, str)]
+            self.declared = self.declared or (names[-1] if names else None)
+            return hint.__origin__
+        self.origin = getattr(hint, "__origin__", type(None) if hint is None else hint)
+        self.arguments = getattr(hint, "__args__", ())
+        if type(self.origin).__name__ == "TypeAliasType":
+            return _substitute(self.origin, self.arguments)
+        if type(hint).__name__ == "UnionType" or _qualified(self.origin) == "typing.Union":
+            others = tuple(item for item in self.arguments if item is not type(None))
+            self.optional = self.optional or len(others) < len(self.arguments)
+            if len(others) == 1:
+                return others[0]
+            self.kind, self.arguments = "union", others
+        else:
+            self.kind = self._kind()
+        return None
+
+    def _kind(self) -> str:
+        name = _qualified(self.origin)
+        if name in ("typing.Any", "builtins.object"):
+            return "any"
+        if name == "typing.Literal":
+            return "literal"
+        if hasattr(self.origin, "__dataclass_fields__") or hasattr(self.origin, "_fields"):
+            return "record"
+        if hasattr(self.origin, "__total__"):
+            return "typed_dict"
+        bases = {_qualified(base) for base in getattr(self.origin, "__mro__", ())}
+        return next((kind for base, kind in _KINDS.items() if base in bases), "unknown")
+
+    def __str__(self) -> str:
+        return str(getattr(self.origin, "__name__", self.origin))
+
+    def argument(self, index: int) -> Hint | None:
+        if index >= len(self.arguments) or type(self.arguments[index]).__name__ == "TypeVar":
+            return None
+        return Hint(self.arguments[index], self.scope)
+
+    def each_argument(self) -> list[Hint]:
+        return [Hint(argument, self.scope) for argument in self.arguments if argument != ()]
+
+    @property
+    def is_fixed_tuple(self) -> bool:
+        return self.kind == "tuple" and bool(self.arguments) and self.arguments[-1] is not ...
+
+    def fields(self) -> dict[str, Hint | None]:
+        """Of a dataclass, a NamedTuple or a TypedDict, in order."""
+        hints = {}
+        for base in reversed(self.origin.__mro__):
+            module = sys.modules.get(base.__module__)
+            for name, hint in getattr(base, "__annotations__", {}).items():
+                hints[name] = hint, vars(module) if module else self.scope
+        if hasattr(self.origin, "__dataclass_fields__"):
+            from dataclasses import fields
+
+            names = [field.name for field in fields(self.origin)]
+        else:
+            names = list(getattr(self.origin, "_fields", hints))
+        return {name: Hint(*hints[name]) if name in hints else None for name in names}

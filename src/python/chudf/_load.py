@@ -1,0 +1,179 @@
+"""Loads the user's code and finds the function in it."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from _chudf import UsageError, compile_source, parse_fields, read_descriptor
+from chudf._function import Function
+from chudf._udf import options_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import ModuleType
+    from typing import Any
+
+    from _chudf import Spec
+
+_FUNCTION = type(lambda: None)
+
+
+def _execute(source: bytes | str, path: str) -> ModuleType:
+    name = os.path.splitext(os.path.basename(path))[0].replace(".", "_")
+    # Under a standard module's name, the file would stand in for it in every later import.
+    if name in sys.modules or name in getattr(sys, "stdlib_module_names", ()):
+        name = f"chudf_function_{name}"
+    module = sys.modules[name] = type(sys)(name)
+    module.__file__ = path
+    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    code = compile_source(source, path)
+    if {"stdin", "input", "fileinput"}.intersection(code.co_names):
+        from chudf._stdin_loops import refuse_top_level_loop
+
+        refuse_top_level_loop(source, path)
+    exec(code, vars(module))
+    return module
+
+
+def load_file(path: str) -> ModuleType:
+    """Runs a .py file as a module, with its folder on sys.path."""
+    try:
+        with open(path, "rb") as file:
+            source = file.read()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    return _execute(source, os.path.abspath(path))
+
+
+def _load_code(spec: Spec) -> ModuleType:
+    python = spec["python"]
+    if "file" in python:
+        return load_file(python["file"])
+    if "module" in python:
+        sys.path.append(os.path.dirname(os.path.abspath(spec["path"])))
+        __import__(python["module"])
+        return sys.modules[python["module"]]
+    from textwrap import dedent
+
+    # The blank lines make a traceback point at the descriptor's own lines.
+    source = "\n" * max(spec["script_line"] - 1, 0) + dedent(python["script"])
+    return _execute(source, os.path.abspath(spec["path"]))
+
+
+def marked_functions(module: ModuleType) -> dict[str, Any]:
+    """The module's own @udf functions, by their SQL names."""
+    found: dict[str, Any] = {}
+    for variable, value in list(vars(module).items()):
+        options = options_of(value)
+        if options is None or getattr(value, "__module__", None) != module.__name__:
+            continue
+        name = options.get("name", variable)
+        if any(value is known for known in found.values()):
+            continue
+        if found.setdefault(name, value) is not value:
+            raise UsageError(f"two functions in {module.__file__} are named {name}")
+    return found
+
+
+def _public_functions(module: ModuleType) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if not name.startswith("_")
+        and (type(value) is _FUNCTION or (callable(value) and hasattr(value, "__wrapped__")))
+        and value.__module__ == module.__name__
+    }
+
+
+def _attribute(module: ModuleType, path: str) -> Any:
+    found: Any = module
+    for name in path.split("."):
+        found = getattr(found, name, None)
+    return found if callable(found) else None
+
+
+def _choose(
+    module: ModuleType, name: str | None, exact: bool, marked_only: bool = False
+) -> tuple[str, Any]:
+    """Unless the name must be `exact`, the only function there will do."""
+    marked = marked_functions(module)
+    named = name and (marked.get(name) or (not marked_only and _attribute(module, name)))
+    if name and named:
+        return name, named
+    candidates = marked if marked or marked_only else _public_functions(module)
+    if len(candidates) == 1 and not (name and exact):
+        return candidates.popitem()
+    from chudf._stdin_loops import refuse_loop_in_file
+
+    where = getattr(module, "__file__", None) or module.__name__
+    kind = "@udf function" if marked_only else "function"
+    if not (name and exact):
+        refuse_loop_in_file(where)
+    if not candidates:
+        advice = ", and no descriptor has it as its command" if marked_only else ""
+        raise UsageError(f"{where} defines no {kind}{advice}")
+    problem = f"has no {kind} {name}" if name else "defines several functions"
+    advice = "name one of" if exact else "set <entry> to one of"
+    raise UsageError(f"{where} {problem}; {advice}: {', '.join(candidates)}")
+
+
+def _check_not_a_loop(function: Any) -> None:
+    code = getattr(function, "__code__", None)
+    if code and {"stdin", "input", "fileinput"}.intersection(code.co_names):
+        from chudf._stdin_loops import refuse_loop_in_function
+
+        refuse_loop_in_function(code)
+
+
+def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
+    """The function that a descriptor declares."""
+    python = spec["python"]
+    _, function = _choose(_load_code(spec), python.get("entry", spec["name"]), "entry" in python)
+    _check_not_a_loop(function)
+    try:
+        return Function(
+            function,
+            spec["name"],
+            options={**python, "deterministic": spec["deterministic"], "format": spec["format"]},
+            arguments=spec["arguments"],
+            results=spec["results"],
+            parameters=spec["parameters"],
+            keywords=keywords,
+        )
+    except UsageError as error:
+        raise UsageError(f"{spec['path']}:{spec['line']}: {error}") from None
+
+
+def from_file(
+    path: str,
+    name: str | None = None,
+    *,
+    arguments: str | None = None,
+    returns: str | None = None,
+    signature: str | None = None,
+    keywords: Sequence[str] = (),
+    marked_only: bool = False,
+) -> Function:
+    """A function of a .py file, with the types that the command line adds."""
+    name, function = _choose(load_file(path), name, True, marked_only)
+    _check_not_a_loop(function)
+    try:
+        return Function(
+            function,
+            name,
+            options={"signature": signature} if signature else None,
+            arguments=None if arguments is None else parse_fields(arguments),
+            results=None if returns is None else parse_fields(returns),
+            keywords=keywords,
+        )
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def from_target(target: str, name: str | None = None, keywords: Sequence[str] = ()) -> Function:
+    """A function of a descriptor or of a .py file."""
+    if target.lower().endswith(".py"):
+        return from_file(target, name, keywords=keywords)
+    return from_spec(read_descriptor(target, name), keywords)

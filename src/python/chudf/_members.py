@@ -1,0 +1,173 @@
+"""Picks the ClickHouse type for a bare value that is returned as Dynamic, JSON or Variant."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from ipaddress import IPv4Address, IPv6Address
+from typing import Any, Union
+from uuid import UUID
+
+from _chudf import ConversionError, Type, parse_type, quote_identifier
+from chudf._nanoseconds import nanosecond_of
+from chudf._tagged import Tagged
+
+# A scalar's name, or a family and its parameters.
+Shape = Union[str, tuple[Any, ...]]
+
+_MAX_NESTING = 100
+_INTEGERS = ((False, 64), (True, 64), (False, 128), (True, 128), (False, 256), (True, 256))
+_SCALARS = (
+    (bool, "Bool"),
+    (float, "Float64"),
+    ((str, bytes, bytearray, memoryview), "String"),
+    (UUID, "UUID"),
+    (IPv4Address, "IPv4"),
+    (IPv6Address, "IPv6"),
+)
+
+
+def dynamic_type(value: object, json_type: str | None) -> Type:
+    """Inside JSON, `json_type` is the type of nested objects, and we infer as ClickHouse does."""
+    return parse_type(_spell(_shape(value, json_type, 0)))
+
+
+def _spell(shape: Shape) -> str:
+    if isinstance(shape, str):
+        return shape
+    family, *parameters = shape
+    if family == "field":
+        return f"{quote_identifier(parameters[0])} {_spell(parameters[1])}"
+    return f"{family}({', '.join(map(_spell, parameters))})"
+
+
+def _integer(value: int) -> str:
+    for unsigned, bits in _INTEGERS:
+        least = 0 if unsigned else -(2 ** (bits - 1))
+        if least <= value < least + 2**bits:
+            return f"{'U' * unsigned}Int{bits}"
+    return "Int256"  # Its converter reports that the number does not fit.
+
+
+def _decimal(value: Decimal) -> str:
+    _, digits, exponent = value.as_tuple()
+    if not isinstance(exponent, int) or exponent < -76:
+        raise ConversionError("no Decimal type holds this value")
+    scale = max(-exponent, 0)
+    needed = max(len(digits) + exponent, 0) + scale
+    return f"Decimal({18 if needed <= 18 else 38 if needed <= 38 else 76}, {scale})"
+
+
+def _moment(value: datetime, in_json: bool) -> str:
+    zone = getattr(value.tzinfo, "key", None)
+    scale = 9 if nanosecond_of(value) else 6
+    if zone or not in_json:
+        return f"DateTime64({scale}, '{zone or 'UTC'}')"
+    if scale == 6 and not value.microsecond and 1970 < value.year < 2106:
+        return "DateTime"
+    return f"DateTime64({9 if 1900 <= value.year < 2262 else scale})"
+
+
+def _scalar(value: Any, in_json: bool) -> str | None:
+    for kinds, name in _SCALARS:
+        if isinstance(value, kinds):
+            return name
+    if isinstance(value, datetime):
+        return _moment(value, in_json)
+    if isinstance(value, date):
+        return "Date" if in_json and 1970 <= value.year < 2149 else "Date32"
+    if isinstance(value, (time, timedelta)):
+        return f"Time64({9 if nanosecond_of(value) else 6})"
+    if isinstance(value, Decimal):
+        return _decimal(value)
+    if type(value).__module__ == "numpy" and not isinstance(value, Iterable):
+        numpy_kinds = {"b": "Bool", "f": "Float64", "M": "DateTime64(9, 'UTC')", "m": "Time64(9)"}
+        if value.dtype.kind in numpy_kinds:
+            return numpy_kinds[value.dtype.kind]
+    if hasattr(value, "__index__") and not isinstance(value, Iterable):
+        return _integer(operator.index(value))
+    return None
+
+
+def _merge(a: Shape, b: Shape) -> Shape:
+    if a == b or b == "Nothing":
+        return a
+    if a == "Nothing":
+        return b
+    if isinstance(a, tuple) and isinstance(b, tuple) and a[0] == b[0] == "Array":
+        return "Array", _merge(a[1], b[1])
+    if "Nullable" in (a[0], b[0]):
+        return _nullable(_merge(*(s[1] if s[0] == "Nullable" else s for s in (a, b))))
+    return "Dynamic"
+
+
+def _nullable(shape: Shape) -> Shape:
+    if shape[0] == "Nullable":
+        return shape
+    return ("Nullable", shape) if isinstance(shape, str) and shape != "Dynamic" else "Dynamic"
+
+
+def _common(values: Iterable[Any], json_type: str | None, depth: int) -> Shape:
+    shape: Shape = "Nothing"
+    for value in values:
+        shape = _merge(shape, _shape(value, json_type, depth))
+    if json_type and isinstance(shape, str) and shape != json_type:
+        return _nullable(shape)
+    return shape
+
+
+def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
+    if depth > _MAX_NESTING:
+        raise ConversionError(f"the value's nesting is over the limit of {_MAX_NESTING}")
+    if value is None:
+        return "Nullable", "Nothing"
+    if isinstance(value, Tagged):
+        return "Dynamic"
+    scalar = _scalar(value, json_type is not None)
+    if scalar:
+        return scalar
+    depth += 1
+    if isinstance(value, Mapping):
+        if json_type:
+            return json_type
+        key = _common(value, None, depth)
+        key = "Dynamic" if key[0] == "Nullable" else key
+        return "Map", key, _common(value.values(), None, depth)
+    names = getattr(value, "_fields", None) or getattr(value, "__dataclass_fields__", None)
+    if names:
+        return "Tuple", *(("field", n, _shape(getattr(value, n), json_type, depth)) for n in names)
+    if isinstance(value, tuple) and not json_type:
+        return "Tuple", *(_shape(item, None, depth) for item in value)
+    if isinstance(value, Collection):
+        element = _common(value, json_type, depth)
+        untyped = json_type and element == ("Nullable", "Nothing") and depth == 1
+        return "Array", ("Nullable", "String") if untyped else element
+    if isinstance(value, Iterable):
+        return "Array", "Dynamic"  # A look at its items would use them up.
+    raise ConversionError(
+        f"no ClickHouse type is known for a {type(value).__name__}; return chudf.Tagged(type, value)"
+    )
+
+
+def likeness(value: Any, stored: Any) -> int:
+    """How well a Variant's member kept a value: 2 the same, 1 equal, 0 changed."""
+    if isinstance(stored, dict):
+        if not isinstance(value, Mapping) or len(value) != len(stored):
+            return 0
+        if list(value) != list(stored) and value.keys() == stored.keys():
+            stored = {key: stored[key] for key in value}
+        return likeness(list(value.items()), list(stored.items()))
+    if isinstance(stored, (list, tuple)):
+        if not isinstance(value, Collection) or len(value) != len(stored):
+            return 0
+        kind = 2 if isinstance(value, tuple) == isinstance(stored, tuple) else 1
+        return min([kind, *map(likeness, value, stored)])
+    if isinstance(value, Tagged):
+        return 2
+    if isinstance(value, bytes) and isinstance(stored, str):
+        return int(value == stored.encode(errors="surrogateescape"))
+    if value != stored and (value == value or stored == stored):
+        return 0
+    return 2 if type(value) is type(stored) or isinstance(stored, (datetime, timedelta)) else 1

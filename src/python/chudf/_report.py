@@ -1,0 +1,83 @@
+"""Turns a failure into text."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+import traceback
+
+from _chudf import Type
+
+# ClickHouse shows only the last 4 KiB of stderr.
+_SUMMARY_LENGTH = 600
+_TRACEBACK_LENGTH = 2200
+_ARGUMENT_LENGTH = 200
+_ARGUMENTS_LENGTH = 800
+_SHOWN_BYTES = 64 * 1024
+
+
+def _shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def _keep_user_frames(report: traceback.TracebackException) -> None:
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith("<frozen")]
+    members = getattr(report, "exceptions", None) or ()
+    for linked in (report.__cause__, report.__context__, *members):
+        if linked is not None:
+            _keep_user_frames(linked)
+
+
+def _advice(error: BaseException) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        if sys.prefix != sys.base_prefix:
+            return f"; install it into the venv {sys.prefix}"
+        return f"; {sys.executable} lacks it, so install it into a venv and name that in <venv>"
+    if isinstance(error, SystemExit):
+        return "; a function returns a value, and must not end the worker"
+    return ""
+
+
+def describe_exception(error: BaseException) -> tuple[str, str]:
+    """The traceback of the user's frames, and one line that can stand alone."""
+    report = traceback.TracebackException.from_exception(error)
+    _keep_user_frames(report)
+    try:
+        message = " ".join(str(error).split("\n"))
+    except Exception:
+        message = "(its __str__ failed)"
+    summary = type(error).__name__ + (f": {message}" if message else "")
+    text = ""
+    if report.stack or isinstance(error, SyntaxError):
+        text = "".join(
+            _shorten(part.rstrip("\n"), _SUMMARY_LENGTH) + "\n" for part in report.format()
+        )
+    if len(text) > _TRACEBACK_LENGTH and not sys.stderr.isatty():
+        tail = text[-_TRACEBACK_LENGTH:].partition("\n")[2]
+        text = f"Traceback (most recent call last):\n  ...\n{tail}"
+    return text, _shorten(summary, _SUMMARY_LENGTH) + _advice(error)
+
+
+def describe_arguments(target: str, name: str, values: list[tuple[Type, memoryview]]) -> str:
+    """A command that repeats the call, or the start of each argument where they are long."""
+    from chudf._literals import from_wire
+
+    literals = [
+        from_wire(type, bytes(data)) if len(data) <= _SHOWN_BYTES else f"({len(data)} bytes)"
+        for type, data in values
+    ]
+    shown = [_shorten(literal, _ARGUMENT_LENGTH) for literal in literals]
+    text = f"arguments: {_shorten(', '.join(shown), _ARGUMENTS_LENGTH)}\n"
+    whole = shown == literals and all(len(data) <= _SHOWN_BYTES for _, data in values)
+    if whole and len(text) < _ARGUMENTS_LENGTH // 2:
+        text += (
+            f"replay: chudf call {shlex.join([target, name])} -- {' '.join(map(_word, shown))}\n"
+        )
+    return text
+
+
+def _word(literal: str) -> str:
+    """Double quotes read better around a SQL string, where the shell allows them."""
+    if "'" in literal and not set(literal) & set('"$`\\!'):
+        return f'"{literal}"'
+    return shlex.quote(literal)

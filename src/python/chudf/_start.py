@@ -1,0 +1,47 @@
+"""What the worker asks of Python, once, before its first row."""
+
+from __future__ import annotations
+
+from _chudf import UsageError
+from chudf import _load
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _chudf import Spec
+    from chudf._function import Function
+
+
+def prepare(
+    target: Spec | str,
+    name: str | None,
+    arguments: str | None,
+    returns: str | None,
+    signature: str | None,
+    named: dict[str, str],
+    words: list[str],
+    is_script: bool,
+) -> Function:
+    """`is_script` tells of the #! form, whose words come from any SQL user."""
+    if isinstance(target, str):
+        function = _load.from_file(
+            target,
+            name,
+            arguments=arguments,
+            returns=returns,
+            signature=signature,
+            keywords=list(named),
+            marked_only=is_script,
+        )
+    else:
+        if signature:
+            target["python"]["signature"] = signature
+        function = _load.from_spec(target, list(named))
+    for keyword in named.keys() - {column.name for column in function.parameters}:
+        if is_script:
+            raise UsageError(f"{function.name} has no parameter {keyword}")
+    required = set(function.shape.keywords) - function.shape.optional
+    if named or words or required or function.parameters:
+        from chudf._parameters import bind
+
+        bind(function, named, words)
+    return function
