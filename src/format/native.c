@@ -1,6 +1,7 @@
 #include "chudf/format/native.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/base/scanner.h"
 #include "chudf/types/parse.h"
 
 #include <stdlib.h>
@@ -108,11 +109,19 @@ void native_block_write(Buffer *out, const Field *fields, const Slice *values, s
     }
 }
 
+/* ClickHouse shows an unknown aggregate function's name whole, whereas a syntax error is cut at a
+ * quote or after 160 bytes. The last space keeps the message from ending in a suffix such as -If.
+ */
 void native_block_write_failure(Buffer *out, const char *column, const char *message) {
-    char *type = text_format("chudf: %s", message);
+    char *name = text_format("chudf: %s ", message);
+    Buffer type = {0};
+    buffer_put_text(&type, "AggregateFunction(");
+    put_quoted(&type, slice_of(name), '`');
+    buffer_put_byte(&type, ')');
     buffer_put_leb128(out, 1);
     buffer_put_leb128(out, 1);
     buffer_put_string(out, slice_of(column));
-    buffer_put_string(out, slice_of(type));
-    free(type);
+    buffer_put_string(out, buffer_slice(&type));
+    buffer_free(&type);
+    free(name);
 }

@@ -1,0 +1,4 @@
+.PHONY: fixtures
+
+fixtures: setup
+	CHUDF_DEPS=$(abspath $(DEPS)) $(TOOLS)/python scripts/make_fixtures.py
