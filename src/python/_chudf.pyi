@@ -58,6 +58,11 @@ class Spec(TypedDict):
     script_line: int
 
 def read_descriptor(path: str, name: str | None = None, /) -> Spec: ...
+def list_functions(path: str, /) -> list[tuple[int, dict[str, str]]]:
+    """The line of each function, and the unchecked text of its plain elements."""
+
+def parse_format(name: str, /) -> str:
+    """The canonical name."""
 
 @final
 class Codec:

@@ -172,6 +172,42 @@ def from_file(
         raise UsageError(f"{name}: {error}") from None
 
 
+def all_from_file(path: str) -> list[Function]:
+    """Every @udf function of a .py file, or else its only public one."""
+    module = load_file(path)
+    marked = marked_functions(module)
+    if not marked and len(_public_functions(module)) > 1:
+        raise UsageError(f"{path} defines several functions; mark those for SQL with @udf")
+    functions = []
+    for name, function in marked.items() or [_choose(module, None, True)]:
+        _check_not_a_loop(function)
+        try:
+            functions.append(Function(function, name))
+        except UsageError as error:
+            raise UsageError(f"{name}: {error}") from None
+    return functions
+
+
+def from_body(
+    path: str,
+    name: str,
+    entry: str | None,
+    arguments: str | None,
+    returns: str | None,
+    options: dict[str, Any],
+) -> Function:
+    """The function of a CREATE FUNCTION, whose body is in `path`."""
+    _, function = _choose(load_file(path), entry or name, bool(entry))
+    _check_not_a_loop(function)
+    return Function(
+        function,
+        name,
+        options=options,
+        arguments=None if arguments is None else parse_fields(arguments),
+        results=None if returns is None else parse_fields(returns),
+    )
+
+
 def from_target(target: str, name: str | None = None, keywords: Sequence[str] = ()) -> Function:
     """A function of a descriptor or of a .py file."""
     if target.lower().endswith(".py"):

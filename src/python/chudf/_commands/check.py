@@ -1,0 +1,200 @@
+"""chudf check: finds what would fail inside ClickHouse."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from _chudf import Spec, UsageError, list_functions, read_descriptor
+from chudf._deploy import hazards, probe, startup
+from chudf._deploy.access import ServerUser, server_user
+from chudf._deploy.launcher import launched_descriptor
+from chudf._deploy.layout import DEFAULT_SCRIPTS
+
+# ClickHouse does not trim these, though chudf does.
+_EXACT_ELEMENTS = ("name", "type", "format")
+_TRACEBACK_FIX = "so a failure's traceback may not reach the query; set it to"
+
+
+class Checker:
+    def __init__(self, scripts: Path | None, venv: str | None, user: ServerUser | None) -> None:
+        self.scripts = scripts
+        self.venv = venv
+        self.user = user
+        self.counts = {"error": 0, "warning": 0}
+        self.functions = 0
+        self.places: dict[str, str] = {}  # Of each SQL name.
+        self.script_folders: set[Path] = set()  # Those that stand in for user_scripts.
+        self.some_venv: str | None = None
+
+    def report(self, kind: str, where: str, messages: Iterable[str]) -> None:
+        for message in messages:
+            self.counts[kind] += 1
+            located = message.startswith(f"{where.partition(':')[0]}:")
+            print(f"{kind}: {message}" if located else f"{kind}: {where}: {message}")
+
+    def fail(self, where: str, error: Exception) -> None:
+        self.report("error", where, [str(error)])
+        for line in getattr(error, "traceback", "").splitlines():
+            print(f"    {line}")
+
+    def note_name(self, name: str, where: str) -> None:
+        if self.places.setdefault(name, where) != where:
+            self.report("error", where, [f"{self.places[name]} has the same name; rename one"])
+
+    def check_loaded(
+        self, where: str, loaded: probe.Loaded, files: list[Path], programs: list[Path]
+    ) -> None:
+        self.some_venv = self.some_venv or loaded.venv
+        if self.user:
+            needed = self.user.obstacles([*files, *loaded.files], [*programs, loaded.binary])
+            self.report("error", where, needed)
+
+    def check_python(self, path: Path) -> None:
+        loaded = probe.load_file(path, self.venv)
+        launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
+        # Install copies the code, so only what lies elsewhere has to be readable.
+        home = path.resolve().parent
+        in_venv = f"{loaded.venv}/"
+        kept = [f for f in loaded.files if f.startswith(in_venv) or home not in Path(f).parents]
+        self.check_loaded(str(path), loaded._replace(files=kept), [], [])
+        for function in loaded.functions:
+            self.functions += 1
+            where = f"{path}: {function.name}"
+            self.report("warning", where, hazards.restart_hazard(function))
+            self.report("warning", where, hazards.format_hazards(function))
+            if not function.is_table:
+                self.note_name(function.name, where)
+
+    def check_elements(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
+        for tag in _EXACT_ELEMENTS + ("command",) * spec["execute_direct"]:
+            if elements[tag] != elements[tag].strip():
+                message = f"ClickHouse keeps the white space around the text of <{tag}>; remove it"
+                self.report("error", where, [message])
+        reaction = elements.get("stderr_reaction", "log_last").strip().lower()
+        if reaction == "throw":
+            message = "<stderr_reaction> is throw, so a print fails the query; set it to log_last"
+            self.report("warning", where, [message])
+        elif reaction == "none":
+            self.report("warning", where, [f"<stderr_reaction> is none, {_TRACEBACK_FIX} log_last"])
+        elif reaction not in ("log", "log_first", "log_last"):
+            self.report("error", where, [f"unknown <stderr_reaction> {reaction}; use log_last"])
+        if elements.get("check_exit_code", "1").strip().lower() in ("0", "false", "no", "off"):
+            self.report("warning", where, [f"<check_exit_code> is off, {_TRACEBACK_FIX} 1"])
+
+    def check_start(self, where: str, spec: Spec) -> list[Path]:
+        path = Path(spec["path"])
+        scripts = self.scripts or path.absolute().parent
+        if spec["execute_direct"]:
+            self.script_folders.add(scripts)
+        try:
+            programs = startup.programs(spec, scripts)
+        except (UsageError, OSError) as error:
+            self.fail(where, error)
+            return []
+        if startup.is_out_of_reach(path, programs):
+            message = (
+                "the script will not find this descriptor; move it beside the script or into "
+                "/etc/clickhouse-server, or set CHUDF_DESCRIPTORS for the server"
+            )
+            self.report("warning", where, [message])
+        return programs
+
+    def check_function(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
+        self.note_name(spec["name"], where)
+        self.check_elements(where, spec, elements)
+        programs = self.check_start(where, spec)
+        path, python = Path(spec["path"]), spec["python"]
+        loaded = probe.load_described(path, spec["name"], python.get("venv"), python.get("version"))
+        self.check_loaded(where, loaded, [path], programs)
+        [function] = loaded.functions
+        self.report("warning", where, hazards.format_hazards(function))
+        if function.is_table:
+            raise UsageError("a table function has no descriptor; `chudf describe` prints its SQL")
+        # Only the worker knows what its protocol cannot do. It calls no function without input,
+        # unless that takes no arguments.
+        if spec["is_pool"] or function.is_pool:
+            worker = subprocess.run(
+                [probe.this_binary(), "run", "--", spec["path"], spec["name"]],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+            )
+            if worker.returncode:
+                last = worker.stderr.decode(errors="replace").rstrip().rpartition("\n")[2]
+                raise UsageError(last.removeprefix("chudf: "))
+
+    def check_descriptor(self, path: Path) -> None:
+        functions = list_functions(str(path))
+        if not path.match("*_function.*ml"):
+            message = "by default the server reads only *_function.xml and .yaml; rename the file"
+            self.report("warning", str(path), [message])
+        for line, elements in functions:
+            self.functions += 1
+            name = elements.get("name", "").strip()
+            where = f"{path}:{line}: {name}"
+            try:
+                if not name:
+                    raise UsageError(f"{path}:{line}: the function has no <name>")
+                self.check_function(where, read_descriptor(str(path), name), elements)
+            except (UsageError, probe.LoadError) as error:
+                self.fail(where, error)
+
+    def check_target(self, path: Path) -> None:
+        try:
+            if path.suffix.lower() == ".py":
+                self.check_python(path)
+            else:
+                self.check_descriptor(path)
+        except (UsageError, probe.LoadError) as error:
+            self.fail(str(path), error)
+
+    def check_names(self) -> bool:
+        """False if no engine is at hand."""
+        taken = probe.built_in_names(list(self.places), self.some_venv) if self.places else []
+        for name in taken or ():
+            message = "ClickHouse already has a function of this name; choose another"
+            self.report("error", self.places[name], [message])
+        return taken is not None
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def main(args: list[str]) -> int:
+    if len(args) == 3 and args[0] == probe.OPTION:
+        probe.serve(args[1], args[2])
+    parser = argparse.ArgumentParser(
+        prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
+    )
+    parser.add_argument("targets", nargs="+", type=Path, metavar="TARGET", help="descriptor or .py")
+    parser.add_argument(
+        "--scripts-dir",
+        type=Path,
+        default=DEFAULT_SCRIPTS if DEFAULT_SCRIPTS.is_dir() else None,
+        metavar="D",
+        help=f"the server's user_scripts_path ({DEFAULT_SCRIPTS}, else the descriptor's folder)",
+    )
+    parser.add_argument("--venv", metavar="D", help="the environment of a .py target")
+    parser.add_argument("--user", help="who the server runs as (clickhouse)")
+    options = parser.parse_intermixed_args(args)
+
+    checker = Checker(options.scripts_dir, options.venv, server_user(options.user))
+    for target in dict.fromkeys(options.targets):
+        checker.check_target(target)
+    has_engine = checker.check_names()
+    for folder in [options.scripts_dir] if options.scripts_dir else sorted(checker.script_folders):
+        checker.report("warning", "user_scripts", hazards.general_links(folder))
+
+    counts = ", ".join(_counted(count, kind) for kind, count in checker.counts.items())
+    print(f"{_counted(checker.functions, 'function')} checked: {counts}")
+    if sys.stdout.isatty():
+        if not has_engine:
+            print("not checked: clashes with ClickHouse's own names, as chdb is not installed")
+        if not checker.user:
+            print("not checked: permissions, as there is no user clickhouse here")
+    return 1 if checker.counts["error"] else 0

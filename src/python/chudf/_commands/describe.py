@@ -1,0 +1,48 @@
+"""chudf describe: the descriptor or the SQL that a Python file's hints come to."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from _chudf import UsageError
+from chudf import _descriptor
+from chudf._deploy import probe
+
+
+def main(args: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="chudf describe",
+        description="Print the descriptor of a file's functions, or a table function's SQL.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE.py")
+    parser.add_argument("name", nargs="?", metavar="NAME", help="only this function")
+    parser.add_argument("--venv", metavar="D", help="the environment to import the file in")
+    options = parser.parse_args(args)
+    if options.file.suffix.lower() != ".py":
+        raise UsageError(f"{options.file} is not a .py file")
+    script = _descriptor.plain_word(options.file.name, "the file name")
+    try:
+        declared = probe.load_file(options.file, options.venv).functions
+    except probe.LoadError as error:
+        return error.report()
+
+    functions = [function for function in declared if options.name in (None, function.name)]
+    if not functions:
+        names = ", ".join(function.name for function in declared)
+        raise UsageError(f"{options.file} has no function {options.name}; name one of: {names}")
+    tables = [_descriptor.table_query(f, script) for f in functions if f.is_table]
+    if len(tables) == len(functions):
+        print(";\n\n".join(tables))
+        return 0
+
+    def command(function: _descriptor.Declaration) -> str:
+        words = _descriptor.parameter_words(function)
+        return " ".join([script, _descriptor.name_word(function), *words])
+
+    casts = [_descriptor.cast_query(f) for f in functions if not f.is_table]
+    python = {"venv": str(Path(options.venv).resolve())} if options.venv else None
+    comments = [*filter(None, casts), *(f"\n{query}\n  " for query in tables)]
+    sys.stdout.write(_descriptor.descriptor(functions, command, python, comments))
+    return 0

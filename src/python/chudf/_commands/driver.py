@@ -1,0 +1,118 @@
+"""chudf-driver: the create_command behind CREATE FUNCTION ... ENGINE = Python().
+
+The server runs it in a fresh work folder, with the function's body on stdin, and stores the
+descriptor that it prints.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+from _chudf import UsageError
+from chudf import udf
+from chudf._deploy import probe
+from chudf._deploy.launcher import launched_descriptor, launcher
+from chudf._descriptor import element
+
+USAGE = """\
+usage: chudf-driver --name NAME [--args 'a T, ...'] [--return T] [--OPTION VALUE]... <BODY
+       chudf-driver --driver-file [PROGRAM]
+
+The first form is what ClickHouse runs. The second prints the file that registers the driver.
+"""
+
+_WHERE = ("entry", "venv", "version")
+_PYTHON = ("mode", "batch_size", "on_null", "on_error", "cache", "concurrency", "show_values")
+_SERVER = ("deterministic", "format", "pool_size", "timeout")
+_OPTIONS = (*_WHERE, *_PYTHON, "signature", *_SERVER)
+_BOOLEANS = {"0": False, "false": False, "1": True, "true": True}
+
+
+def _driver_file(program: str) -> str:
+    options = "".join(f"      <{name}><required>0</required></{name}>\n" for name in _OPTIONS)
+    return (
+        "<clickhouse>\n  <driver>\n    <name>Python</name>\n"
+        f"    {element('create_command', program)}\n"
+        f"    <engine_arguments>\n{options}    </engine_arguments>\n"
+        "  </driver>\n</clickhouse>\n"
+    )
+
+
+def _parse(args: list[str]) -> dict[str, str]:
+    """Not argparse, which would take a value that starts with a dash for an option."""
+    given = {key.removeprefix("--"): value for key, value in zip(args[::2], args[1::2])}
+    if len(args) % 2 or not given.get("name"):
+        raise UsageError(f"expected pairs of options and values, with --name\n{USAGE.rstrip()}")
+    for key in given.keys() - {"name", "args", "return", *_OPTIONS}:
+        raise UsageError(f"Python() has no option {key}; it takes {', '.join(_OPTIONS)}")
+    return given
+
+
+def _udf_options(given: dict[str, str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key in given.keys() & {*_PYTHON, "signature", *_SERVER}:
+        text = given[key].strip()
+        options[key] = text.lower() if key in _PYTHON else text
+        if key in ("deterministic", "show_values"):
+            options[key] = _BOOLEANS.get(text.lower(), text)
+        elif text.isdecimal():
+            options[key] = int(text)
+        elif key == "timeout" and text.replace(".", "", 1).isdecimal():
+            options[key] = float(text)
+    try:
+        udf(**options)
+    except ValueError as error:
+        raise UsageError(str(error).removeprefix("@udf: ")) from None
+    return options
+
+
+def _create(given: dict[str, str], body: bytes) -> str:
+    options = _udf_options(given)
+    code, descriptor, script = (Path.cwd() / n for n in ("function.py", "descriptor.xml", "run"))
+    for path in (code, descriptor, script):
+        if os.path.lexists(path):
+            raise UsageError(f"{path} exists; the driver needs a fresh work folder")
+    source = os.fsdecode(body).removeprefix("\ufeff").replace("\r\n", "\n")
+    code.write_bytes(os.fsencode(dedent(source)))
+    loaded = probe.load_one(
+        code,
+        given.get("venv"),
+        given.get("version"),
+        name=given["name"],
+        entry=given.get("entry"),
+        # The server leaves --args out for an empty list, and where the hints are to tell.
+        arguments=given.get("args"),
+        returns=given.get("return"),
+        options=options,
+    )
+    if loaded.functions[0].is_table:
+        raise UsageError("CREATE FUNCTION cannot make a table function; use `chudf install`")
+    chosen = {**options, "file": code, "entry": given.get("entry"), "venv": loaded.venv}
+    python = {
+        key: str(value)
+        for key, value in sorted(chosen.items())
+        if value is not None and key not in _SERVER
+    }
+    text = launched_descriptor(loaded.functions, script.name, python)
+    descriptor.write_text(text, "utf-8")
+    script.write_text(launcher(loaded.functions, loaded.binary, str(descriptor), python), "utf-8")
+    script.chmod(0o755)
+    return text
+
+
+def main(args: list[str]) -> int:
+    if args in (["--help"], ["-h"]):
+        sys.stdout.write(USAGE)
+    elif args[:1] == ["--driver-file"] and len(args) <= 2:
+        beside = os.path.join(os.path.dirname(probe.this_binary()), "chudf-driver")
+        sys.stdout.write(_driver_file(args[1] if args[1:] else beside))
+    else:
+        try:
+            sys.stdout.write(_create(_parse(args), sys.stdin.buffer.read()))
+        except probe.LoadError as error:
+            return error.report()
+    return 0

@@ -1,0 +1,1 @@
+"""What describe, install, uninstall, check and the driver share."""

@@ -1,0 +1,58 @@
+"""A function's file together with what it includes."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from _chudf import UsageError
+
+_LEFT_OUT = ("__pycache__", ".git")
+
+
+def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif not path.is_dir():
+        problem = "is not a file or folder" if path.exists() else "does not exist"
+        raise UsageError(f"{path} {problem}")
+    elif path.resolve() in above:
+        raise UsageError(f"{path} is a link to a folder that holds it")
+    else:
+        for child in sorted(path.iterdir()):
+            if child.name not in _LEFT_OUT and not (child / "pyvenv.cfg").exists():
+                yield from _walk(child, (*above, path.resolve()))
+
+
+def copy(source: Path, includes: Sequence[Path], target: Path, keep_programs: bool) -> None:
+    """What lies under the source's folder keeps its path there; the rest goes beside the source."""
+    home = source.parent
+    origins: dict[Path, Path] = {}
+    for given in (source, *includes):
+        root = Path(os.path.abspath(given))
+        base = home if root.is_relative_to(home) else root.parent
+        for file in _walk(root):
+            copied = target / file.relative_to(base)
+            if not origins.setdefault(copied, file).samefile(file):
+                raise UsageError(f"{origins[copied]} and {file} would get the same name")
+    for copied, file in origins.items():
+        copied.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copied)
+        is_program = keep_programs and file.stat().st_mode & 0o100
+        copied.chmod(0o755 if is_program else 0o644)
+
+
+def digest(folder: Path) -> str:
+    """Of the names, modes and content of all that it holds."""
+    whole = hashlib.sha256()
+    for path in _walk(folder):
+        status = path.stat()
+        name = os.fsencode(path.relative_to(folder))
+        whole.update(b"%s\0%o\0%d\0" % (name, status.st_mode, status.st_size))
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                whole.update(block)
+    return whole.hexdigest()

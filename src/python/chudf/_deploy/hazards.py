@@ -1,0 +1,72 @@
+"""What works on some servers or data and goes wrong on others."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from _chudf import Type, parse_type
+from chudf._deploy.probe import this_binary
+from chudf._descriptor import Declaration
+
+_TYPED = "use Native or RowBinaryWithNamesAndTypes"
+
+
+def _kinds(type: Type) -> set[str]:
+    return {type.kind}.union(*map(_kinds, type.children))
+
+
+def format_hazards(function: Declaration) -> Iterator[str]:
+    format = function.format
+    types = [parse_type(type) for _, type in (*function.arguments, *function.results)]
+    kinds = set().union(*map(_kinds, types))
+    if format in ("RowBinary", "RowBinaryWithNames") and function.arguments:
+        yield (
+            f"{format} names no types, and servers up to 26.5 do not cast arguments, so "
+            f"one of another type is misread without a sign; {_TYPED}, or CAST each argument"
+        )
+    if format not in ("TabSeparated", "JSONEachRow"):
+        return
+    if "datetime" in kinds:
+        yield (
+            f"{format} writes times without their zone, so a column or session in "
+            f"another zone shifts them; {_TYPED}"
+        )
+    if "float" in kinds and format == "JSONEachRow":
+        yield f"{format} writes NaN and infinity as null; {_TYPED}"
+
+
+def restart_hazard(function: Declaration) -> Iterator[str]:
+    if function.is_table or function.is_pool:
+        return
+    if function.parameters:
+        reason, fix = "parameters", f"make {function.parameters[0][0]} an ordinary argument"
+    else:
+        reason, fix = "no arguments", "add a dummy argument"
+    yield (
+        f"ClickHouse has no pool for a function with {reason}, so Python restarts for each block; "
+        f"to avoid that, {fix}"
+    )
+
+
+def is_chudf(program: Path) -> bool:
+    """By its name or its content, so that other versions and renamed copies count."""
+    if not program.is_file():
+        return False
+    if re.fullmatch(r"chudf(-3\.\d+|-driver)?", program.resolve().name):
+        return True
+    return os.access(program, os.R_OK) and filecmp.cmp(program, this_binary(), shallow=False)
+
+
+def general_links(scripts: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(scripts):
+        linked = [Path(folder, name, "chudf") for name in folders if Path(folder, name).is_symlink()]
+        for path in [*(Path(folder, name) for name in names), *linked]:
+            if os.access(path, os.X_OK) and is_chudf(path):
+                yield (
+                    f"{path} is the chudf binary, so anyone who may call executable() can run any "
+                    "program; remove it, and use `chudf install` or a #! line"
+                )
