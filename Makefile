@@ -98,4 +98,6 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include scripts/make/install.mk
+
 -include $(CORE_OBJECTS:.o=.d) $(EMBED_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

@@ -45,7 +45,9 @@ def _places(options: argparse.Namespace) -> list[layout.Place]:
     places = []
     for file in options.files:
         if not file.lower().endswith(".py") or not os.path.isfile(file):
-            raise UsageError(f"{file} {'is not a .py file' if os.path.exists(file) else 'is missing'}")
+            raise UsageError(
+                f"{file} {'is not a .py file' if os.path.exists(file) else 'is missing'}"
+            )
         place = layout.place_of(file, options)
         if place in places:
             raise UsageError(f"two files are named {place.name}.py; rename one")

@@ -63,7 +63,9 @@ def is_chudf(program: Path) -> bool:
 
 def general_links(scripts: Path) -> Iterator[str]:
     for folder, folders, names in os.walk(scripts):
-        linked = [Path(folder, name, "chudf") for name in folders if Path(folder, name).is_symlink()]
+        linked = [
+            Path(folder, name, "chudf") for name in folders if Path(folder, name).is_symlink()
+        ]
         for path in [*(Path(folder, name) for name in names), *linked]:
             if os.access(path, os.X_OK) and is_chudf(path):
                 yield (

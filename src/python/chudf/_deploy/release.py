@@ -53,7 +53,9 @@ class Release:
         installed = Path(loaded.venv).glob("lib/*/site-packages/*.dist-info") if loaded.venv else ()
         packages = sorted(path.name for path in installed)
         identity = [VERSION, self._digest, loaded.functions, loaded.binary, loaded.venv, packages]
-        self.folder = place.releases / hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+        self.folder = (
+            place.releases / hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
+        )
 
         python = {"file": str(self.folder / CODE / source.name)}
         if loaded.venv:

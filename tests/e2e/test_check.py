@@ -1,0 +1,105 @@
+"""chudf check names each fault and its fix."""
+
+import pytest
+from harness import BINARY, VENV, chudf, write_function
+
+ECHO = "def f(x): return x"
+
+
+def findings(*words, status):
+    result = chudf("check", *words)
+    assert result.returncode == status, result.stdout.decode() + result.stderr
+    return result.stdout.decode()
+
+
+def test_a_good_function_is_not_called(tmp_path):
+    source = f"def f(): open({str(tmp_path / 'called')!r}, 'w')"
+    paths = [
+        write_function(tmp_path, source, [], "UInt8", pool=False),
+        write_function(tmp_path, ECHO, ["UInt8"], "UInt8", name="g"),
+    ]
+    assert findings(*paths, status=0) == "2 functions checked: 0 errors, 0 warnings\n"
+    assert not (tmp_path / "called").exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ("import absent_module", {}, "No module named 'absent_module'"),
+        ("def f(a, b): ...", {}, "takes 2 arguments (a, b), but 1 is declared"),
+        (ECHO, {"python": {"mdoe": "row"}}, "did you mean <mode>"),
+        (ECHO, {"python": {"venv": "absent"}}, "-m venv"),
+        (ECHO, {"python": {"version": "3.99"}}, "make install-versioned PYTHON=python3.99"),
+        (ECHO, {"chunk_header": False}, "send_chunk_header"),
+        (ECHO, {"format": " Native "}, "white space around the text of <format>"),
+        (ECHO, {"command": "absent-program run"}, "give its full path"),
+        (ECHO, {"execute_direct": 1, "command": "chudf run x"}, "<execute_direct>0"),
+        (ECHO, {"execute_direct": 1, "command": "f.py"}, "chmod +x"),
+        (ECHO, {"name": "length", "python": {"venv": VENV}}, "already has a function"),
+    ],
+)
+def test_errors(tmp_path, source, options, message):
+    path = write_function(tmp_path, source, ["UInt8"], "UInt8", **options)
+    assert message in findings(path, status=1)
+
+
+@pytest.mark.parametrize(
+    ("type", "options", "message"),
+    [
+        ("UInt8", {"format": "RowBinary"}, "do not cast arguments"),
+        ("Array(DateTime)", {"format": "tsv"}, "without their zone"),
+        ("Nullable(Float32)", {"format": "JSONEachRow"}, "NaN"),
+        ("UInt8", {"stderr_reaction": "none"}, "set it to log_last"),
+        ("UInt8", {"check_exit_code": "false"}, "set it to 1"),
+    ],
+)
+def test_warnings(tmp_path, type, options, message):
+    output = findings(write_function(tmp_path, ECHO, [type], type, **options), status=0)
+    assert message in output and "0 errors, 1 warning\n" in output
+
+
+@pytest.mark.parametrize(
+    ("first_line", "message"),
+    [
+        ("", "has no #! line"),
+        (f"#!{BINARY}\r", "CRLF"),
+        (f"\ufeff#!{BINARY}", "byte order mark"),
+        ("#!/usr/bin/env python3", "plain Python"),
+        ("#!/absent/chudf", "cannot be found"),
+    ],
+)
+def test_first_lines(tmp_path, first_line, message):
+    path = write_function(tmp_path, "", ["UInt8"], "UInt8", execute_direct=1, command="f.py")
+    (tmp_path / "f.py").write_bytes(f"{first_line}\n{ECHO}".encode())
+    (tmp_path / "f.py").chmod(0o755)
+    assert message in findings(path, status=1)
+
+
+def test_a_general_link_and_a_descriptor_out_of_reach(tmp_path):
+    path = write_function(tmp_path, ECHO, ["UInt8"], "UInt8", execute_direct=1, command="f.py")
+    scripts = tmp_path / "scripts"
+    scripts.mkdir()
+    (scripts / "f.py").write_text(f"#!{BINARY}\n")
+    (scripts / "f.py").chmod(0o755)
+    (scripts / "python").symlink_to(BINARY)
+    output = findings(path, "--scripts-dir", scripts, status=0)
+    assert f"{scripts}/python is the chudf binary" in output
+    assert "will not find this descriptor" in output
+
+
+def test_what_another_user_cannot_read(tmp_path):
+    tmp_path.chmod(0o700)
+    path = write_function(tmp_path, ECHO, ["UInt8"], "UInt8")
+    assert f"user nobody cannot read {path}; run `chmod" in findings(
+        path, "--user=nobody", status=1
+    )
+
+
+def test_every_target_is_reported(tmp_path):
+    (tmp_path / "a_function.xml").write_text("<functions>\n<function>")
+    (tmp_path / "b.py").write_text("def f(x: int, *, k: int) -> int: ...")
+    same_name = write_function(tmp_path, ECHO, ["UInt8"], "UInt8")
+    output = findings(tmp_path / "a_function.xml", tmp_path / "b.py", same_name, status=1)
+    assert "a_function.xml:2: invalid XML" in output
+    assert "Python restarts for each block" in output
+    assert "has the same name" in output
