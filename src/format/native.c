@@ -113,7 +113,11 @@ void native_block_write(Buffer *out, const Field *fields, const Slice *values, s
  * quote or after 160 bytes. The last space keeps the message from ending in a suffix such as -If.
  */
 void native_block_write_failure(Buffer *out, const char *column, const char *message) {
-    char *name = text_format("chudf: %s ", message);
+    enum { KEPT_END = 490 }; /* The name may have 1,000 bytes. */
+    size_t size = strlen(message);
+    char *name = size > (size_t)2 * KEPT_END ? text_format("chudf: %.*s ... %s ", KEPT_END, message,
+                                                           message + size - KEPT_END)
+                                             : text_format("chudf: %s ", message);
     Buffer type = {0};
     buffer_put_text(&type, "AggregateFunction(");
     put_quoted(&type, slice_of(name), '`');

@@ -1,0 +1,211 @@
+#include "chudf/worker/stream_rows.h"
+
+#include "chudf/base/cursor.h"
+#include "chudf/base/limits.h"
+#include "chudf/format/native.h"
+#include "chudf/types/parse.h"
+
+#include <inttypes.h>
+
+#define COLUMN "Data"
+
+enum { FLUSH_SIZE = 256 * 1024, SHORT_LINE = 16 };
+
+typedef struct Input {
+    Reader *reader;
+    LineSink *sink;
+    uint64_t rows;
+} Input;
+
+/* Where the first newline is among SHORT_LINE bytes, else SHORT_LINE. On short lines, the calls to
+ * memchr and memcpy would cost more than all the rest. */
+static ALWAYS_INLINE size_t find_near_newline(const uint8_t *bytes) {
+    const uint64_t ones = 0x0101010101010101;
+    for (size_t at = 0; at < SHORT_LINE; at += 8) {
+        uint64_t word = load_unsigned(bytes + at, 8) ^ ones * '\n';
+        uint64_t zero_bytes = (word - ones) & ~word & ones << 7;
+        if (zero_bytes)
+            return at + (size_t)__builtin_ctzll(zero_bytes) / 8;
+    }
+    return SHORT_LINE;
+}
+
+/* Memory can be read up to `end`. */
+static ALWAYS_INLINE Status put_line(Input *input, Slice row, const uint8_t *end) {
+    Buffer *lines = &input->sink->lines;
+    bool is_short = row.size <= SHORT_LINE && end - row.data >= SHORT_LINE;
+    if (is_short ? find_near_newline(row.data) < row.size
+                 : memchr(row.data, '\n', row.size) != NULL)
+        return FAIL(FAIL_INPUT, "the value holds a newline, so it cannot be one line");
+    uint8_t *line = buffer_reserve(lines, row.size + SHORT_LINE);
+    lines->size += row.size + 1;
+    if (is_short)
+        memcpy(line, row.data, SHORT_LINE);
+    else
+        memcpy(line, row.data, row.size);
+    line[row.size] = '\n';
+    input->rows++;
+    return lines->size < FLUSH_SIZE ? OK : input->sink->flush(input->sink);
+}
+
+static Status check_column_count(uint64_t count) {
+    if (count != 1)
+        return FAIL(FAIL_INPUT, "the input has %" PRIu64 " columns, not one String column", count);
+    return OK;
+}
+
+static Status check_type(const Type *type) {
+    if (type_without_dictionary(type)->kind != TYPE_STRING)
+        return FAIL(FAIL_INPUT, "the input is %s, not String; select CAST(... AS String)",
+                    type->name);
+    return OK;
+}
+
+static Status read_header(Reader *reader, Format format) {
+    uint64_t count;
+    Slice text;
+    const Type *type;
+    TRY(reader_leb128(reader, &count));
+    TRY(check_column_count(count));
+    TRY(reader_string(reader, &text));
+    if (format == FORMAT_ROW_BINARY_WITH_NAMES)
+        return OK;
+    TRY(reader_string(reader, &text));
+    return type_parse(text, &type) == OK ? check_type(type) : FAIL_INPUT;
+}
+
+static Status read_row_binary(Input *input, Format format) {
+    Reader *reader = input->reader;
+    bool more;
+    TRY(reader_has_more(reader, &more));
+    if (more && format_has_leading_header(format))
+        TRY(read_header(reader, format));
+    for (;;) {
+        Slice row;
+        reader_mark(reader);
+        TRY(reader_has_more(reader, &more));
+        if (!more)
+            return OK;
+        TRY(reader_string(reader, &row));
+        TRY(put_line(input, row, reader->end));
+    }
+}
+
+static Status put_block(Input *input, const NativeBlock *block, Buffer *scratch) {
+    TRY(check_column_count(block->fields.count));
+    TRY(check_type(block->fields.items[0].type));
+    if (column_type_is_flat(block->fields.items[0].type)) {
+        Cursor at = column_flat_values(block->columns[0]).data;
+        for (size_t row = 0; row < block->rows; row++)
+            TRY(put_line(input, cursor_string(&at), input->reader->end));
+        return OK;
+    }
+    for (size_t row = 0; row < block->rows; row++) {
+        scratch->size = 0;
+        column_take_row(block->columns[0], scratch);
+        Cursor at = scratch->data;
+        TRY(put_line(input, cursor_string(&at), scratch->data + scratch->size));
+    }
+    return OK;
+}
+
+static Status read_blocks(Input *input, NativeBlock *block, Buffer *scratch) {
+    for (;;) {
+        bool more;
+        reader_mark(input->reader);
+        TRY(reader_has_more(input->reader, &more));
+        if (!more)
+            return OK;
+        TRY(native_block_read(input->reader, false, block));
+        TRY(put_block(input, block, scratch));
+    }
+}
+
+Status rows_read_as_lines(Reader *reader, Format format, LineSink *sink) {
+    Input input = {reader, sink, 0};
+    NativeBlock block = {0};
+    Buffer scratch = {0};
+    Status status = format == FORMAT_NATIVE ? read_blocks(&input, &block, &scratch)
+                                            : read_row_binary(&input, format);
+    native_block_free(&block);
+    buffer_free(&scratch);
+    if (status == FAIL_INPUT && reader->ended)
+        error_prepend("row %" PRIu64 ", byte %" PRIu64 ": ", input.rows + 1,
+                      reader_offset(reader) + reader_available(reader));
+    else if (status == FAIL_INPUT)
+        error_prepend("row %" PRIu64 ": ", input.rows + 1);
+    return status;
+}
+
+static Status refuse_long_line(void) {
+    return FAIL(FAIL_FUNCTION, "a line of the output is over the limit of 1 GiB");
+}
+
+/* Returns the first line that it leaves. */
+static const uint8_t *split_short_lines(RowWriter *writer, const uint8_t *line,
+                                        const uint8_t *end) {
+    uint8_t *start = buffer_reserve(&writer->values, (size_t)(end - line)), *to = start;
+    size_t rows = 0;
+    for (size_t size; end - line > SHORT_LINE && (size = find_near_newline(line)) < SHORT_LINE;
+         rows++) {
+        *to = (uint8_t)size;
+        memcpy(to + 1, line, SHORT_LINE);
+        to += size + 1;
+        line += size + 1;
+    }
+    writer->values.size += (size_t)(to - start);
+    writer->rows += rows;
+    return line;
+}
+
+Status row_writer_split(RowWriter *writer, bool last) {
+    Buffer *text = &writer->text;
+    if (last && text->size > 0)
+        buffer_put_byte(text, '\n');
+    if (text->size == 0)
+        return OK;
+    const uint8_t *line = text->data, *end = line + text->size;
+    const uint8_t *at = line + writer->scanned;
+    while ((at = memchr(at, '\n', (size_t)(end - at)))) {
+        size_t size = (size_t)(at - line);
+        if (UNLIKELY(size > MAX_VALUE_BYTES))
+            return refuse_long_line();
+        buffer_put_string(&writer->values, (Slice){line, size});
+        writer->rows++;
+        line = at = size < SHORT_LINE ? split_short_lines(writer, at + 1, end) : at + 1;
+    }
+    writer->scanned = text->size = (size_t)(end - line);
+    if (line != text->data)
+        memmove(text->data, line, text->size);
+    return text->size > MAX_VALUE_BYTES ? refuse_long_line() : OK;
+}
+
+void row_writer_encode(RowWriter *writer, Buffer *out) {
+    Slice values = buffer_slice(&writer->values);
+    if (format_has_leading_header(writer->format) && !writer->has_header) {
+        buffer_put_leb128(out, 1);
+        buffer_put_string(out, slice_of(COLUMN));
+        if (writer->format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES)
+            buffer_put_string(out, slice_of("String"));
+        writer->has_header = true;
+    }
+    if (writer->format == FORMAT_NATIVE)
+        native_block_write(out, &(Field){COLUMN, type_named(slice_of("String"))}, &values, 1,
+                           writer->rows);
+    else
+        buffer_put_slice(out, values);
+    writer->values.size = writer->rows = 0;
+}
+
+void row_writer_break(RowWriter *writer, const char *message, Buffer *out) {
+    row_writer_encode(writer, out);
+    if (writer->format == FORMAT_NATIVE)
+        native_block_write_failure(out, COLUMN, message);
+    else
+        buffer_put_leb128(out, 1); /* The length of a string that never comes. */
+}
+
+void row_writer_free(RowWriter *writer) {
+    buffer_free(&writer->text);
+    buffer_free(&writer->values);
+}
