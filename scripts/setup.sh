@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench
+# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|fuzz
 # System packages come from apt. Everything else goes into the git-ignored folder $DEPS.
 set -eu
 cd "$(dirname "$0")/.."
@@ -10,6 +10,7 @@ packages="gcc make libc6-dev python3-dev python3-venv libexpat1-dev libyaml-dev 
 case $purpose in
 test) packages="$packages libcmocka-dev git" ;;
 lint) packages="$packages libcmocka-dev clang-format clang-tidy" ;;
+fuzz) packages="$packages clang libclang-rt-dev" ;;
 esac
 
 if command -v dpkg-query >/dev/null; then
@@ -26,6 +27,8 @@ if command -v dpkg-query >/dev/null; then
         $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing
     fi
 fi
+
+[ "$purpose" != fuzz ] || exit 0
 
 [ -x "$DEPS/venv/bin/pip" ] || "${PYTHON:-$(scripts/default-python.sh)}" -m venv "$DEPS/venv"
 

@@ -1,0 +1,3 @@
+#include "descriptor.h"
+
+static void fuzz(Slice input) { fuzz_descriptor("/f_function.yaml", input); }
