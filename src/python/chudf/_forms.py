@@ -20,7 +20,7 @@ class Form:
     number     dates, times, Enum         the stored integer
     enum       Enum                       target[index of the label]
     tuple      Array, Tuple               a tuple
-    ndarray    Array                      a NumPy array
+    buffer     Array of a fixed width     target(a bytearray of the elements)
     record     Tuple                      target(*elements), the last len(names) as keywords
     pairs      Map                        a list of (key, value)
     tagged     Variant, Dynamic, JSON     chudf.Tagged values

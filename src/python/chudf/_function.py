@@ -99,7 +99,8 @@ class Function:
             for i, (name, type) in enumerate(fields)
         ]
         self.spreads_result = spread or len(fields) > 1
-        type = row_type(self.results) if self.spreads_result else self.results[0].type
+        named = any(name for name, _ in fields)
+        type = row_type(self.results, named) if self.spreads_result else self.results[0].type
         self.returns = Column("result", type, form)
 
     def _resolve_parameters(self, parameters: Fields | None, keywords: list[str]) -> None:
@@ -144,6 +145,6 @@ class Function:
                 )
 
 
-def row_type(columns: list[Column]) -> Type:
-    fields = ", ".join(f"{quote_identifier(c.name)} {c.type.name}" for c in columns)
-    return parse_type(f"Tuple({fields})")
+def row_type(columns: list[Column], named: bool) -> Type:
+    fields = (f"{quote_identifier(c.name) if named else ''} {c.type.name}" for c in columns)
+    return parse_type(f"Tuple({', '.join(fields)})")

@@ -98,7 +98,8 @@ def _resolve_stream(function: Function, name: str, row: Hint | None, fields: Fie
     hinted = list(row.fields()) if row and row.kind in ("record", "typed_dict") else []
     defaults = hinted if len(hinted) == len(fields) else [f"c{i + 1}" for i in range(len(fields))]
     function.set_arguments([(n or default, t) for (n, t), default in zip(fields, defaults)])
-    type = row_type(function.arguments) if function.gathers_arguments else fields[0][1]
+    named = any(field_name for field_name, _ in fields)
+    type = row_type(function.arguments, named) if function.gathers_arguments else fields[0][1]
     function.stream = Column(name, type, form_of(row, type))
 
 

@@ -56,7 +56,9 @@ def _member(enum: Any, label: str, number: int) -> Any:
 
 def _array(hint: Hint, type: Type) -> Form | None:
     if hint.kind == "numpy":
-        return Form("ndarray")
+        from chudf._columns.numpy_arrays import array_form
+
+        return array_form(type)
     children = [form_of(hint.argument(0), type.children[0])]
     if hint.kind in ("set", "frozenset"):
         return Form("tuple", children, after=set if hint.kind == "set" else frozenset)

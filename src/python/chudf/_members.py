@@ -147,8 +147,15 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     if isinstance(value, Iterable):
         return "Array", "Dynamic"  # A look at its items would use them up.
     raise ConversionError(
-        f"no ClickHouse type is known for a {type(value).__name__}; return chudf.Tagged(type, value)"
+        f"a {type(value).__name__} gives no ClickHouse type; return chudf.Tagged(type, value)"
     )
+
+
+def field_values(record: Any) -> tuple[Any, ...]:
+    """A dataclass in the order of its fields, for a Tuple without names."""
+    from dataclasses import fields
+
+    return tuple(getattr(record, field.name) for field in fields(record))
 
 
 def likeness(value: Any, stored: Any) -> int:

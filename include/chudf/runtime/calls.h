@@ -1,0 +1,21 @@
+/* Small steps between C and Python. Each returns NULL or false with an exception set. */
+#pragma once
+
+#include "chudf/runtime/python.h"
+
+/* module.name, importing the module if need be. */
+PyObject *python_import(const char *module, const char *name);
+
+/* module.name(...). `format` is Py_BuildValue's, in parentheses. */
+PyObject *python_call(const char *module, const char *name, const char *format, ...);
+
+/* Invalid UTF-8 becomes lone surrogates, and text_bytes turns them back. */
+PyObject *text_from_bytes(Slice bytes);
+
+/* The UTF-8 of a str. It lasts as long as `text` and `*owner`, which the caller releases. */
+bool text_bytes(PyObject *text, Slice *bytes, PyObject **owner);
+
+/* None for NULL. */
+PyObject *optional_text(const char *text);
+
+bool has_attribute(PyObject *object, const char *name);

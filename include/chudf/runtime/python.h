@@ -1,0 +1,168 @@
+/* The one header that includes Python.h. Every version test and layout trick is here. */
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "chudf/base/compiler.h"
+#include "chudf/base/slice.h"
+
+#if PY_VERSION_HEX < 0x030A0000
+static inline PyObject *Py_NewRef(PyObject *object) {
+    Py_INCREF(object);
+    return object;
+}
+#endif
+
+static inline void release_reference(PyObject **reference) { Py_XDECREF(*reference); }
+
+/* Declares a reference that is released when its scope ends. */
+#define OWNED __attribute__((cleanup(release_reference))) PyObject *
+
+/* Moves a reference out of an OWNED variable. */
+static inline PyObject *disown(PyObject **reference) {
+    PyObject *object = *reference;
+    *reference = NULL;
+    return object;
+}
+
+/* Clears the pending exception and returns it, with its traceback attached. */
+static inline PyObject *exception_take(void) {
+#if PY_VERSION_HEX >= 0x030C0000
+    return PyErr_GetRaisedException();
+#else
+    OWNED type = NULL;
+    OWNED traceback = NULL;
+    PyObject *value = NULL;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    if (value && traceback)
+        PyException_SetTraceback(value, traceback);
+    return value;
+#endif
+}
+
+/* Whether the object is an instance of a class that a library wrote in Python. */
+static inline bool is_python_class(PyObject *object, const char *name) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (LIKELY(!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)))
+        return false;
+    const char *dot = strrchr(type->tp_name, '.');
+    return strcmp(dot ? dot + 1 : type->tp_name, name) == 0;
+}
+
+/* Little-endian, two's complement. */
+static inline PyObject *int_from_bytes(const uint8_t *bytes, size_t size, bool is_signed) {
+    return _PyLong_FromByteArray(bytes, size, 1, is_signed);
+}
+
+/* False, with OverflowError set, if the int does not fit. */
+static inline bool int_to_bytes(PyObject *number, uint8_t *bytes, size_t size, bool is_signed) {
+#if PY_VERSION_HEX >= 0x030D0000
+    return _PyLong_AsByteArray((PyLongObject *)number, bytes, size, 1, is_signed, 1) == 0;
+#else
+    return _PyLong_AsByteArray((PyLongObject *)number, bytes, size, 1, is_signed) == 0;
+#endif
+}
+
+#if PY_VERSION_HEX >= 0x030C0000
+#define INT_DIGITS(number) (((PyLongObject *)(number))->long_value.ob_digit)
+#define INT_TAG(number) (((PyLongObject *)(number))->long_value.lv_tag)
+#else
+#define INT_DIGITS(number) (((PyLongObject *)(number))->ob_digit)
+#endif
+
+_Static_assert(PyLong_SHIFT == 30, "an int of three digits must hold 64 bits");
+
+/* Reads an int of at most two digits, which is nearly all of them. False for a longer one. */
+static inline bool int_read_short(PyObject *number, int64_t *value) {
+#if PY_VERSION_HEX >= 0x030C0000
+    size_t digits = INT_TAG(number) >> _PyLong_NON_SIZE_BITS;
+    bool negative = (INT_TAG(number) & _PyLong_SIGN_MASK) == 2;
+#else
+    bool negative = Py_SIZE(number) < 0;
+    size_t digits = (size_t)(negative ? -Py_SIZE(number) : Py_SIZE(number));
+#endif
+    if (UNLIKELY(digits > 2))
+        return false;
+    if (UNLIKELY(digits == 0)) {
+        *value = 0;
+        return true;
+    }
+    /* Branch-free, as sums often straddle 2^30. */
+    const digit *parts = INT_DIGITS(number);
+    int64_t high = (int64_t)parts[digits - 1] * (int64_t)(digits - 1);
+    int64_t magnitude = parts[0] | high << PyLong_SHIFT;
+    *value = negative ? -magnitude : magnitude;
+    return true;
+}
+
+/* A spare is an object that we handed out before. If ours is its only reference, nobody can see
+ * it change, and rewriting it is cheaper than freeing it and allocating another. Without the GIL,
+ * a reference count proves nothing. */
+static inline bool spare_is_free(PyObject *spare) {
+#ifdef Py_GIL_DISABLED
+    (void)spare;
+    return false;
+#else
+    return spare && Py_REFCNT(spare) == 1;
+#endif
+}
+
+static ALWAYS_INLINE PyObject *int_from_spare(PyObject **spare, uint64_t magnitude, bool negative) {
+    enum { LARGEST_SHARED_INT = 256 };
+    if (UNLIKELY(magnitude <= LARGEST_SHARED_INT))
+        return PyLong_FromLong(negative ? -(long)magnitude : (long)magnitude);
+    if (UNLIKELY(!spare_is_free(*spare))) {
+        Py_XSETREF(*spare, PyLong_FromUnsignedLongLong(UINT64_MAX));
+        if (!*spare)
+            return NULL;
+    }
+    PyObject *number = *spare;
+    digit *parts = INT_DIGITS(number);
+    parts[0] = (digit)(magnitude & PyLong_MASK);
+    parts[1] = (digit)(magnitude >> PyLong_SHIFT & PyLong_MASK);
+    parts[2] = (digit)(magnitude >> 2 * PyLong_SHIFT);
+    Py_ssize_t digits = 1 + (magnitude >> PyLong_SHIFT != 0) + (magnitude >> 2 * PyLong_SHIFT != 0);
+#if PY_VERSION_HEX >= 0x030C0000
+    INT_TAG(number) = (uintptr_t)digits << _PyLong_NON_SIZE_BITS | (negative ? 2U : 0U);
+#else
+    Py_SET_SIZE(number, negative ? -digits : digits);
+#endif
+    return Py_NewRef(number);
+}
+
+static ALWAYS_INLINE PyObject *float_from_spare(PyObject **spare, double value) {
+    if (LIKELY(spare_is_free(*spare)))
+        ((PyFloatObject *)*spare)->ob_fval = value;
+    else
+        Py_XSETREF(*spare, PyFloat_FromDouble(value));
+    Py_XINCREF(*spare);
+    return *spare;
+}
+
+/* Calls without the checks of PyObject_Vectorcall, which a Python function cannot fail.
+ * arguments[-1] must be writable. */
+static ALWAYS_INLINE PyObject *call_directly(PyObject *callable, PyObject **arguments,
+                                             size_t count) {
+    size_t flagged = count | PY_VECTORCALL_ARGUMENTS_OFFSET;
+    if (LIKELY(PyFunction_Check(callable)))
+        return ((PyFunctionObject *)callable)->vectorcall(callable, arguments, flagged, NULL);
+    return PyObject_Vectorcall(callable, arguments, flagged, NULL);
+}
+
+static inline struct _frozen frozen_entry(const char *name, const unsigned char *code, int size,
+                                          bool is_package) {
+#if PY_VERSION_HEX >= 0x030B0000
+    return (struct _frozen){.name = name, .code = code, .size = size, .is_package = is_package};
+#else
+    return (struct _frozen){.name = name, .code = code, .size = is_package ? -size : size};
+#endif
+}
+
+/* CPython's method tables take every signature under one pointer type. */
+#define METHOD(function) ((PyCFunction)(void (*)(void))(function))
+
+/* Starts a static PyTypeObject. Unlike CPython's macro it has no comma, which confuses formatters.
+ */
+#define TYPE_OBJECT_HEAD .ob_base = {PyObject_HEAD_INIT(NULL) 0}

@@ -1,0 +1,66 @@
+#include "chudf/runtime/calls.h"
+
+PyObject *python_import(const char *module, const char *name) {
+    /* Importing takes locks and calls Python, even for a module that is loaded. */
+    OWNED found = PyDict_GetItemString(PyImport_GetModuleDict(), module);
+    Py_XINCREF(found);
+    if (!found)
+        found = PyImport_ImportModule(module);
+    return found ? PyObject_GetAttrString(found, name) : NULL;
+}
+
+PyObject *python_call(const char *module, const char *name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    OWNED arguments = Py_VaBuildValue(format, values);
+    va_end(values);
+    OWNED function = arguments ? python_import(module, name) : NULL;
+    return function ? PyObject_Call(function, arguments, NULL) : NULL;
+}
+
+static inline bool is_ascii(Slice bytes) {
+    uint64_t seen = 0;
+    if (bytes.size < 8) {
+        for (size_t i = 0; i < bytes.size; i++)
+            seen |= bytes.data[i];
+    } else {
+        for (size_t i = 0; i + 8 < bytes.size; i += 8)
+            seen |= load_unsigned(bytes.data + i, 8);
+        seen |= load_unsigned(bytes.data + bytes.size - 8, 8);
+    }
+    return (seen & 0x8080808080808080U) == 0;
+}
+
+PyObject *text_from_bytes(Slice bytes) {
+    /* CPython shares the strings of one character. */
+    if (UNLIKELY(bytes.size < 2 || !is_ascii(bytes)))
+        return PyUnicode_DecodeUTF8((const char *)bytes.data, (Py_ssize_t)bytes.size,
+                                    "surrogateescape");
+    PyObject *text = PyUnicode_New((Py_ssize_t)bytes.size, 127);
+    if (LIKELY(text))
+        memcpy(PyUnicode_1BYTE_DATA(text), bytes.data, bytes.size);
+    return text;
+}
+
+bool text_bytes(PyObject *text, Slice *bytes, PyObject **owner) {
+    if (LIKELY(PyUnicode_IS_COMPACT_ASCII(text))) {
+        *bytes = (Slice){PyUnicode_1BYTE_DATA(text), (size_t)PyUnicode_GET_LENGTH(text)};
+        return true;
+    }
+    *owner = PyUnicode_AsEncodedString(text, NULL, "surrogateescape");
+    if (!*owner)
+        return false;
+    *bytes = (Slice){(const uint8_t *)PyBytes_AS_STRING(*owner), (size_t)PyBytes_GET_SIZE(*owner)};
+    return true;
+}
+
+PyObject *optional_text(const char *text) {
+    return text ? text_from_bytes(slice_of(text)) : Py_NewRef(Py_None);
+}
+
+bool has_attribute(PyObject *object, const char *name) {
+    OWNED found = PyObject_GetAttrString(object, name);
+    if (!found)
+        PyErr_Clear();
+    return found != NULL;
+}

@@ -1,0 +1,87 @@
+#include "chudf/runtime/interpreter.h"
+
+#include "chudf/base/memory.h"
+#include "chudf/runtime/calls.h"
+#include "chudf/runtime/frozen.h"
+
+/* Before Python 3.11, the table also holds importlib, so ours must extend it. */
+static void add_frozen_modules(void) {
+    size_t known = 0;
+    while (PyImport_FrozenModules && PyImport_FrozenModules[known].name)
+        known++;
+    struct _frozen *table = NEW(struct _frozen, known + FROZEN_MODULE_COUNT + 1);
+    for (size_t i = 0; i < known; i++)
+        table[i] = PyImport_FrozenModules[i];
+    for (size_t i = 0; i < FROZEN_MODULE_COUNT; i++) {
+        const FrozenModule *module = &FROZEN_MODULES[i];
+        table[known + i] =
+            frozen_entry(module->name, module->code, module->size, module->is_package);
+    }
+    PyImport_FrozenModules = table;
+}
+
+/* Isolated, because PYTHONHOME or PATH in the server's environment could load the standard
+ * library of another installation. */
+static PyStatus initialize(const char *executable, const char *program) {
+    PyPreConfig preconfig;
+    PyPreConfig_InitIsolatedConfig(&preconfig);
+    preconfig.utf8_mode = 1;
+    PyStatus status = Py_PreInitialize(&preconfig);
+    if (PyStatus_Exception(status))
+        return status;
+    PyConfig config;
+    PyConfig_InitIsolatedConfig(&config);
+    status = PyConfig_SetBytesString(&config, &config.executable, executable);
+    if (!PyStatus_Exception(status))
+        status = PyConfig_SetBytesArgv(&config, 1, (char *const *)&program);
+    if (!PyStatus_Exception(status))
+        status = Py_InitializeFromConfig(&config);
+    PyConfig_Clear(&config);
+    return status;
+}
+
+/* Isolation ignores PYTHONPATH, which scripts that move to chudf rely on. */
+static Status add_python_path(void) {
+    const char *at = getenv("PYTHONPATH");
+    for (Py_ssize_t position = 0; at && *at; at += *at == ':') {
+        size_t size = strcspn(at, ":");
+        OWNED folder = PyUnicode_DecodeFSDefaultAndSize(at, (Py_ssize_t)size);
+        if (!folder || (size && PyList_Insert(PySys_GetObject("path"), position++, folder) < 0))
+            return FAIL(FAIL_USAGE, "cannot use PYTHONPATH");
+        at += size;
+    }
+    return OK;
+}
+
+Status interpreter_start(const char *executable, const char *program,
+                         PyObject *(*create_module)(void)) {
+    add_frozen_modules();
+    PyImport_AppendInittab("_chudf", create_module);
+    PyStatus status = initialize(executable, program);
+    if (PyStatus_Exception(status))
+        return FAIL(FAIL_USAGE,
+                    "cannot start %s (%s); is its standard library installed and readable?",
+                    executable, status.err_msg ? status.err_msg : "no reason given");
+    return add_python_path();
+}
+
+void interpreter_settle(void) {
+    enum { ALLOCATIONS_PER_COLLECTION = 20000 };
+    OWNED frozen = python_call("gc", "freeze", "()");
+    OWNED raised =
+        frozen ? python_call("gc", "set_threshold", "(i)", ALLOCATIONS_PER_COLLECTION) : NULL;
+    if (!raised)
+        PyErr_Clear();
+}
+
+void interpreter_collect(void) { PyGC_Collect(); }
+
+void interpreter_stop(void) {
+    if (!Py_IsInitialized())
+        return;
+    PyErr_Clear();
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
+        Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "()"));
+    PyErr_Clear();
+    Py_FinalizeEx();
+}

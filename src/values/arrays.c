@@ -1,0 +1,179 @@
+/* Array and QBit.
+ * spares: numbers to reuse, one for each position. maker: a "buffer" form's target. */
+#include "chudf/values/families.h"
+
+enum { SPARE_NUMBERS = 2048 };
+
+static bool decode_items(Codec *element, Cursor *at, PyObject **items, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        items[i] = codec_decode(element, at);
+        if (UNLIKELY(!items[i])) {
+            error_path_prepend("[%zu]", i);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A converter may run Python code, and with it the collector, which must not hand out a list
+ * that still has holes. */
+static PyObject *fill(PyObject *sequence, Codec *element, Cursor *at, size_t count) {
+    if (!sequence || count == 0)
+        return sequence;
+    PyObject_GC_UnTrack(sequence);
+    bool filled = decode_items(element, at, PySequence_Fast_ITEMS(sequence), count);
+    PyObject_GC_Track(sequence);
+    if (!filled)
+        Py_CLEAR(sequence);
+    return sequence;
+}
+
+PyObject *codec_decode_list(Codec *codec, Cursor *at, size_t count) {
+    return fill(PyList_New((Py_ssize_t)count), codec, at, count);
+}
+
+static PyObject *decode_list(Codec *codec, Cursor *at) {
+    size_t count = cursor_leb128(at);
+    return codec_decode_list(codec->children[0], at, count);
+}
+
+static PyObject *decode_tuple(Codec *codec, Cursor *at) {
+    size_t count = cursor_leb128(at);
+    return fill(PyTuple_New((Py_ssize_t)count), codec->children[0], at, count);
+}
+
+static PyObject *decode_numbers(Codec *codec, Cursor *at) {
+    size_t count = cursor_leb128(at);
+    Codec *element = codec->children[0];
+    if (UNLIKELY(count > SPARE_NUMBERS))
+        return codec_decode_list(element, at, count);
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    if (UNLIKELY(!list))
+        return NULL;
+    PyObject **items = ((PyListObject *)list)->ob_item;
+    bool filled = element->type->kind == TYPE_INTEGER
+                      ? integers_decode(element->type, codec->spares, at, items, count)
+                      : floats_decode(element->type, codec->spares, at, items, count);
+    if (UNLIKELY(!filled))
+        Py_CLEAR(list);
+    return list;
+}
+
+static PyObject *decode_buffer(Codec *codec, Cursor *at) {
+    size_t size = cursor_leb128(at) * codec->children[0]->type->width;
+    OWNED bytes =
+        PyByteArray_FromStringAndSize((const char *)cursor_take(at, size), (Py_ssize_t)size);
+    return bytes ? PyObject_CallOneArg(codec->maker, bytes) : NULL;
+}
+
+Status codec_encode_items(Codec *codec, PyObject *items, Buffer *out) {
+    Py_ssize_t count = PySequence_Fast_GET_SIZE(items);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (UNLIKELY(PySequence_Fast_GET_SIZE(items) != count))
+            return REFUSE("the list changed while it was being encoded");
+        size_t start = out->size;
+        OWNED item = Py_NewRef(PySequence_Fast_GET_ITEM(items, i));
+        if (UNLIKELY(codec_encode(codec, item, out) != OK)) {
+            out->size = start;
+            error_path_prepend("[%zd]", i);
+            return FAIL_FUNCTION;
+        }
+    }
+    return OK;
+}
+
+static Status put_count(Codec *codec, size_t count, Buffer *out) {
+    if (UNLIKELY(codec->type->kind == TYPE_QBIT && count != codec->type->dimension))
+        return REFUSE("%zu elements do not fit %s", count, codec->type->name);
+    buffer_put_leb128(out, count);
+    return OK;
+}
+
+/* Whether a buffer's elements have exactly the wire's layout. */
+static bool has_layout_of(const Py_buffer *view, const Type *type) {
+    const char *code = view->format + (view->format[0] && strchr("@=<", view->format[0]));
+    const char *codes = type->kind == TYPE_FLOAT     ? "fd"
+                        : type->kind == TYPE_BOOL    ? "?"
+                        : type->kind != TYPE_INTEGER ? ""
+                        : type->is_signed            ? "bhilq"
+                                                     : "BHILQ";
+    return (size_t)view->itemsize == type->width && code[0] && !code[1] && strchr(codes, code[0]);
+}
+
+PyObject *items_of(const Codec *codec, PyObject *iterable) {
+    if (PyIter_Check(iterable) && variant_is_trying()) {
+        raise_does_not_fit(codec, iterable, "inside a Variant, return a list");
+        return NULL;
+    }
+    if (PyUnicode_Check(iterable) || (!Py_TYPE(iterable)->tp_iter && !PySequence_Check(iterable))) {
+        raise_does_not_fit(codec, iterable, NULL);
+        return NULL;
+    }
+    return PySequence_List(iterable);
+}
+
+/* `*items` stays NULL if the buffer was copied whole. */
+static Status encode_buffer(Codec *codec, PyObject *value, Buffer *out, PyObject **items) {
+    /* A masked array's buffer shows what the mask hides. */
+    bool masked = Py_TYPE(value)->tp_flags & Py_TPFLAGS_HEAPTYPE && has_attribute(value, "mask");
+    Py_buffer view;
+    if (masked || PyObject_GetBuffer(value, &view, PyBUF_RECORDS_RO) < 0) {
+        PyErr_Clear();
+        *items = items_of(codec, value);
+        return status_of(*items);
+    }
+    Status status;
+    if (view.ndim == 0) {
+        status = does_not_fit(codec, value, NULL);
+    } else if (view.ndim == 1 && has_layout_of(&view, codec->children[0]->type)) {
+        status = put_count(codec, (size_t)view.shape[0], out);
+        if (status == OK)
+            status = status_of(PyBuffer_ToContiguous(buffer_extend(out, (size_t)view.len), &view,
+                                                     view.len, 'C') == 0);
+    } else {
+        /* tolist gives Python's own numbers, which convert far faster than NumPy's. */
+        bool flat = view.ndim == 1 && has_attribute(value, "tolist");
+        OWNED plain = flat ? PyObject_CallMethod(value, "tolist", NULL) : Py_NewRef(value);
+        *items = plain ? items_of(codec, plain) : NULL;
+        status = status_of(*items);
+    }
+    PyBuffer_Release(&view);
+    return status;
+}
+
+static Status encode_array(Codec *codec, PyObject *value, Buffer *out) {
+    OWNED items = NULL;
+    if (LIKELY(PyList_CheckExact(value) || PyTuple_CheckExact(value))) {
+        items = Py_NewRef(value);
+    } else if (PyObject_CheckBuffer(value)) {
+        TRY(encode_buffer(codec, value, out, &items));
+        if (!items)
+            return OK;
+    } else {
+        items = items_of(codec, value);
+        TRY(status_of(items));
+    }
+    TRY(put_count(codec, (size_t)PySequence_Fast_GET_SIZE(items), out));
+    return codec_encode_items(codec->children[0], items, out);
+}
+
+Status array_prepare(Codec *codec, const Form *form) {
+    TRY(prepare_children(codec, form, lasting_traits(codec), 0));
+    const Codec *element = codec->children[0];
+    TypeKind kind = element->type->kind;
+    bool plain_numbers = (kind == TYPE_INTEGER || kind == TYPE_FLOAT) &&
+                         element->type->width <= 8 && !element->child_count;
+    codec->encode = encode_array;
+    if (form_is(form, "buffer")) {
+        codec->decode = decode_buffer;
+        codec->maker = Py_NewRef(form->target);
+    } else if (form_is(form, "tuple") || codec->traits & TRAIT_HASHABLE) {
+        codec->decode = decode_tuple;
+    } else if (plain_numbers && codec->traits & TRAIT_SHORT_LIVED) {
+        codec->decode = decode_numbers;
+        prepare_spares(codec, SPARE_NUMBERS);
+    } else {
+        codec->decode = decode_list;
+    }
+    return OK;
+}

@@ -1,0 +1,89 @@
+/* Float64, Float32 and BFloat16, which is the upper half of a Float32. */
+#include "chudf/values/families.h"
+
+#include <math.h>
+
+static PyObject *decode_float(Codec *codec, Cursor *at) {
+    return PyFloat_FromDouble(take_float(at, codec->type->width));
+}
+
+static PyObject *decode_reusing(Codec *codec, Cursor *at) {
+    return float_from_spare(codec->spares, take_float(at, codec->type->width));
+}
+
+bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items,
+                   size_t count) {
+    size_t width = type->width;
+    Cursor next = cursor_take(at, count * width);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = float_from_spare(&spares[i], take_float(&next, width));
+        if (UNLIKELY(!items[i]))
+            return false;
+    }
+    return true;
+}
+
+bool is_real_number(PyObject *value) {
+    static const char *const NUMPY_NUMBERS[] = {"float", "int", "uint", "long", "ulong", "bool"};
+    const char *name = Py_TYPE(value)->tp_name;
+    if (strncmp(name, "numpy.", 6) == 0) {
+        for (size_t i = 0; i < COUNT_OF(NUMPY_NUMBERS); i++)
+            if (strncmp(name + 6, NUMPY_NUMBERS[i], strlen(NUMPY_NUMBERS[i])) == 0)
+                return true;
+        return strcmp(name, "numpy.ndarray") == 0;
+    }
+    PyNumberMethods *methods = Py_TYPE(value)->tp_as_number;
+    return methods && (methods->nb_float || methods->nb_index) && !is_null(value);
+}
+
+static COLD bool read_any(PyObject *value, double *number) {
+    if (!is_real_number(value))
+        return false;
+    *number = PyFloat_AsDouble(value);
+    if (*number == -1 && PyErr_Occurred())
+        return false;
+    /* A huge Decimal becomes infinity without complaint. */
+    OWNED infinity = isinf(*number) ? PyFloat_FromDouble(*number) : NULL;
+    return !isinf(*number) || (infinity && PyObject_RichCompareBool(value, infinity, Py_EQ) == 1);
+}
+
+/* Rounds to eight significant bits in one step, as going through Float32 would round twice. */
+static double round_to_bfloat16(double number) {
+    enum { SIGNIFICANT_BITS = 8, SMALLEST_EXPONENT = -125 };
+    int exponent;
+    if (!isfinite(number))
+        return number;
+    frexp(number, &exponent);
+    exponent = (exponent < SMALLEST_EXPONENT ? SMALLEST_EXPONENT : exponent) - SIGNIFICANT_BITS;
+    return ldexp(nearbyint(ldexp(number, -exponent)), exponent);
+}
+
+static Status encode_float(Codec *codec, PyObject *value, Buffer *out) {
+    size_t width = codec->type->width;
+    double number;
+    if (LIKELY(PyFloat_Check(value)))
+        number = PyFloat_AS_DOUBLE(value);
+    else if (!read_any(value, &number))
+        return does_not_fit(codec, value, NULL);
+    if (width == 8) {
+        memcpy(buffer_extend(out, 8), &number, 8);
+        return OK;
+    }
+    float narrow = (float)(width == 2 ? round_to_bfloat16(number) : number);
+    if (UNLIKELY(isinf(narrow) && !isinf(number)))
+        return does_not_fit(codec, value, NULL);
+    uint32_t bits;
+    memcpy(&bits, &narrow, 4);
+    buffer_put_integer(out, width == 2 ? bits >> 16 : bits, width);
+    return OK;
+}
+
+Status float_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+    codec->decode = decode_float;
+    codec->encode = encode_float;
+    if (codec->traits & TRAIT_SHORT_LIVED) {
+        prepare_spares(codec, 1);
+        codec->decode = decode_reusing;
+    }
+    return OK;
+}

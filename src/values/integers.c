@@ -1,0 +1,122 @@
+/* Int8 to UInt256, Interval and Bool. */
+#include "chudf/values/families.h"
+
+PyObject *integer_decode(Codec *codec, Cursor *at) {
+    const Type *type = codec->type;
+    if (type->width > 8)
+        return int_from_bytes(cursor_take(at, type->width), type->width, type->is_signed);
+    int64_t value = take_integer(type, at);
+    return type->is_signed ? PyLong_FromLongLong(value)
+                           : PyLong_FromUnsignedLongLong((uint64_t)value);
+}
+
+static ALWAYS_INLINE PyObject *take_reusing(PyObject **spare, Cursor *at, size_t width,
+                                            bool is_signed) {
+    const uint8_t *bytes = cursor_take(at, width);
+    if (!is_signed)
+        return int_from_spare(spare, load_unsigned(bytes, width), false);
+    int64_t value = load_signed(bytes, width);
+    return int_from_spare(spare, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
+}
+
+static PyObject *decode_reusing(Codec *codec, Cursor *at) {
+    return take_reusing(codec->spares, at, codec->type->width, codec->type->is_signed);
+}
+
+static PyObject *decode_uint64_reusing(Codec *codec, Cursor *at) {
+    return take_reusing(codec->spares, at, 8, false);
+}
+
+static ALWAYS_INLINE bool take_each(PyObject **spares, Cursor *at, PyObject **items, size_t count,
+                                    size_t width, bool is_signed) {
+    Cursor next = cursor_take(at, count * width);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = take_reusing(&spares[i], &next, width, is_signed);
+        if (UNLIKELY(!items[i]))
+            return false;
+    }
+    return true;
+}
+
+bool integers_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items,
+                     size_t count) {
+    if (type->width == 8 && !type->is_signed)
+        return take_each(spares, at, items, count, 8, false);
+    if (type->width == 8)
+        return take_each(spares, at, items, count, 8, true);
+    return take_each(spares, at, items, count, type->width, type->is_signed);
+}
+
+/* The int that a value equals: by __index__, or as a whole float or Decimal. NULL if none. */
+static PyObject *whole_number(PyObject *value) {
+    if (is_numpy_bool(value))
+        return PyLong_FromLong(PyObject_IsTrue(value));
+    if (PyIndex_Check(value))
+        return PyNumber_Index(value);
+    /* The float goes first, as int() of Decimal("1e999999999") would take hours. */
+    if (!is_real_number(value) || !isfinite(PyFloat_AsDouble(value)) || PyErr_Occurred())
+        return NULL;
+    OWNED whole = PyNumber_Long(value);
+    return whole && PyObject_RichCompareBool(value, whole, Py_EQ) == 1 ? disown(&whole) : NULL;
+}
+
+static COLD Status encode_any(Codec *codec, PyObject *value, Buffer *out) {
+    const Type *type = codec->type;
+    OWNED number = whole_number(value);
+    if (number &&
+        int_to_bytes(number, buffer_extend(out, type->width), type->width, type->is_signed))
+        return OK;
+    return does_not_fit(codec, value, NULL);
+}
+
+Status integer_encode(Codec *codec, PyObject *value, Buffer *out) {
+    const Type *type = codec->type;
+    int64_t number;
+    if (UNLIKELY(!PyLong_CheckExact(value) || type->width > 8))
+        return encode_any(codec, value, out);
+    if (UNLIKELY(!int_read_short(value, &number))) {
+        if (type->width < 8)
+            return encode_any(codec, value, out);
+        number = type->is_signed ? PyLong_AsLongLong(value) : (int64_t)PyLong_AsUnsignedLong(value);
+        if (number == -1 && PyErr_Occurred())
+            return does_not_fit(codec, value, NULL);
+    } else if (UNLIKELY(!integer_fits(type, number))) {
+        return does_not_fit(codec, value, NULL);
+    }
+    buffer_put_integer(out, (uint64_t)number, type->width);
+    return OK;
+}
+
+Status integer_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+    const Type *type = codec->type;
+    codec->decode = integer_decode;
+    codec->encode = integer_encode;
+    if (codec->traits & TRAIT_SHORT_LIVED && type->width <= 8) {
+        prepare_spares(codec, 1);
+        codec->decode =
+            type->width == 8 && !type->is_signed ? decode_uint64_reusing : decode_reusing;
+    }
+    return OK;
+}
+
+/* ClickHouse passes a UInt8 for a Bool without a cast, and reads any byte but 0 as true. */
+static PyObject *decode_bool(Codec *Py_UNUSED(codec), Cursor *at) {
+    return Py_NewRef(cursor_byte(at) ? Py_True : Py_False);
+}
+
+static Status encode_bool(Codec *codec, PyObject *value, Buffer *out) {
+    int64_t bit = value == Py_True;
+    if (UNLIKELY(!PyBool_Check(value))) {
+        OWNED number = PyIndex_Check(value) || is_numpy_bool(value) ? whole_number(value) : NULL;
+        if (!number || !int_read_short(number, &bit) || bit < 0 || bit > 1)
+            return does_not_fit(codec, value, NULL);
+    }
+    buffer_put_byte(out, (uint8_t)bit);
+    return OK;
+}
+
+Status bool_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+    codec->decode = decode_bool;
+    codec->encode = encode_bool;
+    return OK;
+}

@@ -1,0 +1,105 @@
+/* Map. */
+#include "chudf/values/families.h"
+
+#include "chudf/types/layout.h"
+
+static bool decode_pair(Codec *codec, Cursor *at, size_t index, PyObject **key, PyObject **value) {
+    *key = codec_decode(codec->children[0], at);
+    *value = *key ? codec_decode(codec->children[1], at) : NULL;
+    if (UNLIKELY(!*value))
+        error_path_prepend(*key ? "[value %zu]" : "[key %zu]", index);
+    return *value != NULL;
+}
+
+/* A true duplicate may be dropped. 0.0 and -0.0, or 1 and true, are two keys to ClickHouse. */
+static COLD bool check_duplicates(Codec *codec, Cursor at, size_t kept) {
+    Table distinct = {0};
+    for (size_t count = cursor_leb128(&at); count > 0; count--) {
+        table_put(&distinct, value_take(&at, type_child(codec->type, 0)), codec);
+        value_take(&at, type_child(codec->type, 1));
+    }
+    bool lost = distinct.count > kept;
+    table_free(&distinct, NULL);
+    if (lost)
+        raise_status(FAIL(FAIL_FUNCTION, "two keys of this Map are equal in Python; hint it as "
+                                         "list[tuple[K, V]] to get every pair"));
+    return !lost;
+}
+
+static PyObject *decode_dict(Codec *codec, Cursor *at) {
+    Cursor start = *at;
+    size_t count = cursor_leb128(at);
+    OWNED dict = PyDict_New();
+    for (size_t i = 0; dict && i < count; i++) {
+        OWNED key = NULL;
+        OWNED value = NULL;
+        if (!decode_pair(codec, at, i, &key, &value) || !PyDict_SetDefault(dict, key, value))
+            return NULL;
+    }
+    if (dict && (size_t)PyDict_GET_SIZE(dict) != count &&
+        !check_duplicates(codec, start, (size_t)PyDict_GET_SIZE(dict)))
+        return NULL;
+    return disown(&dict);
+}
+
+static PyObject *decode_pairs(Codec *codec, Cursor *at) {
+    size_t count = cursor_leb128(at);
+    OWNED pairs = PyList_New(0);
+    for (size_t i = 0; pairs && i < count; i++) {
+        OWNED key = NULL;
+        OWNED value = NULL;
+        OWNED pair = decode_pair(codec, at, i, &key, &value) ? PyTuple_Pack(2, key, value) : NULL;
+        if (!pair || PyList_Append(pairs, pair) < 0)
+            return NULL;
+    }
+    return pairs && codec->traits & TRAIT_HASHABLE ? PyList_AsTuple(pairs) : disown(&pairs);
+}
+
+static Status encode_pair(Codec *codec, PyObject *key, PyObject *value, Buffer *out) {
+    OWNED held_key = Py_NewRef(key);
+    OWNED held_value = Py_NewRef(value);
+    if (UNLIKELY(codec_encode(codec->children[0], held_key, out) != OK)) {
+        error_path_prepend(".keys()");
+        return FAIL_FUNCTION;
+    }
+    if (LIKELY(codec_encode(codec->children[1], held_value, out) == OK))
+        return OK;
+    OWNED exception = exception_take();
+    error_path_prepend("[%s]", value_summary(key));
+    PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    return FAIL_FUNCTION;
+}
+
+static Status encode_dict(Codec *codec, PyObject *dict, Buffer *out) {
+    Py_ssize_t left = PyDict_GET_SIZE(dict);
+    buffer_put_leb128(out, (uint64_t)left);
+    PyObject *key, *value;
+    for (Py_ssize_t position = 0; PyDict_Next(dict, &position, &key, &value); left--)
+        TRY(encode_pair(codec, key, value, out));
+    return left == 0 ? OK : REFUSE("the dict changed while it was being encoded");
+}
+
+static Status encode_map(Codec *codec, PyObject *value, Buffer *out) {
+    if (LIKELY(PyDict_CheckExact(value)))
+        return encode_dict(codec, value, out);
+    bool is_mapping = !PyList_CheckExact(value) && has_attribute(value, "items");
+    OWNED pairs = is_mapping ? PyMapping_Items(value) : items_of(codec, value);
+    TRY(status_of(pairs));
+    buffer_put_leb128(out, (uint64_t)PyList_GET_SIZE(pairs));
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(pairs); i++) {
+        PyObject *pair = PyList_GET_ITEM(pairs, i);
+        if (!(PyTuple_Check(pair) || PyList_Check(pair)) || PySequence_Fast_GET_SIZE(pair) != 2)
+            return does_not_fit(codec, value, "return a mapping, or pairs");
+        TRY(encode_pair(codec, PySequence_Fast_GET_ITEM(pair, 0), PySequence_Fast_GET_ITEM(pair, 1),
+                        out));
+    }
+    return OK;
+}
+
+Status map_prepare(Codec *codec, const Form *form) {
+    bool as_pairs = form_is(form, "pairs") || codec->traits & TRAIT_HASHABLE;
+    codec->decode = as_pairs ? decode_pairs : decode_dict;
+    codec->encode = encode_map;
+    unsigned traits = lasting_traits(codec);
+    return prepare_children(codec, form, as_pairs ? traits : traits | TRAIT_HASHABLE, traits);
+}

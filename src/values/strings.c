@@ -1,0 +1,85 @@
+/* String and FixedString. */
+#include "chudf/values/families.h"
+
+#include "chudf/base/limits.h"
+
+static PyObject *bytes_object(Slice bytes) {
+    return PyBytes_FromStringAndSize((const char *)bytes.data, (Py_ssize_t)bytes.size);
+}
+
+static PyObject *decode_text(Codec *Py_UNUSED(codec), Cursor *at) {
+    return text_from_bytes(cursor_string(at));
+}
+
+static PyObject *decode_bytes(Codec *Py_UNUSED(codec), Cursor *at) {
+    return bytes_object(cursor_string(at));
+}
+
+static Slice take_fixed(const Codec *codec, Cursor *at) {
+    return (Slice){cursor_take(at, codec->type->width), codec->type->width};
+}
+
+static PyObject *decode_fixed_bytes(Codec *codec, Cursor *at) {
+    return bytes_object(take_fixed(codec, at));
+}
+
+static PyObject *decode_fixed_text(Codec *codec, Cursor *at) {
+    Slice bytes = take_fixed(codec, at);
+    while (bytes.size > 0 && bytes.data[bytes.size - 1] == 0)
+        bytes.size--;
+    return text_from_bytes(bytes);
+}
+
+/* An array of numbers has a buffer too, but its bytes are not what its author meant. */
+static COLD PyObject *copy_bytes_like(PyObject *value) {
+    OWNED view = PyObject_CheckBuffer(value) ? PyMemoryView_FromObject(value) : NULL;
+    const Py_buffer *layout = view ? PyMemoryView_GET_BUFFER(view) : NULL;
+    if (!layout || layout->ndim != 1 || layout->itemsize != 1 || strchr(layout->format, '?') ||
+        has_attribute(value, "mask"))
+        return NULL;
+    return PyBytes_FromObject(view);
+}
+
+static inline bool bytes_of(PyObject *value, Slice *bytes, PyObject **owner) {
+    if (LIKELY(PyUnicode_Check(value)))
+        return text_bytes(value, bytes, owner);
+    if (!PyBytes_Check(value))
+        value = *owner = copy_bytes_like(value);
+    if (value)
+        *bytes =
+            (Slice){(const uint8_t *)PyBytes_AS_STRING(value), (size_t)PyBytes_GET_SIZE(value)};
+    return value != NULL;
+}
+
+static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
+    OWNED owner = NULL;
+    Slice bytes;
+    if (UNLIKELY(!bytes_of(value, &bytes, &owner)))
+        return does_not_fit(codec, value,
+                            PyUnicode_Check(value) ? "it has a lone surrogate" : NULL);
+    if (UNLIKELY(bytes.size > MAX_VALUE_BYTES))
+        return REFUSE("%zu bytes are over the limit of 1 GiB", bytes.size);
+    buffer_put_string(out, bytes);
+    return OK;
+}
+
+static Status encode_fixed(Codec *codec, PyObject *value, Buffer *out) {
+    OWNED owner = NULL;
+    Slice bytes;
+    if (!bytes_of(value, &bytes, &owner) || bytes.size > codec->type->width)
+        return does_not_fit(codec, value, NULL);
+    buffer_put_slice(out, bytes);
+    buffer_put_zeros(out, codec->type->width - bytes.size);
+    return OK;
+}
+
+Status string_prepare(Codec *codec, const Form *form) {
+    if (codec->type->kind == TYPE_STRING) {
+        codec->decode = form_is(form, "bytes") ? decode_bytes : decode_text;
+        codec->encode = encode_string;
+    } else {
+        codec->decode = form_is(form, "text") ? decode_fixed_text : decode_fixed_bytes;
+        codec->encode = encode_fixed;
+    }
+    return OK;
+}

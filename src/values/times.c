@@ -1,0 +1,211 @@
+/* Date, DateTime and Time in all their widths.
+ * helper: the tzinfo, or NULL for UTC. lookup: its fromutc.
+ * maker: the subclass that keeps nanoseconds, where the scale needs one. names: "nanosecond". */
+#include "chudf/values/families.h"
+
+#include "chudf/base/calendar.h"
+
+#include <datetime.h>
+#include <inttypes.h>
+
+enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000, MOST_TIMEDELTA_DAYS = 999999999 };
+static const int64_t POWERS_OF_TEN[] = {1,      10,      100,      1000,      10000,
+                                        100000, 1000000, 10000000, 100000000, 1000000000};
+
+typedef struct Split {
+    int64_t days;
+    int second; /* Of the day. */
+    int microsecond;
+    int nanosecond;
+} Split;
+
+static inline int64_t floor_divide(int64_t value, int64_t divisor, int64_t *remainder) {
+    int64_t quotient = value / divisor;
+    *remainder = value % divisor;
+    if (*remainder >= 0)
+        return quotient;
+    *remainder += divisor;
+    return quotient - 1;
+}
+
+static Split split_ticks(int64_t ticks, int scale) {
+    int64_t fraction, second;
+    int64_t days = floor_divide(floor_divide(ticks, POWERS_OF_TEN[scale], &fraction),
+                                SECONDS_PER_DAY, &second);
+    fraction *= POWERS_OF_TEN[9 - scale];
+    return (Split){days, (int)second, (int)(fraction / 1000), (int)(fraction % 1000)};
+}
+
+static COLD PyObject *refuse_range(const Codec *codec) {
+    error_set("this %s is outside the range of Python's datetime module; hint it as int to get the "
+              "stored number",
+              codec->type->name);
+    return raise_status(FAIL_FUNCTION);
+}
+
+static PyObject *with_nanosecond(Codec *codec, PyObject *value, int nanosecond) {
+    if (!value || !codec->maker || nanosecond == 0)
+        return value;
+    OWNED number = PyLong_FromLong(nanosecond);
+    if (!number || PyObject_SetAttr(value, codec->names, number) < 0)
+        Py_CLEAR(value);
+    return value;
+}
+
+static PyObject *decode_date(Codec *codec, Cursor *at) {
+    int64_t days = take_integer(codec->type, at);
+    if (days < FIRST_DAY || days > LAST_DAY)
+        return refuse_range(codec);
+    CivilDate date = civil_from_days(days);
+    return PyDate_FromDate(date.year, date.month, date.day);
+}
+
+static PyObject *new_datetime(Split split, PyObject *zone, PyTypeObject *class) {
+    CivilDate date = civil_from_days(split.days);
+    return PyDateTimeAPI->DateTime_FromDateAndTime(
+        date.year, date.month, date.day, split.second / 3600, split.second / 60 % 60,
+        split.second % 60, split.microsecond, zone, class);
+}
+
+static PyObject *decode_datetime(Codec *codec, Cursor *at) {
+    Split split = split_ticks(take_integer(codec->type, at), codec->type->scale);
+    if (split.days < FIRST_DAY || split.days > LAST_DAY)
+        return refuse_range(codec);
+    PyTypeObject *class = codec->maker ? (PyTypeObject *)codec->maker : PyDateTimeAPI->DateTimeType;
+    if (!codec->helper)
+        return with_nanosecond(codec, new_datetime(split, PyDateTime_TimeZone_UTC, class),
+                               split.nanosecond);
+    OWNED utc = new_datetime(split, codec->helper, PyDateTimeAPI->DateTimeType);
+    OWNED local = utc ? PyObject_CallOneArg(codec->lookup, utc) : NULL;
+    if (!local)
+        return PyErr_ExceptionMatches(PyExc_OverflowError) ? refuse_range(codec) : NULL;
+    if (!codec->maker)
+        return disown(&local);
+    PyObject *precise = PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(
+        PyDateTime_GET_YEAR(local), PyDateTime_GET_MONTH(local), PyDateTime_GET_DAY(local),
+        PyDateTime_DATE_GET_HOUR(local), PyDateTime_DATE_GET_MINUTE(local),
+        PyDateTime_DATE_GET_SECOND(local), split.microsecond, codec->helper,
+        PyDateTime_DATE_GET_FOLD(local), class);
+    return with_nanosecond(codec, precise, split.nanosecond);
+}
+
+static PyObject *decode_span(Codec *codec, Cursor *at) {
+    Split split = split_ticks(take_integer(codec->type, at), codec->type->scale);
+    if (split.days < -MOST_TIMEDELTA_DAYS || split.days > MOST_TIMEDELTA_DAYS)
+        return refuse_range(codec);
+    PyTypeObject *class = codec->maker ? (PyTypeObject *)codec->maker : PyDateTimeAPI->DeltaType;
+    return with_nanosecond(
+        codec,
+        PyDateTimeAPI->Delta_FromDelta((int)split.days, split.second, split.microsecond, 0, class),
+        split.nanosecond);
+}
+
+static __int128_t span_nanoseconds(PyObject *span) {
+    int64_t seconds = (int64_t)PyDateTime_DELTA_GET_DAYS(span) * SECONDS_PER_DAY +
+                      PyDateTime_DELTA_GET_SECONDS(span);
+    return (__int128_t)seconds * NANOSECONDS + PyDateTime_DELTA_GET_MICROSECONDS(span) * 1000;
+}
+
+static int64_t days_of(PyObject *date) {
+    return days_from_civil((CivilDate){PyDateTime_GET_YEAR(date), PyDateTime_GET_MONTH(date),
+                                       PyDateTime_GET_DAY(date)});
+}
+
+/* Adds the digits past the microsecond that a subclass may hold: ours, or those of pandas. */
+static bool add_nanosecond(Codec *codec, PyObject *value, __int128_t *total) {
+    if (LIKELY(PyDateTime_CheckExact(value) || PyDelta_CheckExact(value)))
+        return true;
+    OWNED digits = Py_IS_TYPE(value, (PyTypeObject *)codec->maker)
+                       ? PyObject_GetAttr(value, codec->names)
+                       : python_call("chudf._nanoseconds", "nanosecond_of", "(O)", value);
+    long nanosecond = digits && PyLong_Check(digits) ? PyLong_AsLong(digits) : -1;
+    *total += nanosecond;
+    return nanosecond >= 0 && nanosecond <= 999;
+}
+
+/* What the wall clock shows, as nanoseconds since 1970. */
+static __int128_t wall_nanoseconds(PyObject *moment) {
+    int minutes = PyDateTime_DATE_GET_HOUR(moment) * 60 + PyDateTime_DATE_GET_MINUTE(moment);
+    int64_t seconds =
+        days_of(moment) * SECONDS_PER_DAY + minutes * 60 + PyDateTime_DATE_GET_SECOND(moment);
+    return (__int128_t)seconds * NANOSECONDS + PyDateTime_DATE_GET_MICROSECOND(moment) * 1000;
+}
+
+static bool subtract_offset(Codec *codec, PyObject *moment, __int128_t *total) {
+    static PyObject *utcoffset;
+    const PyDateTime_DateTime *fields = (PyDateTime_DateTime *)moment;
+    PyObject *zone = fields->hastzinfo ? fields->tzinfo : codec->helper;
+    if (!zone || zone == PyDateTime_TimeZone_UTC)
+        return true;
+    if (!utcoffset)
+        utcoffset = PyUnicode_InternFromString("utcoffset");
+    OWNED offset = utcoffset ? PyObject_CallMethodOneArg(zone, utcoffset, moment) : NULL;
+    if (!offset || !PyDelta_Check(offset))
+        return false;
+    *total -= span_nanoseconds(offset);
+    return true;
+}
+
+/* `value` is what the function returned, for the message. */
+static Status put_ticks(Codec *codec, PyObject *value, __int128_t total, int64_t tick,
+                        Buffer *out) {
+    /* Dividing 128 bits is slow, and the years 1678 to 2262 need only 64. */
+    __int128_t ticks = total == (int64_t)total ? (int64_t)total / tick : total / tick;
+    if (UNLIKELY(ticks * tick != total))
+        return does_not_fit(codec, value,
+                            codec->type->kind == TYPE_DATE
+                                ? "it has a time of day; return its date()"
+                                : "its fraction of a second would be cut; round it first");
+    if (UNLIKELY(ticks != (int64_t)ticks || !integer_fits(codec->type, (int64_t)ticks)))
+        return does_not_fit(codec, value, NULL);
+    buffer_put_integer(out, (uint64_t)ticks, codec->type->width);
+    return OK;
+}
+
+static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
+    const Type *type = codec->type;
+    bool is_span = type->kind == TYPE_TIME;
+    int64_t tick = type->kind == TYPE_DATE ? (int64_t)SECONDS_PER_DAY * NANOSECONDS
+                                           : POWERS_OF_TEN[9 - type->scale];
+    if (type->kind == TYPE_DATE && PyDate_CheckExact(value))
+        return put_ticks(codec, value, days_of(value), 1, out);
+    OWNED converted = NULL;
+    PyObject *time = value;
+    if (UNLIKELY(is_span ? !PyDelta_Check(value) : !PyDateTime_Check(value))) {
+        if (PyIndex_Check(value) && !PyBool_Check(value) && is_real_number(value))
+            return integer_encode(codec, value, out);
+        time = converted =
+            python_call("chudf._times", is_span ? "as_span" : "as_moment", "(O)", value);
+        if (!time || time == Py_None)
+            return time ? does_not_fit(codec, value, NULL) : FAIL_FUNCTION;
+    }
+    __int128_t total = is_span ? span_nanoseconds(time) : wall_nanoseconds(time);
+    if (!add_nanosecond(codec, time, &total) ||
+        (type->kind == TYPE_DATETIME && !subtract_offset(codec, time, &total)))
+        return does_not_fit(codec, value, NULL);
+    return put_ticks(codec, value, total, tick, out);
+}
+
+Status time_prepare(Codec *codec, const Form *form) {
+    const Type *type = codec->type;
+    codec->encode = encode_time;
+    codec->decode = form_is(form, "number")   ? integer_decode
+                    : type->kind == TYPE_DATE ? decode_date
+                    : type->kind == TYPE_TIME ? decode_span
+                                              : decode_datetime;
+    if (!PyDateTimeAPI)
+        PyDateTime_IMPORT;
+    TRY(status_of(PyDateTimeAPI));
+    if (type->scale > 6) {
+        codec->maker = python_import("chudf._nanoseconds",
+                                     type->kind == TYPE_TIME ? "NanoTimedelta" : "NanoDatetime");
+        codec->names = codec->maker ? PyUnicode_InternFromString("nanosecond") : NULL;
+        TRY(status_of(codec->names));
+    }
+    if (type->zone && strcmp(type->zone, "UTC") != 0) {
+        codec->helper = python_call("chudf._times", "zone", "(N)", optional_text(type->zone));
+        codec->lookup = codec->helper ? PyObject_GetAttrString(codec->helper, "fromutc") : NULL;
+        TRY(status_of(codec->lookup));
+    }
+    return OK;
+}

@@ -1,0 +1,142 @@
+#include "chudf/values/type_object.h"
+
+#include "chudf/base/table.h"
+#include "chudf/runtime/calls.h"
+
+typedef struct TypeObject {
+    PyObject ob_base;
+    const Type *type;
+} TypeObject;
+
+static const char *const KIND_NAMES[] = {
+    [TYPE_NOTHING] = "nothing",
+    [TYPE_BOOL] = "bool",
+    [TYPE_INTEGER] = "integer",
+    [TYPE_FLOAT] = "float",
+    [TYPE_DECIMAL] = "decimal",
+    [TYPE_STRING] = "string",
+    [TYPE_FIXED_STRING] = "fixed_string",
+    [TYPE_DATE] = "date",
+    [TYPE_DATETIME] = "datetime",
+    [TYPE_TIME] = "time",
+    [TYPE_UUID] = "uuid",
+    [TYPE_IPV4] = "ipv4",
+    [TYPE_IPV6] = "ipv6",
+    [TYPE_ENUM] = "enum",
+    [TYPE_NULLABLE] = "nullable",
+    [TYPE_LOW_CARDINALITY] = "low_cardinality",
+    [TYPE_ARRAY] = "array",
+    [TYPE_QBIT] = "qbit",
+    [TYPE_TUPLE] = "tuple",
+    [TYPE_MAP] = "map",
+    [TYPE_VARIANT] = "variant",
+    [TYPE_DYNAMIC] = "dynamic",
+    [TYPE_JSON] = "json",
+};
+
+static PyObject *children_of(const Type *type, bool names) {
+    OWNED children = PyTuple_New((Py_ssize_t)type->child_count);
+    for (size_t i = 0; children && i < type->child_count; i++) {
+        const Field *field = &type->children[i];
+        PyObject *child = names ? optional_text(field->name) : type_to_object(field->type);
+        if (!child)
+            return NULL;
+        PyTuple_SET_ITEM(children, (Py_ssize_t)i, child);
+    }
+    return disown(&children);
+}
+
+static PyObject *labels_of(const Type *type) {
+    OWNED labels = PyDict_New();
+    for (size_t i = 0; labels && i < type->label_count; i++) {
+        OWNED text = text_from_bytes(type->labels[i].text);
+        OWNED number = PyLong_FromLong(type->labels[i].number);
+        if (!text || !number || PyDict_SetItem(labels, text, number) < 0)
+            return NULL;
+    }
+    return disown(&labels);
+}
+
+#define GETTER(attribute, expression)                                                              \
+    static PyObject *get_##attribute(PyObject *self, void *Py_UNUSED(closure)) {                   \
+        const Type *type = ((TypeObject *)self)->type;                                             \
+        return expression;                                                                         \
+    }
+
+GETTER(kind, PyUnicode_InternFromString(KIND_NAMES[type->kind]))
+GETTER(name, optional_text(type->name))
+GETTER(width, PyLong_FromSize_t(type->width))
+GETTER(signed, PyBool_FromLong(type->is_signed))
+GETTER(holds_null, PyBool_FromLong(type_holds_null(type)))
+GETTER(precision, PyLong_FromLong(type->precision))
+GETTER(scale, PyLong_FromLong(type->scale))
+GETTER(zone, optional_text(type->zone))
+GETTER(dimension, PyLong_FromSize_t(type->dimension))
+GETTER(children, children_of(type, false))
+GETTER(names, type_has_field_names(type) || type->kind == TYPE_JSON ? children_of(type, true)
+                                                                    : Py_NewRef(Py_None))
+GETTER(labels, labels_of(type))
+
+#define ATTRIBUTE(attribute)                                                                       \
+    { #attribute, get_##attribute, NULL, NULL, NULL }
+
+static PyGetSetDef attributes[] = {
+    ATTRIBUTE(kind),
+    ATTRIBUTE(name),
+    ATTRIBUTE(width),
+    ATTRIBUTE(signed),
+    ATTRIBUTE(holds_null),
+    ATTRIBUTE(precision),
+    ATTRIBUTE(scale),
+    ATTRIBUTE(zone),
+    ATTRIBUTE(dimension),
+    ATTRIBUTE(children),
+    ATTRIBUTE(names),
+    ATTRIBUTE(labels),
+    {0},
+};
+
+static PyObject *represent(PyObject *self) { return get_name(self, NULL); }
+
+static PyTypeObject type_class = {
+    TYPE_OBJECT_HEAD,
+    .tp_name = "_chudf.Type",
+    .tp_basicsize = sizeof(TypeObject),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_getset = attributes,
+    .tp_repr = represent,
+};
+
+bool type_object_add(PyObject *module) { return PyModule_AddType(module, &type_class) == 0; }
+
+PyObject *type_to_object(const Type *type) {
+    static Table objects;
+    Slice key = {(const uint8_t *)&type, sizeof type};
+    TypeObject *object = table_get(&objects, key);
+    if (!object) {
+        object = PyObject_New(TypeObject, &type_class);
+        if (!object)
+            return NULL;
+        object->type = type;
+        table_put(&objects, key, object);
+    }
+    return Py_NewRef((PyObject *)object);
+}
+
+const Type *type_from_object(PyObject *object) {
+    if (Py_IS_TYPE(object, &type_class))
+        return ((TypeObject *)object)->type;
+    PyErr_SetString(PyExc_TypeError, "expected a _chudf.Type");
+    return NULL;
+}
+
+PyObject *fields_to_object(const FieldList *fields) {
+    OWNED list = PyList_New(0);
+    for (size_t i = 0; list && i < fields->count; i++) {
+        const Field *field = &fields->items[i];
+        OWNED pair = Py_BuildValue("(NN)", optional_text(field->name), type_to_object(field->type));
+        if (!pair || PyList_Append(list, pair) < 0)
+            return NULL;
+    }
+    return disown(&list);
+}

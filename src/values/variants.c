@@ -1,0 +1,122 @@
+/* Variant, and the chudf.Tagged values that it shares with Dynamic. */
+#include "chudf/values/families.h"
+
+#include "chudf/types/parse.h"
+
+enum { CHANGED, EQUAL, SAME }; /* As chudf._members.likeness answers. */
+
+static _Thread_local int trials;
+
+bool variant_is_trying(void) { return trials > 0; }
+
+Status untag(PyObject *value, const Type **type, PyObject **inner) {
+    *type = NULL;
+    if (LIKELY(!is_python_class(value, "Tagged")))
+        return OK;
+    OWNED name = PyObject_GetAttrString(value, "type");
+    const char *text = name ? PyUnicode_AsUTF8(name) : NULL;
+    TRY(status_of(text));
+    if (type_parse(slice_of(text), type) != OK)
+        return REFUSE("Tagged: %s", last_error()->message);
+    *inner = PyObject_GetAttrString(value, "value");
+    return status_of(*inner);
+}
+
+PyObject *decode_member(Codec *holder, Codec *member, const Type *type, Cursor *at) {
+    OWNED value = codec_decode(member, at);
+    if (!value || !(holder->traits & TRAIT_TAGGED))
+        return disown(&value);
+    if (!holder->maker)
+        holder->maker = python_import("chudf._tagged", "Tagged");
+    return holder->maker
+               ? PyObject_CallFunction(holder->maker, "NO", optional_text(type->name), value)
+               : NULL;
+}
+
+static PyObject *decode_variant(Codec *codec, Cursor *at) {
+    uint8_t index = cursor_byte(at);
+    if (index == VARIANT_NULL)
+        Py_RETURN_NONE;
+    return decode_member(codec, codec->children[index], type_child(codec->type, index), at);
+}
+
+static Status encode_as(Codec *codec, size_t index, PyObject *value, Buffer *out) {
+    buffer_put_byte(out, (uint8_t)index);
+    return codec_encode(codec->children[index], value, out);
+}
+
+/* Whether the member holds every value of this class unchanged, so that no trial is needed. */
+static bool is_sure_home(const Type *member, PyObject *value) {
+    int64_t number;
+    member = type_without_dictionary(member);
+    switch (member->kind) {
+    case TYPE_STRING:
+        return PyUnicode_CheckExact(value);
+    case TYPE_BOOL:
+        return PyBool_Check(value);
+    case TYPE_FLOAT:
+        return member->width == 8 && PyFloat_CheckExact(value);
+    case TYPE_INTEGER:
+        return PyLong_CheckExact(value) && int_read_short(value, &number) &&
+               integer_fits(member, number) &&
+               strncmp(member->name, "Interval", strlen("Interval")) != 0;
+    default:
+        return false;
+    }
+}
+
+/* Encodes the value as a member and reads it back. -1 if it does not fit or an exception stays. */
+static int try_member(Codec *member, PyObject *value, Buffer *out) {
+    size_t start = out->size;
+    trials++;
+    Status status = codec_encode(member, value, out);
+    trials--;
+    Cursor at = buffer_slice(out).data + start;
+    OWNED stored = status == OK ? codec_decode(member, &at) : NULL;
+    OWNED likeness =
+        stored ? python_call("chudf._members", "likeness", "(OO)", value, stored) : NULL;
+    out->size = start;
+    if (likeness)
+        return (int)PyLong_AsLong(likeness);
+    return exception_discard() && status == OK ? CHANGED : -1;
+}
+
+static Status encode_by_trial(Codec *codec, PyObject *value, Buffer *out) {
+    OWNED repeatable = PyIter_Check(value) ? items_of(codec, value) : Py_NewRef(value);
+    TRY(status_of(repeatable));
+    int best_likeness = -1;
+    size_t best = 0;
+    for (size_t i = 0; i < codec->child_count && best_likeness < SAME; i++) {
+        int likeness = try_member(codec->children[i], repeatable, out);
+        TRY(status_of(!PyErr_Occurred()));
+        if (likeness > best_likeness) {
+            best_likeness = likeness;
+            best = i;
+        }
+    }
+    return best_likeness < 0 ? does_not_fit(codec, value, NULL)
+                             : encode_as(codec, best, repeatable, out);
+}
+
+static Status encode_variant(Codec *codec, PyObject *value, Buffer *out) {
+    if (is_null(value)) {
+        buffer_put_byte(out, VARIANT_NULL);
+        return OK;
+    }
+    const Type *tag;
+    OWNED inner = NULL;
+    TRY(untag(value, &tag, &inner));
+    for (size_t i = 0; i < codec->child_count; i++) {
+        const Type *member = type_child(codec->type, i);
+        if (tag ? member == tag : codec->child_count == 1 || is_sure_home(member, value))
+            return encode_as(codec, i, tag ? inner : value, out);
+    }
+    return tag ? REFUSE("%.200s is no member of %.200s", tag->name, codec->type->name)
+               : encode_by_trial(codec, value, out);
+}
+
+Status variant_prepare(Codec *codec, const Form *form) {
+    codec->decode = decode_variant;
+    codec->encode = encode_variant;
+    return prepare_children(codec, form, lasting_traits(codec), lasting_traits(codec));
+}
