@@ -34,6 +34,7 @@ def seeds() -> dict[str, Iterable[bytes]]:
         "type_text": types,
         # The target reads a type name too, and goes on from its encoding.
         "type_binary": types + files(FIXTURES, "dynamic*.rowbinary"),
+        "literal": quoted_in("test_literal.c"),
         "row_binary": files(FIXTURES, "*.typed"),
         "native": files(FIXTURES, "*.native"),
         "xml": files(ROOT / "functions", "*.xml") + files(SEEDS, "*.xml"),

@@ -5,7 +5,7 @@
 
 static bool is_digit(int c) { return c >= '0' && c <= '9'; }
 
-static bool is_word_character(int c) {
+bool is_word_character(int c) {
     return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
@@ -127,6 +127,19 @@ Status scanner_quoted(Scanner *scanner, Buffer *content) {
             return OK;
     }
     return FAIL(FAIL_USAGE, "a closing %c is missing", quote);
+}
+
+Status scanner_unescape_rest(Scanner *scanner, Buffer *content) {
+    while (scanner->at < scanner->end) {
+        uint8_t c = *scanner->at++;
+        if (c != '\\')
+            buffer_put_byte(content, c);
+        else if (scanner->at < scanner->end)
+            unescape(scanner, content);
+        else
+            return FAIL(FAIL_USAGE, "the text ends in a lone backslash; write one as \\\\");
+    }
+    return OK;
 }
 
 Status scanner_identifier(Scanner *scanner, Buffer *name) {

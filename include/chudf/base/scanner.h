@@ -23,11 +23,17 @@ MUST_USE Status scanner_expect_end(Scanner *scanner);
 /* Fails with "expected WHAT", quoting what stands there instead. */
 MUST_USE Status scanner_expected(Scanner *scanner, const char *what);
 
-/* Letters, digits and underscores. Empty if none comes next. */
+/* A letter, a digit or an underscore. */
+bool is_word_character(int c);
+
+/* Empty if no word comes next. */
 Slice scanner_word(Scanner *scanner);
 
 /* Appends the unescaped content of the text that the next character opens: ', " or `. */
 MUST_USE Status scanner_quoted(Scanner *scanner, Buffer *content);
+
+/* Appends all that is left, spaces included, with the escapes of quoted text undone. */
+MUST_USE Status scanner_unescape_rest(Scanner *scanner, Buffer *content);
 
 /* Appends a bare or quoted identifier. */
 MUST_USE Status scanner_identifier(Scanner *scanner, Buffer *name);

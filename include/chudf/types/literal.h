@@ -1,0 +1,40 @@
+/* The syntax of ClickHouse's literals. What one means depends on the type that it is read as, so
+ * numbers keep their digits here. */
+#pragma once
+
+#include "chudf/base/buffer.h"
+#include "chudf/types/type.h"
+
+typedef enum LiteralKind {
+    LITERAL_NULL,
+    LITERAL_WORD, /* A number, or a bare word such as true or -inf. */
+    LITERAL_STRING,
+    LITERAL_ARRAY,
+    LITERAL_TUPLE,
+    LITERAL_MAP,
+} LiteralKind;
+
+typedef struct LiteralNode {
+    LiteralKind kind;
+    size_t size;      /* The bytes of a word or string, or the children: two per entry of a map. */
+    size_t offset;    /* Of those bytes in the Literal's `text`. */
+    const Type *cast; /* The T of a trailing ::T, or NULL. */
+} LiteralNode;
+
+/* Each node is followed by its children. A zeroed Literal is ready. */
+typedef struct Literal {
+    Buffer nodes;
+    Buffer text;
+} Literal;
+
+/* Failures are FAIL_USAGE. The caller frees `literal`, even after a failure. */
+MUST_USE Status literal_parse(Slice text, Literal *literal);
+void literal_free(Literal *literal);
+
+static inline LiteralNode *literal_node(const Literal *literal, size_t index) {
+    return (LiteralNode *)(void *)literal->nodes.data + index;
+}
+
+static inline Slice literal_text(const Literal *literal, const LiteralNode *node) {
+    return (Slice){buffer_slice(&literal->text).data + node->offset, node->size};
+}

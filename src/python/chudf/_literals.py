@@ -1,0 +1,59 @@
+"""ClickHouse literals, for parameters, `chudf call` and the arguments that an error quotes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from _chudf import Codec, InputError, Type
+from chudf._forms import Form
+from chudf._text import scalars
+from chudf._text.infer import natural_type
+from chudf._text.nodes import LITERAL, Mismatch, parse_literal
+from chudf._text.pack import packer
+from chudf._text.render import renderer
+from chudf._text.wire import Cursor, without_null
+
+
+def _pack(text: str, type: Type) -> bytes:
+    """A shell eats the quotes of 'abc', so a whole word may go without them."""
+    pack, kind = packer(type, LITERAL), without_null(type).kind
+    is_bare = not text.startswith("'") and text != "NULL"
+    if is_bare and kind in scalars.STRINGS:
+        return pack(text)
+    if is_bare and kind == "json" and text.lstrip("{ \t\n").startswith('"'):
+        return pack(text)
+    try:
+        return pack(parse_literal(text))
+    except Mismatch:
+        may_be_text = kind in ("variant", "dynamic") and not text.startswith(("[", "(", "{"))
+        if is_bare and (kind in scalars.QUOTED or (may_be_text and "::" not in text)):
+            return pack(text)
+        raise
+
+
+def to_wire(text: str, type: Type) -> bytes:
+    """The RowBinary value of a literal. Raises InputError."""
+    try:
+        return _pack(text, type)
+    except Mismatch as error:
+        raise InputError(str(error)) from None
+
+
+def from_wire(type: Type, data: bytes) -> str:
+    """One line that to_wire reads back as the same value."""
+    return renderer(type, LITERAL)(Cursor(data))
+
+
+def _natural_type(text: str) -> Type:
+    try:
+        return natural_type(parse_literal(text), LITERAL)
+    except Mismatch as error:
+        if text.startswith(("'", "[", "(", "{")):
+            raise InputError(str(error)) from None
+        return natural_type(text, LITERAL)
+
+
+def to_python(text: str, type: Type | None = None, form: Form | None = None) -> Any:
+    """The value that a function gets for a literal."""
+    type = type or _natural_type(text)
+    return Codec(type, form).decode(to_wire(text, type))
