@@ -2,36 +2,9 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/base/scanner.h"
-#include "chudf/types/parse.h"
+#include "chudf/format/header.h"
 
 #include <stdlib.h>
-
-static const char BINARY_TYPES[] = "output_format_native_encode_types_in_binary_format";
-
-/* A type's binary code passes for a length, and waiting for that many bytes would stall a pool.
- * So the name's first letters are checked as they arrive. */
-static Status check_type_is_text(Reader *reader) {
-    enum { SHORTEST_NAME = 4, LETTERS_CHECKED = 3 };
-    TRY(reader_need(reader, 1));
-    bool is_text = reader->at[0] >= SHORTEST_NAME;
-    for (size_t i = 1; is_text && reader->at[0] < 0x80 && i <= LETTERS_CHECKED; i++) {
-        TRY(reader_need(reader, i + 1));
-        uint8_t letter = i == 1 ? reader->at[i] : reader->at[i] & ~0x20;
-        is_text = letter >= 'A' && letter <= 'Z';
-    }
-    if (is_text)
-        return OK;
-    return FAIL(FAIL_INPUT, "the type is not a name; if the query sets %s, add SETTINGS %s = 0",
-                BINARY_TYPES, BINARY_TYPES);
-}
-
-static Status read_type(Reader *reader, const Type **type) {
-    Slice name;
-    TRY(check_type_is_text(reader));
-    TRY(reader_string(reader, &name));
-    *type = type_find_interned(name);
-    return *type || type_parse(name, type) == OK ? OK : FAIL_INPUT;
-}
 
 /* A BlockInfo (field 1, no overflows, field 2, bucket -1) reads as an empty block's first name. */
 static bool is_block_info(uint64_t columns, uint64_t rows, Slice name) {
@@ -39,7 +12,8 @@ static bool is_block_info(uint64_t columns, uint64_t rows, Slice name) {
 }
 
 static Status read_column(Reader *reader, bool align, size_t rows, Field *field, Column **column) {
-    TRY(read_type(reader, &field->type));
+    TRY(header_read_type(reader, "output_format_native_encode_types_in_binary_format",
+                         &field->type));
     if (align && field->type->width && rows > 0)
         reader_align(reader);
     return column_read(reader, field->type, rows, column);

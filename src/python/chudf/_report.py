@@ -7,6 +7,7 @@ import sys
 import traceback
 
 from _chudf import Type
+from chudf._function import Function
 
 # ClickHouse shows only the last 4 KiB of stderr.
 _SUMMARY_LENGTH = 600
@@ -58,7 +59,9 @@ def describe_exception(error: BaseException) -> tuple[str, str]:
     return text, _shorten(summary, _SUMMARY_LENGTH) + _advice(error)
 
 
-def describe_arguments(target: str, name: str, values: list[tuple[Type, memoryview]]) -> str:
+def describe_arguments(
+    target: str, function: Function, values: list[tuple[Type, memoryview]]
+) -> str:
     """A command that repeats the call, or the start of each argument where they are long."""
     from chudf._literals import from_wire
 
@@ -70,9 +73,7 @@ def describe_arguments(target: str, name: str, values: list[tuple[Type, memoryvi
     text = f"arguments: {_shorten(', '.join(shown), _ARGUMENTS_LENGTH)}\n"
     whole = shown == literals and all(len(data) <= _SHOWN_BYTES for _, data in values)
     if whole and len(text) < _ARGUMENTS_LENGTH // 2:
-        text += (
-            f"replay: chudf call {shlex.join([target, name])} -- {' '.join(map(_word, shown))}\n"
-        )
+        text += f"replay: chudf call {shlex.join([target, function.name])} -- {' '.join(map(_word, shown))}\n"
     return text
 
 

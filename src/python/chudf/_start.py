@@ -17,11 +17,12 @@ def prepare(
     arguments: str | None,
     returns: str | None,
     signature: str | None,
-    named: dict[str, str],
+    assignments: list[str],
     words: list[str],
     is_script: bool,
 ) -> Function:
     """`is_script` tells of the #! form, whose words come from any SQL user."""
+    named = dict(assignment.split("=", 1) for assignment in assignments)
     if isinstance(target, str):
         function = _load.from_file(
             target,

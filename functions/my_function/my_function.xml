@@ -1,0 +1,10 @@
+<functions>
+    <function>
+        <type>executable</type>
+        <name>myFunc</name>
+        <return_type>UInt64</return_type>
+        <argument><type>Array(UInt64)</type></argument>
+        <format>RowBinary</format>
+        <command>my_function.py</command>
+    </function>
+</functions>

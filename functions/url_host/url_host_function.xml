@@ -1,0 +1,12 @@
+<functions>
+    <function>
+        <type>executable_pool</type>
+        <name>url_host</name>
+        <return_type>String</return_type>
+        <argument><type>String</type><name>url</name></argument>
+        <format>RowBinaryWithNamesAndTypes</format>
+        <send_chunk_header>1</send_chunk_header>
+        <deterministic>1</deterministic>
+        <command>url_host.py</command>
+    </function>
+</functions>

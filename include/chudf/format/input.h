@@ -1,0 +1,108 @@
+/* The input of any format, as blocks of rows of validated RowBinary values.
+ * Failures are FAIL_INPUT, unless the reader's source fails otherwise. */
+#pragma once
+
+#include "chudf/format/native.h"
+#include "chudf/types/format.h"
+#include "chudf/types/layout.h"
+
+typedef struct InputColumn {
+    const Type *type; /* On the wire: the header's, or else the declared one. */
+    Cursor at;        /* Of a column whose values lie end to end. */
+    Column *native;   /* Of any other column. */
+    Buffer scratch;
+    size_t start; /* In RowBinary, from the reader's mark. */
+} InputColumn;
+
+typedef struct Input {
+    Reader reader;
+    Format format;
+    bool chunk_header;
+    bool align; /* As in native_block_read. */
+    const Field *declared;
+    size_t count;
+
+    /* For text formats: sets `rows_left` and each column's `at`, or leaves no rows at the end. */
+    Status (*read_text_block)(struct Input *self);
+
+    InputColumn *columns;
+    FieldList header; /* Of RowBinaryWithNames and RowBinaryWithNamesAndTypes. */
+    NativeBlock block;
+    const Field *named;  /* The columns as the last header names them, or NULL. */
+    Slice *values;       /* The current row, until the next one is taken. */
+    uint64_t row;        /* The number of the current row, from 1. */
+    uint64_t rows_left;  /* In the block. */
+    uint64_t chunk_left; /* Native: rows that the chunk header promised for later blocks. */
+    size_t row_width;    /* RowBinary: the size of every row, or 0 if they differ. */
+    bool is_columnar;
+    bool is_counted; /* Otherwise a block is just the rows that have arrived. */
+    bool is_midway;  /* More bytes are owed, so a long silence is a fault. */
+} Input;
+
+void input_open(Input *input, Source *source, Format format, const Field *declared, size_t count);
+
+/* Waits for the next block, which may be empty. */
+MUST_USE Status input_next_block(Input *input, bool *more);
+
+/* Gives back memory. Call it only between blocks. */
+void input_trim(Input *input);
+
+/* The next `rows` values of one column, end to end. The caller takes them from every column,
+ * and then counts them with input_advance. Columnar input only. */
+Slice input_take_column(Input *input, size_t index, size_t rows, Buffer *scratch);
+
+static inline void input_advance(Input *input, size_t rows) {
+    input->row += rows;
+    input->rows_left -= rows;
+}
+
+COLD MUST_USE Status input_name_argument(Input *input, size_t index, Status status);
+
+static ALWAYS_INLINE Slice input_take_value(InputColumn *column) {
+    if (LIKELY(!column->native))
+        return value_take(&column->at, column->type);
+    column->scratch.size = 0;
+    column_take_row(column->native, &column->scratch);
+    return buffer_slice(&column->scratch);
+}
+
+static ALWAYS_INLINE MUST_USE Status input_check_row(Input *input, size_t count) {
+    Reader *reader = &input->reader;
+    reader_mark(reader);
+    if (input->row_width && LIKELY(reader_available(reader) >= input->row_width)) {
+        for (size_t i = 0; i < count; i++) {
+            size_t width = input->columns[i].type->width;
+            input->values[i] = (Slice){cursor_take(&reader->at, width), width};
+        }
+        return OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t start = input->columns[i].start = reader_since_mark(reader);
+        Status status = value_check(reader, input->columns[i].type);
+        if (UNLIKELY(status != OK))
+            return input_name_argument(input, i, status);
+        input->values[i].size = reader_since_mark(reader) - start;
+    }
+    for (size_t i = 0; i < count; i++)
+        input->values[i].data = reader->mark + input->columns[i].start;
+    return OK;
+}
+
+/* For callers that know `input->count` at compile time. */
+static ALWAYS_INLINE MUST_USE Status input_take_row_of(Input *input, size_t count) {
+    input_advance(input, 1);
+    if (input->is_columnar) {
+        for (size_t i = 0; i < count; i++)
+            input->values[i] = input_take_value(&input->columns[i]);
+        return OK;
+    }
+    TRY(input_check_row(input, count));
+    if (!input->is_counted && UNLIKELY(reader_available(&input->reader) == 0))
+        input->rows_left = 0;
+    return OK;
+}
+
+/* Fills `values`. The block must have a row left. */
+static ALWAYS_INLINE MUST_USE Status input_take_row(Input *input) {
+    return input_take_row_of(input, input->count);
+}

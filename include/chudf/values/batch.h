@@ -1,0 +1,24 @@
+/* Whole columns to and from Python, for batch mode. chudf._columns knows NumPy, Arrow and pandas;
+ * here they are lists, or plain buffers of NULL flags, offsets and data. */
+#pragma once
+
+#include "chudf/values/codec.h"
+
+typedef struct BatchReader {
+    PyObject *wrap; /* Makes the container. NULL where the list will do. */
+    bool is_dense;  /* Whether it takes buffers, not a list. */
+} BatchReader;
+
+/* `column` is a chudf._forms.Column. */
+bool batch_reader_open(BatchReader *reader, PyObject *column);
+
+/* `block` is the shared block that holds `values`, or NULL if they must be copied. */
+PyObject *batch_decode(const BatchReader *reader, Codec *codec, Slice values, size_t rows,
+                       PyObject *block);
+
+MUST_USE Status batch_encode(Codec *codec, PyObject *column, size_t rows, Buffer *out);
+
+/* Lends bytes to Python. If a reference outlives them, the lender hands over their memory. */
+PyObject *shared_block_new(Slice bytes);
+void shared_block_adopt(PyObject *block, void *memory);
+PyObject *shared_block_view(PyObject *block, Slice part);

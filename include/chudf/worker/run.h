@@ -1,0 +1,25 @@
+/* `chudf run`, and the #! form of it. */
+#pragma once
+
+#include "chudf/types/construct.h"
+#include "chudf/types/format.h"
+
+typedef struct RunRequest {
+    char **argv; /* The whole command, for running it again under another Python. */
+    const char *target;
+    const char *name;
+    const char *arguments;
+    const char *returns;
+    const char *signature;
+    Format input_format;
+    Format output_format;
+    bool is_script;
+    char **words; /* In the #! form, all that follow the script. */
+    size_t word_count;
+    FieldList parameters; /* Names only: each is NAME=LITERAL. */
+    FieldList literals;   /* Names only: parameters by position. */
+    Status status;        /* Of reading the command line; its message is the current error. */
+} RunRequest;
+
+/* Returns the exit status. */
+int worker_run(RunRequest *request);

@@ -1,0 +1,138 @@
+/* The words of `chudf run` and of the #! form. */
+#include "chudf/worker/run.h"
+
+#include "chudf/base/memory.h"
+#include "chudf/cli/commands.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+static const char HELP[] =
+    "usage: chudf run TARGET [NAME] [OPTION...]\n"
+    "\n"
+    "Reads rows from stdin, calls a Python function, and writes its results to stdout.\n"
+    "TARGET is a descriptor (XML or YAML) or a .py file. NAME may be left out if it holds one\n"
+    "function.\n"
+    "\n"
+    "  --format F            The format in both directions. The default is the descriptor's, or\n"
+    "  --input-format F      RowBinary for a .py file. One of RowBinary, RowBinaryWithNames,\n"
+    "  --output-format F     RowBinaryWithNamesAndTypes, Native, TabSeparated and JSONEachRow.\n"
+    "  --param NAME=LITERAL  Passes a keyword argument.\n"
+    "  --arguments FIELDS    Types that a .py file lacks, such as 'a UInt64, b String'.\n"
+    "  --returns TYPE        The result's type, or a table function's columns.\n"
+    "  --signature TEXT      A YQL signature, such as 'Callable<(String?)->String>'.\n";
+
+static const struct option RUN_OPTIONS[] = {
+    {"format", required_argument, NULL, 'f'},
+    {"param", required_argument, NULL, 'p'},
+    {"input-format", required_argument, NULL, 'i'},
+    {"output-format", required_argument, NULL, 'o'},
+    {"arguments", required_argument, NULL, 'a'},
+    {"returns", required_argument, NULL, 'r'},
+    {"signature", required_argument, NULL, 's'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+/* Any SQL user can choose a script's words, so they get only the options with these letters. */
+static const char SCRIPT_OPTIONS[] = "fpio";
+
+static Status apply_option(RunRequest *request, int letter, Format *both) {
+    switch (letter) {
+    case 'f':
+        return format_parse(optarg, both);
+    case 'i':
+        return format_parse(optarg, &request->input_format);
+    case 'o':
+        return format_parse(optarg, &request->output_format);
+    case 'p':
+        if (!strchr(optarg, '='))
+            return FAIL(FAIL_USAGE, "--param takes NAME=LITERAL, not %.80s", optarg);
+        field_list_add(&request->parameters, text_copy(optarg), NULL);
+        return OK;
+    case 'a':
+        request->arguments = optarg;
+        return OK;
+    case 'r':
+        request->returns = optarg;
+        return OK;
+    default:
+        request->signature = optarg;
+        return OK;
+    }
+}
+
+/* A literal cannot be mistaken for a name, apart from these. */
+static bool is_name(const char *word) {
+    static const char *const LITERALS[] = {"NULL", "true", "false", "nan", "inf"};
+    for (size_t i = 0; i < COUNT_OF(LITERALS); i++)
+        if (strcmp(word, LITERALS[i]) == 0)
+            return false;
+    return !strchr("'[({-0123456789", word[0]);
+}
+
+static void add_word(RunRequest *request, const char *word) {
+    if (!word[0]) /* ClickHouse makes an empty word of a double space. */
+        return;
+    if (!request->target)
+        request->target = word;
+    else if (!request->name && request->literals.count == 0 && is_name(word))
+        request->name = word;
+    else
+        field_list_add(&request->literals, text_copy(word), NULL);
+}
+
+/* Reads every word even after a mistake, because the format tells how to report it. */
+static void read_words(RunRequest *request, int argc, char **argv, bool *wants_help) {
+    Format both = FORMAT_UNSET;
+    for (optind = 2; optind < argc;) {
+        const char *word = argv[optind];
+        /* A parameter's literal may be a negative number. */
+        if (strncmp(word, "--", 2) != 0 && strcmp(word, "-h") != 0) {
+            add_word(request, argv[optind++]);
+            continue;
+        }
+        int letter = getopt_long(argc, argv, "+:h", RUN_OPTIONS, NULL);
+        Status status = OK;
+        if (letter == ':')
+            status = FAIL(FAIL_USAGE, "%.80s needs a value", word);
+        else if (letter == '?' ||
+                 (letter != -1 && request->is_script && !strchr(SCRIPT_OPTIONS, letter)))
+            status = FAIL(FAIL_USAGE, "%.80s is not an option; %s", word,
+                          request->is_script ? "a script takes --format and --param"
+                                             : "see chudf run --help");
+        else if (letter == 'h')
+            *wants_help = true;
+        else if (letter != -1)
+            status = apply_option(request, letter, &both);
+        request->status = status != OK ? status : request->status;
+    }
+    request->input_format = request->input_format ? request->input_format : both;
+    request->output_format = request->output_format ? request->output_format : both;
+}
+
+int run_command(int argc, char **argv) {
+    static RunRequest request;
+    bool wants_help = false;
+    request.argv = argv;
+    read_words(&request, argc, argv, &wants_help);
+    if (wants_help || !request.target) {
+        fputs(HELP, wants_help ? stdout : stderr);
+        if (!wants_help)
+            fputs("chudf: run needs a descriptor or a .py file\n", stderr);
+        return wants_help ? OK : FAIL_USAGE;
+    }
+    return worker_run(&request);
+}
+
+int script_command(int argc, char **argv) {
+    static RunRequest request;
+    bool wants_help = false;
+    request = (RunRequest){.argv = argv,
+                           .target = argv[1],
+                           .is_script = true,
+                           .words = argv + 2,
+                           .word_count = (size_t)argc - 2};
+    read_words(&request, argc, argv, &wants_help);
+    return worker_run(&request);
+}

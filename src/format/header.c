@@ -1,0 +1,88 @@
+#include "chudf/format/header.h"
+
+#include "chudf/types/parse.h"
+
+#include <inttypes.h>
+
+Status chunk_header_read(Reader *reader, uint64_t *rows) {
+    enum { MOST_DIGITS = 18 };
+    uint64_t count = 0;
+    for (int digits = 0;; digits++) {
+        uint8_t byte;
+        Status status = reader_byte(reader, &byte);
+        if (status == FAIL_INPUT)
+            error_append(" inside the chunk header");
+        TRY(status);
+        if (byte == '\n' && digits > 0)
+            break;
+        if (byte < '0' || byte > '9' || digits == MOST_DIGITS)
+            return FAIL(
+                FAIL_INPUT,
+                "expected a chunk header (a row count and a newline), as send_chunk_header is set");
+        count = count * 10 + (byte - '0');
+    }
+    *rows = count;
+    return OK;
+}
+
+Status header_check_count(uint64_t sent, size_t declared) {
+    if (sent == declared)
+        return OK;
+    return FAIL(FAIL_INPUT, "the input has %" PRIu64 " column%s, but the function takes %zu", sent,
+                sent == 1 ? "" : "s", declared);
+}
+
+/* A type's binary code passes for a length, and waiting for that many bytes would stall a pool.
+ * So the name's first letters are checked as they arrive. */
+static Status check_type_is_text(Reader *reader, const char *setting) {
+    enum { SHORTEST_NAME = 4, LETTERS_CHECKED = 3 };
+    TRY(reader_need(reader, 1));
+    bool is_text = reader->at[0] >= SHORTEST_NAME;
+    for (size_t i = 1; is_text && reader->at[0] < 0x80 && i <= LETTERS_CHECKED; i++) {
+        TRY(reader_need(reader, i + 1));
+        uint8_t letter = i == 1 ? reader->at[i] : reader->at[i] & ~0x20;
+        is_text = letter >= 'A' && letter <= 'Z';
+    }
+    if (is_text)
+        return OK;
+    return FAIL(FAIL_INPUT, "the type is not a name; if the query sets %s, add SETTINGS %s = 0",
+                setting, setting);
+}
+
+Status header_read_type(Reader *reader, const char *setting, const Type **type) {
+    Slice name;
+    TRY(check_type_is_text(reader, setting));
+    TRY(reader_string(reader, &name));
+    return type_parse(name, type) == OK ? OK : FAIL_INPUT;
+}
+
+static Status read_fields(Reader *reader, Format format, size_t count, FieldList *fields) {
+    uint64_t sent;
+    TRY(reader_leb128(reader, &sent));
+    TRY(header_check_count(sent, count));
+    for (size_t i = 0; i < count; i++) {
+        Slice name;
+        TRY(reader_string(reader, &name));
+        field_list_add(fields, slice_copy(name), NULL);
+    }
+    for (size_t i = 0; format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES && i < count; i++)
+        TRY(header_read_type(reader, "output_format_binary_encode_types_in_binary_format",
+                             &fields->items[i].type));
+    return OK;
+}
+
+Status header_read(Reader *reader, Format format, size_t count, FieldList *fields) {
+    field_list_free(fields);
+    Status status = read_fields(reader, format, count, fields);
+    if (status == FAIL_INPUT)
+        error_prepend("the %s header: ", format_name(format));
+    return status;
+}
+
+void header_write(Buffer *out, Format format, const Field *fields, size_t count) {
+    buffer_put_leb128(out, count);
+    for (size_t i = 0; i < count; i++)
+        buffer_put_string(out, slice_of(fields[i].name));
+    for (size_t i = 0; format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES && i < count; i++)
+        buffer_put_string(out, slice_of(fields[i].type->name));
+}

@@ -1,0 +1,22 @@
+#include "chudf/module/module.h"
+
+#include "chudf/runtime/exceptions.h"
+#include "chudf/values/codec_object.h"
+#include "chudf/values/type_object.h"
+
+static PyMethodDef *const TABLES[] = {
+    SYNTAX_FUNCTIONS,
+    SPEC_FUNCTIONS,
+};
+
+static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_chudf", .m_size = -1};
+
+PyObject *module_create(void) {
+    OWNED module = PyModule_Create(&definition);
+    bool ready = module && exceptions_add(module) && type_object_add(module) &&
+                 codec_object_add(module) &&
+                 PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0;
+    for (size_t i = 0; ready && i < COUNT_OF(TABLES); i++)
+        ready = PyModule_AddFunctions(module, TABLES[i]) == 0;
+    return ready ? disown(&module) : NULL;
+}

@@ -1,0 +1,148 @@
+/* Starts a worker: finds the descriptor, starts Python, loads the function, and picks the loop. */
+#include "chudf/worker/worker.h"
+
+#include "chudf/base/memory.h"
+#include "chudf/module/module.h"
+#include "chudf/runtime/calls.h"
+#include "chudf/runtime/environment.h"
+#include "chudf/runtime/interpreter.h"
+#include "chudf/worker/pipes.h"
+#include "chudf/worker/run.h"
+
+#include <malloc.h>
+#include <strings.h>
+
+static FunctionSpec spec;
+
+static bool is_python_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".py") == 0;
+}
+
+/* The descriptor's command accounts for every word, so what they seemed to say is void. */
+static Status find_descriptor(RunRequest *request) {
+    char **literals = NULL;
+    Error error = *last_error();
+    TRY(spec_find_for_script(request->target, request->words, request->word_count, &spec,
+                             &literals));
+    if (!spec.path)
+        return FAIL(request->status, "%s", error.message);
+    field_list_free(&request->parameters);
+    field_list_free(&request->literals);
+    for (size_t i = 0; i < spec.parameters.count; i++)
+        field_list_add(&request->literals, literals[i], NULL);
+    free((void *)literals);
+    return OK;
+}
+
+static Status read_target(RunRequest *request) {
+    if (request->is_script)
+        return find_descriptor(request);
+    TRY(request->status);
+    if (is_python_file(request->target))
+        return OK;
+    if (request->arguments || request->returns)
+        return FAIL(FAIL_USAGE,
+                    "--arguments and --returns are for a .py file; a descriptor has its own types");
+    return spec_load(request->target, request->name, &spec);
+}
+
+static void apply_descriptor(Worker *worker) {
+    const char *mode = spec.python[OPTION_MODE];
+    worker->spec = &spec;
+    worker->name = spec.name;
+    worker->target = spec.path;
+    worker->input_format = worker->input_format ? worker->input_format : spec.format;
+    worker->output_format = worker->output_format ? worker->output_format : spec.format;
+    worker->mode = mode && strcmp(mode, "table") == 0 ? MODE_TABLE : MODE_ROW;
+}
+
+/* The decorator of a file that fails to load cannot tell us. A break would be noise in a shell. */
+static bool may_be_table_function(const RunRequest *request) {
+    if (request->is_script || request->output_format == FORMAT_NATIVE)
+        return true;
+    return request->signature && strstr(request->signature, "Stream");
+}
+
+static PyObject *texts_of(const FieldList *list) {
+    OWNED texts = PyList_New(0);
+    for (size_t i = 0; texts && i < list->count; i++) {
+        OWNED text = optional_text(list->items[i].name);
+        if (!text || PyList_Append(texts, text) < 0)
+            return NULL;
+    }
+    return disown(&texts);
+}
+
+static Status load(Worker *worker, const RunRequest *request, const char *executable) {
+    TRY(interpreter_start(executable, request->target, module_create));
+    guards_enable_tracebacks();
+    /* Line-buffered, so that a crash loses nothing that was printed. */
+    PySys_SetObject("stdout", PySys_GetObject("stderr"));
+    worker->function =
+        python_call("chudf._start", "prepare", "(NNNNNNNO)",
+                    worker->spec ? spec_to_object(worker->spec) : optional_text(request->target),
+                    optional_text(request->name), optional_text(request->arguments),
+                    optional_text(request->returns), optional_text(request->signature),
+                    texts_of(&request->parameters), texts_of(&request->literals),
+                    request->is_script ? Py_True : Py_False);
+    guards_check_fork();
+    if (!worker->function)
+        return exception_to_status(NULL);
+    TRY(worker_configure(worker));
+    interpreter_settle();
+    return OK;
+}
+
+static Status run_loop(Worker *worker) {
+    if (worker->mode == MODE_TABLE) {
+        output_put_header(&worker->output);
+        return run_table(worker);
+    }
+    return worker->mode == MODE_BATCH || worker->is_async || worker->concurrency > 1
+               ? run_jobs(worker)
+               : run_rows(worker);
+}
+
+/* A row may wait one tick before it is written, so a tick is a small part of either timeout. */
+static int tick_ms(const Worker *worker) {
+    enum { LONGEST_MS = 100, TICKS_PER_TIMEOUT = 50 };
+    if (!worker->spec)
+        return LONGEST_MS / 2;
+    uint64_t timeout =
+        spec.read_timeout_ms < spec.write_timeout_ms ? spec.read_timeout_ms : spec.write_timeout_ms;
+    return timeout / TICKS_PER_TIMEOUT < LONGEST_MS ? (int)(timeout / TICKS_PER_TIMEOUT) + 1
+                                                    : LONGEST_MS;
+}
+
+/* By default glibc returns a block's buffers to the system and faults them in again for the next
+ * block. An idle worker gives them back itself. */
+static void keep_memory_between_blocks(void) {
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
+
+int worker_run(RunRequest *request) {
+    static Worker worker;
+    worker = (Worker){.name = request->name,
+                      .target = request->target,
+                      .input_format = request->input_format,
+                      .output_format = request->output_format,
+                      .breaks_if_unknown = may_be_table_function(request)};
+    char *executable = NULL;
+    Status status = read_target(request);
+    if (status == OK && spec.path)
+        apply_descriptor(&worker);
+    if (status == OK)
+        status = environment_choose(spec.python[OPTION_VENV], spec.python[OPTION_VERSION],
+                                    request->argv, &executable);
+    worker_open_output(&worker, worker.spec ? &spec.results : &worker.result_fields);
+    keep_memory_between_blocks();
+    pipes_take();
+    monitor_start(tick_ms(&worker));
+    guards_install(&worker);
+    if (status == OK)
+        status = load(&worker, request, executable);
+    free(executable);
+    return worker_finish(&worker, status == OK ? run_loop(&worker) : status);
+}
