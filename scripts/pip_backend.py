@@ -67,7 +67,7 @@ def build_binary() -> bytes:
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(
                 f"{error}\nchudf needs make, a C compiler, libpython, expat and libyaml. On Debian "
-                "or Ubuntu: apt-get install make gcc python3-dev libexpat1-dev libyaml-dev zlib1g-dev"
+                "or Ubuntu, install make gcc python3-dev libexpat1-dev libyaml-dev zlib1g-dev"
             )
         return Path(build, "chudf").read_bytes()
 

@@ -1,6 +1,7 @@
 /* Descriptors, for the Python side. */
 #include "chudf/module/module.h"
 
+#include "chudf/descriptor/function.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/type_object.h"
@@ -41,7 +42,57 @@ static PyObject *read_descriptor(PyObject *Py_UNUSED(module), PyObject *argument
     return object;
 }
 
+/* Of two elements with one name, ClickHouse reads the first. */
+static PyObject *plain_elements(const Document *document, const Node *function) {
+    OWNED elements = PyDict_New();
+    for (const Node *node = function->first_child; elements && node; node = node->next) {
+        const char *text;
+        if (node_text(document, node, &text) != OK)
+            continue;
+        OWNED name = optional_text(node->name);
+        OWNED value = name ? optional_text(text) : NULL;
+        if (!value || !PyDict_SetDefault(elements, name, value))
+            return NULL;
+    }
+    return disown(&elements);
+}
+
+static PyObject *functions_of(const Document *document) {
+    OWNED functions = PyList_New(0);
+    for (const Node *node = NULL; functions && (node = function_next(document, node));) {
+        OWNED entry = Py_BuildValue("(iN)", node->line, plain_elements(document, node));
+        if (!entry || PyList_Append(functions, entry) < 0)
+            return NULL;
+    }
+    return disown(&functions);
+}
+
+static PyObject *list_functions(PyObject *Py_UNUSED(module), PyObject *argument) {
+    OWNED path = NULL;
+    if (!PyUnicode_FSConverter(argument, (void *)&path))
+        return NULL;
+    Document document;
+    Status status = document_load(PyBytes_AS_STRING(path), &document);
+    /* That of an installed file with only table functions is empty. */
+    if (status == OK && document.root.first_child)
+        status = functions_present(&document);
+    PyObject *functions = status == OK ? functions_of(&document) : raise_status(status);
+    document_free(&document);
+    return functions;
+}
+
+static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
+    const char *name = PyUnicode_AsUTF8(argument);
+    Format format;
+    if (!name)
+        return NULL;
+    return format_parse(name, &format) == OK ? optional_text(format_name(format))
+                                             : raise_status(FAIL_USAGE);
+}
+
 PyMethodDef SPEC_FUNCTIONS[] = {
+    {"list_functions", list_functions, METH_O, NULL},
+    {"parse_format", parse_format, METH_O, NULL},
     {"read_descriptor", read_descriptor, METH_VARARGS, NULL},
     {0},
 };

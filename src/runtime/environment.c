@@ -13,7 +13,7 @@
 
 /* Every supported Python is a 3.x, so a version here is its minor number. */
 
-bool environment_binary(char path[PATH_MAX]) {
+static bool find_binary(char path[PATH_MAX]) {
     ssize_t size = readlink("/proc/self/exe", path, PATH_MAX - 1);
     path[size > 0 ? size : 0] = '\0';
     return size > 0;
@@ -22,7 +22,7 @@ bool environment_binary(char path[PATH_MAX]) {
 /* A path from the binary's folder, which the caller frees. */
 static char *beside_binary(const char *name) {
     char binary[PATH_MAX];
-    const char *slash = environment_binary(binary) ? strrchr(binary, '/') : NULL;
+    const char *slash = find_binary(binary) ? strrchr(binary, '/') : NULL;
     return text_format("%.*s/%s", slash ? (int)(slash - binary) : 0, binary, name);
 }
 
@@ -68,7 +68,7 @@ static Status switch_binary(int minor, const char *venv, char **argv) {
     char *real = realpath(path, NULL);
     char binary[PATH_MAX];
     /* A misnamed binary would start itself for ever. */
-    bool is_this = real && environment_binary(binary) && strcmp(real, binary) == 0;
+    bool is_this = real && find_binary(binary) && strcmp(real, binary) == 0;
     if (!is_this)
         execv(path, argv);
     const char *reason = is_this ? "it is this binary" : strerror(errno);

@@ -69,7 +69,7 @@ def _check_server(releases: list[Release], options: argparse.Namespace) -> None:
     user = server_user(options.user)
     for release in releases:
         place = release.place
-        files = [*release.outside_files, place.config, place.releases, place.scripts / "any"]
+        files = [*map(Path, release.outside_files), place.releases, place.scripts / "any"]
         if user and (obstacles := user.obstacles(files, [release.loaded.binary])):
             raise UsageError(obstacles[0])
 
