@@ -7,12 +7,16 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from _chudf import Spec, UsageError, list_functions, read_descriptor
+from _chudf import UsageError, list_functions, read_descriptor
 from chudf._deploy import hazards, probe, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
+
+if TYPE_CHECKING:
+    from _chudf import Spec
 
 # ClickHouse does not trim these, though chudf does.
 _EXACT_ELEMENTS = ("name", "type", "format")

@@ -6,11 +6,15 @@ import os
 import shlex
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from _chudf import Spec, UsageError
+from _chudf import UsageError
 from chudf._deploy.hazards import is_chudf
 from chudf._deploy.layout import DEFAULT_CONFIG
 from chudf._deploy.probe import this_binary
+
+if TYPE_CHECKING:
+    from _chudf import Spec
 
 
 def _interpreter(script: Path) -> Path:
