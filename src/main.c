@@ -25,8 +25,8 @@ static const char HELP[] =
     "TARGET is a descriptor (XML or YAML) or a .py file. Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
-static const char *const PYTHON_COMMANDS[] = {"sql",       "call",  "describe", "install",
-                                              "uninstall", "check", "driver"};
+static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "install",
+                                              "uninstall", "check",    "driver"};
 
 static bool is_script(const char *word) {
     struct stat info;
@@ -40,6 +40,7 @@ static bool is_script(const char *word) {
 static int refuse_command(const char *word) {
     Suggestion suggestion = {0};
     suggestion_offer(&suggestion, slice_of(word), "run");
+    suggestion_offer(&suggestion, slice_of(word), "call");
     suggestion_offer(&suggestion, slice_of(word), "stream");
     for (size_t i = 0; i < COUNT_OF(PYTHON_COMMANDS); i++)
         suggestion_offer(&suggestion, slice_of(word), PYTHON_COMMANDS[i]);
@@ -65,7 +66,7 @@ int main(int argc, char **argv) {
         return FAIL_USAGE;
     }
     const char *word = argv[1];
-    if (strcmp(word, "run") == 0)
+    if (strcmp(word, "run") == 0 || strcmp(word, "call") == 0)
         return run_command(argc, argv);
     if (strcmp(word, "stream") == 0)
         return stream(argc, argv);

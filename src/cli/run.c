@@ -1,4 +1,4 @@
-/* The words of `chudf run` and of the #! form. */
+/* The words of `chudf run`, `chudf call` and the #! form. */
 #include "chudf/worker/run.h"
 
 #include "chudf/base/memory.h"
@@ -22,6 +22,18 @@ static const char HELP[] =
     "  --returns TYPE        The result's type, or a table function's columns.\n"
     "  --signature TEXT      A YQL signature, such as 'Callable<(String?)->String>'.\n";
 
+static const char CALL_HELP[] =
+    "usage: chudf call TARGET [NAME] [OPTION...] -- LITERAL...\n"
+    "\n"
+    "Calls a function once, as the worker would, and prints its result as a literal.\n"
+    "Each argument is a ClickHouse literal, such as 1.5, \"'text'\", NULL or '[1, 2]'.\n"
+    "\n"
+    "  --json                Prints JSONEachRow.\n"
+    "  --pdb                 Opens the debugger where the function raises.\n"
+    "  --param NAME=LITERAL  Passes a keyword argument.\n"
+    "  --arguments, --returns, --signature\n"
+    "                        Types that a .py file lacks; see chudf run --help.\n";
+
 static const struct option RUN_OPTIONS[] = {
     {"format", required_argument, NULL, 'f'},
     {"param", required_argument, NULL, 'p'},
@@ -30,12 +42,21 @@ static const struct option RUN_OPTIONS[] = {
     {"arguments", required_argument, NULL, 'a'},
     {"returns", required_argument, NULL, 'r'},
     {"signature", required_argument, NULL, 's'},
+    {"json", no_argument, NULL, 'j'},
+    {"pdb", no_argument, NULL, 'd'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
 
-/* Any SQL user can choose a script's words, so they get only the options with these letters. */
-static const char SCRIPT_OPTIONS[] = "fpio";
+static Status check_option(const RunRequest *request, int letter, const char *word) {
+    /* Any SQL user can choose a script's words, so they get few options. */
+    if (strchr(request->is_script ? "fpio" : request->is_call ? "parsjdh" : "fpioarsh", letter))
+        return OK;
+    return FAIL(FAIL_USAGE, "%.80s is not an option; %s", word,
+                request->is_script ? "a script takes --format and --param"
+                : request->is_call ? "see chudf call --help"
+                                   : "see chudf run --help");
+}
 
 static Status apply_option(RunRequest *request, int letter, Format *both) {
     switch (letter) {
@@ -56,6 +77,12 @@ static Status apply_option(RunRequest *request, int letter, Format *both) {
     case 'r':
         request->returns = optarg;
         return OK;
+    case 'j':
+        request->prints_json = true;
+        return OK;
+    case 'd':
+        request->debugs = true;
+        return OK;
     default:
         request->signature = optarg;
         return OK;
@@ -72,7 +99,7 @@ static bool is_name(const char *word) {
 }
 
 static void add_word(RunRequest *request, const char *word) {
-    if (!word[0]) /* ClickHouse makes an empty word of a double space. */
+    if (!word[0] && !request->is_call) /* ClickHouse makes an empty word of a double space. */
         return;
     if (!request->target)
         request->target = word;
@@ -84,7 +111,7 @@ static void add_word(RunRequest *request, const char *word) {
 
 /* Reads every word even after a mistake, because the format tells how to report it. */
 static void read_words(RunRequest *request, int argc, char **argv, bool *wants_help) {
-    Format both = FORMAT_UNSET;
+    Format both = request->is_call ? FORMAT_TAB_SEPARATED : FORMAT_UNSET;
     for (optind = 2; optind < argc;) {
         const char *word = argv[optind];
         /* A parameter's literal may be a negative number. */
@@ -93,17 +120,15 @@ static void read_words(RunRequest *request, int argc, char **argv, bool *wants_h
             continue;
         }
         int letter = getopt_long(argc, argv, "+:h", RUN_OPTIONS, NULL);
-        Status status = OK;
-        if (letter == ':')
-            status = FAIL(FAIL_USAGE, "%.80s needs a value", word);
-        else if (letter == '?' ||
-                 (letter != -1 && request->is_script && !strchr(SCRIPT_OPTIONS, letter)))
-            status = FAIL(FAIL_USAGE, "%.80s is not an option; %s", word,
-                          request->is_script ? "a script takes --format and --param"
-                                             : "see chudf run --help");
-        else if (letter == 'h')
+        while (letter == -1 && request->is_call && optind < argc)
+            field_list_add(&request->literals, text_copy(argv[optind++]), NULL);
+        if (letter == -1)
+            continue;
+        Status status = letter == ':' ? FAIL(FAIL_USAGE, "%.80s needs a value", word)
+                                      : check_option(request, letter, word);
+        if (status == OK && letter == 'h')
             *wants_help = true;
-        else if (letter != -1)
+        else if (status == OK)
             status = apply_option(request, letter, &both);
         request->status = status != OK ? status : request->status;
     }
@@ -115,11 +140,12 @@ int run_command(int argc, char **argv) {
     static RunRequest request;
     bool wants_help = false;
     request.argv = argv;
+    request.is_call = strcmp(argv[1], "call") == 0;
     read_words(&request, argc, argv, &wants_help);
     if (wants_help || !request.target) {
-        fputs(HELP, wants_help ? stdout : stderr);
+        fputs(request.is_call ? CALL_HELP : HELP, wants_help ? stdout : stderr);
         if (!wants_help)
-            fputs("chudf: run needs a descriptor or a .py file\n", stderr);
+            fprintf(stderr, "chudf: %s needs a descriptor or a .py file\n", argv[1]);
         return wants_help ? OK : FAIL_USAGE;
     }
     return worker_run(&request);

@@ -41,6 +41,17 @@ void pipes_take(void) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
+int pipes_lend_stdin(void) {
+    int lent = move_aside(STDIN_FILENO);
+    close(STDIN_FILENO); /* pipes_take fills the gap with /dev/null. */
+    return lent;
+}
+
+bool pipes_input_is_file(void) {
+    struct stat info;
+    return fstat(input, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 static bool wait_for(int descriptor, short event, int timeout_ms) {
     struct pollfd watched = {descriptor, event, 0};
     int64_t deadline = timeout_ms > 0 ? now_ms() + timeout_ms : 0;

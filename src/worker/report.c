@@ -99,6 +99,8 @@ static void put_position(const Worker *worker, Status status, Buffer *line) {
 }
 
 static bool must_break(const Worker *worker) {
+    if (worker->is_call)
+        return false;
     return worker->mode == MODE_TABLE ||
            (worker->mode == MODE_UNKNOWN && worker->breaks_if_unknown);
 }

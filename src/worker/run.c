@@ -74,17 +74,26 @@ static PyObject *texts_of(const FieldList *list) {
     return disown(&texts);
 }
 
-static Status load(Worker *worker, const RunRequest *request, const char *executable) {
+static Status load(Worker *worker, const RunRequest *request, const char *executable,
+                   int keyboard) {
     TRY(interpreter_start(executable, request->target, module_create));
     guards_enable_tracebacks();
     /* Line-buffered, so that a crash loses nothing that was printed. */
     PySys_SetObject("stdout", PySys_GetObject("stderr"));
+    if (request->is_call) {
+        worker->literal_io =
+            python_call("chudf._call", "Call", "(Niii)", texts_of(&request->literals),
+                        request->prints_json, request->debugs, keyboard);
+        if (!worker->literal_io)
+            return exception_to_status(NULL);
+    }
     worker->function =
         python_call("chudf._start", "prepare", "(NNNNNNNO)",
                     worker->spec ? spec_to_object(worker->spec) : optional_text(request->target),
                     optional_text(request->name), optional_text(request->arguments),
                     optional_text(request->returns), optional_text(request->signature),
-                    texts_of(&request->parameters), texts_of(&request->literals),
+                    texts_of(&request->parameters),
+                    request->is_call ? PyList_New(0) : texts_of(&request->literals),
                     request->is_script ? Py_True : Py_False);
     guards_check_fork();
     if (!worker->function)
@@ -128,6 +137,7 @@ int worker_run(RunRequest *request) {
                       .target = request->target,
                       .input_format = request->input_format,
                       .output_format = request->output_format,
+                      .is_call = request->is_call,
                       .breaks_if_unknown = may_be_table_function(request)};
     char *executable = NULL;
     Status status = read_target(request);
@@ -138,11 +148,12 @@ int worker_run(RunRequest *request) {
                                     request->argv, &executable);
     worker_open_output(&worker, worker.spec ? &spec.results : &worker.result_fields);
     keep_memory_between_blocks();
+    int keyboard = request->is_call ? pipes_lend_stdin() : -1;
     pipes_take();
     monitor_start(tick_ms(&worker));
     guards_install(&worker);
     if (status == OK)
-        status = load(&worker, request, executable);
+        status = load(&worker, request, executable, keyboard);
     free(executable);
     return worker_finish(&worker, status == OK ? run_loop(&worker) : status);
 }

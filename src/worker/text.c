@@ -47,19 +47,25 @@ static Status read_text_block(Input *input) {
 }
 
 Status worker_open_text(Worker *worker) {
-    if (format_is_text(worker->input_format) && worker->input.count > 0) {
-        worker->input.read_text_block = read_text_block;
+    if (!format_is_text(worker->input_format) && !format_is_text(worker->output_format))
+        return OK;
+    OWNED io =
+        worker->is_call ? Py_NewRef(worker->literal_io) : PyImport_ImportModule("chudf._text");
+    if (!io)
+        return exception_to_status(NULL);
+    if (format_is_text(worker->input_format)) {
+        worker->input.read_text_block = worker->input.count > 0 ? read_text_block : NULL;
         worker->text_reader =
-            python_call("chudf._text", "Reader", "(sNO)", format_name(worker->input_format),
-                        PyObject_GetAttrString(worker->function, "arguments"),
-                        worker->input.chunk_header ? Py_True : Py_False);
+            PyObject_CallMethod(io, "Reader", "sNii", format_name(worker->input_format),
+                                PyObject_GetAttrString(worker->function, "arguments"),
+                                worker->input.chunk_header, pipes_input_is_file());
         if (!worker->text_reader)
             return exception_to_status(NULL);
     }
     if (format_is_text(worker->output_format)) {
         worker->text_writer =
-            python_call("chudf._text", "Writer", "(sN)", format_name(worker->output_format),
-                        PyObject_GetAttrString(worker->function, "results"));
+            PyObject_CallMethod(io, "Writer", "sN", format_name(worker->output_format),
+                                PyObject_GetAttrString(worker->function, "results"));
         if (!worker->text_writer)
             return exception_to_status(NULL);
     }

@@ -1,7 +1,7 @@
 /* The commands that main.c dispatches to. Each returns the exit status. */
 #pragma once
 
-/* argv[1] is "run". */
+/* argv[1] is "run" or "call". */
 int run_command(int argc, char **argv);
 
 /* argv[1] is the script, as the kernel passes it to a #! interpreter. */

@@ -9,6 +9,11 @@
  * stderr, so it can neither eat a row nor add one. */
 void pipes_take(void);
 
+/* Before pipes_take: leaves the worker an empty input, and returns a descriptor of the real one. */
+int pipes_lend_stdin(void);
+
+bool pipes_input_is_file(void);
+
 /* Whether a read would not block, after waiting up to `timeout_ms`, or for ever if that is -1. */
 bool pipes_ready(int timeout_ms);
 

@@ -1,4 +1,4 @@
-/* `chudf run`, and the #! form of it. */
+/* `chudf run`, the #! form of it, and `chudf call`. */
 #pragma once
 
 #include "chudf/types/construct.h"
@@ -14,10 +14,13 @@ typedef struct RunRequest {
     Format input_format;
     Format output_format;
     bool is_script;
+    bool is_call;
+    bool prints_json;
+    bool debugs;
     char **words; /* In the #! form, all that follow the script. */
     size_t word_count;
     FieldList parameters; /* Names only: each is NAME=LITERAL. */
-    FieldList literals;   /* Names only: parameters by position. */
+    FieldList literals;   /* Names only: parameters by position, or a call's arguments. */
     Status status;        /* Of reading the command line; its message is the current error. */
 } RunRequest;
 

@@ -27,6 +27,7 @@ typedef struct Worker {
     const FunctionSpec *spec; /* NULL for a .py file. */
     Format input_format;
     Format output_format;
+    bool is_call;
     bool breaks_if_unknown; /* Whether a function that fails to load may be a table function. */
 
     /* From the loaded function. */
@@ -53,6 +54,7 @@ typedef struct Worker {
     bool owes_header;
     Buffer key;
     uint64_t block_start; /* Rows before the block. */
+    PyObject *literal_io; /* For `chudf call`, what takes the place of chudf._text. */
     PyObject *text_reader;
     PyObject *text_writer;
     PyObject *shared_block; /* Keeps the reader's memory alive for the arrays that point into it. */

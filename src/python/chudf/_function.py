@@ -66,6 +66,7 @@ class Function:
         self.stream: Column | None = None
         self.gathers_arguments = False
         self.parameters: list[Column] = []
+        self.replay_options: list[tuple[str, str]] = []  # What `chudf call` would need.
         keywords = [*keywords, *(name for name, _ in parameters or () if name)]
         self._resolve_types(arguments, results, keywords)
         self._resolve_parameters(parameters, keywords)

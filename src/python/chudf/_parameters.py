@@ -34,4 +34,5 @@ def bind(function: Function, named: dict[str, str], words: list[str]) -> None:
         if name not in literals and name not in function.shape.optional:
             raise UsageError(f"parameter {name} has no value; pass --param {name}=LITERAL")
     values = {name: _value(function, name, literal) for name, literal in literals.items()}
+    function.replay_options += [("--param", f"{name}={text}") for name, text in literals.items()]
     function.callable = partial(function.callable, **values)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 import sys
 import traceback
+from collections.abc import Callable
 
 from _chudf import Type
 from chudf._function import Function
@@ -15,6 +16,9 @@ _TRACEBACK_LENGTH = 2200
 _ARGUMENT_LENGTH = 200
 _ARGUMENTS_LENGTH = 800
 _SHOWN_BYTES = 64 * 1024
+
+# Each is told of a failure before it is reported.
+watchers: list[Callable[[BaseException], None]] = []
 
 
 def _shorten(text: str, length: int) -> str:
@@ -41,6 +45,8 @@ def _advice(error: BaseException) -> str:
 
 def describe_exception(error: BaseException) -> tuple[str, str]:
     """The traceback of the user's frames, and one line that can stand alone."""
+    for watcher in watchers:
+        watcher(error)
     report = traceback.TracebackException.from_exception(error)
     _keep_user_frames(report)
     try:
@@ -72,8 +78,10 @@ def describe_arguments(
     shown = [_shorten(literal, _ARGUMENT_LENGTH) for literal in literals]
     text = f"arguments: {_shorten(', '.join(shown), _ARGUMENTS_LENGTH)}\n"
     whole = shown == literals and all(len(data) <= _SHOWN_BYTES for _, data in values)
-    if whole and len(text) < _ARGUMENTS_LENGTH // 2:
-        text += f"replay: chudf call {shlex.join([target, function.name])} -- {' '.join(map(_word, shown))}\n"
+    options = [word for option in function.replay_options for word in option]
+    command = " ".join(map(_word, [target, function.name, *options, "--", *shown]))
+    if whole and len(command) < _ARGUMENTS_LENGTH and command.isprintable():
+        text += f"replay: chudf call {command}\n"
     return text
 
 

@@ -37,6 +37,8 @@ def prepare(
         if signature:
             target["python"]["signature"] = signature
         function = _load.from_spec(target, list(named))
+    given = {"--arguments": arguments, "--returns": returns, "--signature": signature}
+    function.replay_options += [(option, text) for option, text in given.items() if text]
     for keyword in named.keys() - {column.name for column in function.parameters}:
         if is_script:
             raise UsageError(f"{function.name} has no parameter {keyword}")

@@ -1,4 +1,4 @@
-"""A module for each command but run and stream. Each has `main(args: list[str]) -> int`."""
+"""A module for each command but run, call and stream. Each has `main(args: list[str]) -> int`."""
 
 from __future__ import annotations
 

@@ -257,7 +257,7 @@ def _json(type: Type, dialect: str) -> Pack:
     return pack
 
 
-_CONTAINERS = {
+_CONTAINERS: dict[str, Callable[[Type, str], Pack]] = {
     "nothing": _nothing,
     "nullable": _nullable,
     "low_cardinality": lambda type, dialect: packer(type.children[0], dialect),

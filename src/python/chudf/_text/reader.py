@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from _chudf import InputError
 from chudf._forms import Column
 from chudf._text.nodes import Mismatch, to_text
@@ -102,7 +104,7 @@ class Reader:
                 _check_is_text(line)
                 self._append(rows.pack(line), 1)
 
-    def _append(self, packed: list[bytes] | list[bytearray], count: int) -> None:
+    def _append(self, packed: Sequence[bytes | bytearray], count: int) -> None:
         for column, values in zip(self._values, packed):
             column += values
         self._count += count

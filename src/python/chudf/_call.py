@@ -1,0 +1,75 @@
+"""`chudf call` is the worker itself, with literals in the place of a text format."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+
+from _chudf import InputError, UsageError
+from chudf import _report, _text
+from chudf._forms import Column
+from chudf._literals import to_wire
+from chudf._text.nodes import LITERAL, to_bytes
+from chudf._text.render import renderer
+from chudf._text.wire import Cursor
+
+
+class _Arguments:
+    inside_row = False
+
+    def __init__(self, columns: list[Column], literals: list[str]) -> None:
+        if len(literals) != len(columns):
+            fields = ", ".join(f"{column.name} {column.type.name}" for column in columns)
+            raise UsageError(
+                f"expected {len(columns)} literal{'s' * (len(columns) != 1)} after -- ({fields}), "
+                f"but got {len(literals)}"
+            )
+        self._values = []
+        for column, literal in zip(columns, literals):
+            try:
+                self._values.append(to_wire(literal, column.type))
+            except InputError as error:
+                raise InputError(f"argument {column.name}: {error}") from None
+
+    def feed(self, data: bytes) -> tuple[list[bytes], int]:
+        """The worker's input is empty, so it asks once."""
+        return self._values, 1
+
+    def check(self) -> None:
+        pass
+
+
+class _Results:
+    def __init__(self, columns: list[Column]) -> None:
+        self._renderers = [renderer(column.type, LITERAL) for column in columns]
+
+    def format(self, values: list[bytes], rows: int) -> bytes:
+        columns = list(zip(self._renderers, map(Cursor, values)))
+        lines = ("\t".join(render(cursor) for render, cursor in columns) for _ in range(rows))
+        return to_bytes("".join(f"{line}\n" for line in lines))
+
+
+def _debug(error: BaseException) -> None:
+    import pdb
+
+    if error.__traceback__:
+        print(*traceback.format_exception_only(type(error), error), sep="", end="", file=sys.stderr)
+        pdb.post_mortem(error.__traceback__)
+
+
+class Call:
+    """Stands in for the module chudf._text. `keyboard` is the stdin that the user gave."""
+
+    def __init__(self, literals: list[str], as_json: bool, debugs: bool, keyboard: int) -> None:
+        self._literals = literals
+        self._as_json = as_json
+        if keyboard >= 0:
+            sys.stdin = open(keyboard)  # noqa: SIM115
+        if debugs:
+            _report.watchers.append(_debug)
+
+    def Reader(self, format_name: str, columns: list[Column], *options: bool) -> _Arguments:
+        return _Arguments(columns, self._literals)
+
+    def Writer(self, format_name: str, columns: list[Column]) -> _Results | _text.Writer:
+        return _text.Writer("JSONEachRow", columns) if self._as_json else _Results(columns)
