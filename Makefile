@@ -98,6 +98,7 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include scripts/make/airflow.mk
 include scripts/make/fixtures.mk
 include scripts/make/fuzz.mk
 include scripts/make/install.mk

@@ -13,11 +13,15 @@ if TYPE_CHECKING:
     from chudf._aliases import *  # noqa: F403
     from chudf._nanoseconds import NanoDatetime as NanoDatetime
     from chudf._nanoseconds import NanoTimedelta as NanoTimedelta
+    from chudf._query import QueryError as QueryError
+    from chudf._query import query as query
     from chudf._tagged import Tagged as Tagged
 else:
     _HOMES = {
         "NanoDatetime": "_nanoseconds",
         "NanoTimedelta": "_nanoseconds",
+        "QueryError": "_query",
+        "query": "_query",
         "Tagged": "_tagged",
     }
 

@@ -1,0 +1,1 @@
+"""Embedded ClickHouse with Python functions, for `chudf sql` and chudf.query."""

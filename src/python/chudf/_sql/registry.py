@@ -1,0 +1,108 @@
+"""A scratch folder that makes functions known to the engine, which calls them as a server would."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+from _chudf import Spec, UsageError, list_functions, read_descriptor
+from chudf._deploy import launcher, probe
+from chudf._descriptor import element
+
+# What a descriptor may set that we pass on as it is.
+_LIMITS = (
+    "pool_size",
+    "max_command_execution_time",
+    "command_termination_timeout",
+    "command_read_timeout",
+    "command_write_timeout",
+)
+
+
+class Registry:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        # The engine would drop what functions print, and bury a traceback in its own message.
+        self.log = folder / "stderr.log"
+        self.log.touch()
+        self.config = folder / "engine.xml"
+        self._scripts = folder / "scripts"
+        self._scripts.mkdir()
+        self.config.write_text(
+            f"<clickhouse>{element('user_scripts_path', f'{self._scripts}/')}"
+            f"{element('user_defined_executable_functions_config', folder / '*_function.xml')}"
+            "</clickhouse>"
+        )
+        self.sources: dict[str, Path] = {}  # Of each SQL name.
+        self._count = 0
+
+    def add(self, target: Path) -> None:
+        if target.suffix.lower() == ".py":
+            self._add_python(target)
+            return
+        for line, elements in list_functions(str(target)):
+            if not elements.get("name", "").strip():
+                raise UsageError(f"{target}:{line}: the function has no <name>")
+            self._add_described(read_descriptor(str(target), elements["name"].strip()), elements)
+
+    def _claim(self, name: str, target: Path) -> None:
+        if name in self.sources:
+            raise UsageError(f"both {self.sources[name]} and {target} define {name}")
+        self.sources[name] = target
+
+    def _next_descriptor(self) -> Path:
+        self._count += 1
+        return self.folder / f"{self._count}_function.xml"
+
+    def _write_script(self, name: str, text: str) -> None:
+        path = self._scripts / name
+        if path.exists():
+            raise UsageError(f"two files with table functions are named {name}; rename one")
+        interpreter, _, commands = text.partition("\n")
+        path.write_text(f"{interpreter}\nexec 2>>{shlex.quote(str(self.log))}\n{commands}")
+        path.chmod(0o700)
+
+    def _add_python(self, target: Path) -> None:
+        loaded = probe.load_file(target, None)
+        for function in loaded.functions:
+            if not function.is_table:
+                self._claim(function.name, target)
+        path = self._next_descriptor()
+        # executable() calls a table function by the name of its file.
+        script = target.name if any(f.is_table for f in loaded.functions) else path.stem
+        python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
+        path.write_text(launcher.launched_descriptor(loaded.functions, script, python))
+        self._write_script(
+            script, launcher.launcher(loaded.functions, loaded.binary, str(path), python)
+        )
+
+    def _add_described(self, spec: Spec, elements: dict[str, str]) -> None:
+        """The engine gets a copy, as it reads no YAML and the command is meant for a server."""
+        self._claim(spec["name"], Path(spec["path"]))
+        path = self._next_descriptor()
+        [(result_name, result_type)] = spec["results"]
+        words = [f"{{{name}:{type.name}}}" for name, type in spec["parameters"]]
+        settings = {
+            "type": "executable_pool" if spec["is_pool"] else "executable",
+            "name": spec["name"],
+            "return_type": result_type.name,
+            "return_name": result_name,
+            "format": spec["format"],
+            "send_chunk_header": int(spec["chunk_header"]),
+            "deterministic": int(spec["deterministic"]),
+            "command": " ".join([path.stem, *words]),
+            "check_exit_code": 1,
+            **{tag: elements[tag].strip() for tag in _LIMITS if tag in elements},
+        }
+        lines = [element(*setting) for setting in settings.items()] + [
+            f"<argument>{element('type', type.name)}{element('name', name)}</argument>"
+            for name, type in spec["arguments"]
+        ]
+        path.write_text(f"<functions><function>{''.join(lines)}</function></functions>")
+        parameters = "".join(
+            f' --param {shlex.quote(f"{name}=")}"${{{position}}}"'
+            for position, (name, _) in enumerate(spec["parameters"], 1)
+        )
+        target = shlex.join([str(Path(spec["path"]).absolute()), spec["name"]])
+        binary = shlex.quote(probe.this_binary())
+        self._write_script(path.stem, f"#!/bin/sh\nexec {binary} run{parameters} -- {target}\n")

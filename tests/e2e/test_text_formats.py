@@ -1,0 +1,244 @@
+"""TabSeparated and JSONEachRow, against the engine's own text."""
+
+import struct
+
+import pytest
+from engine import EngineError
+from harness import BINARY, chudf, last_line, write_function
+from text_cases import CASES, quoted, select
+
+FORMATS = ("TabSeparated", "JSONEachRow")
+ECHO = "def f(x): return x"
+SHOW = """
+def f(*values):
+    return ascii(values)
+"""
+# JSONEachRow writes an infinity as null, which test_json_has_no_infinity covers.
+INFINITE = {"float32", "float64"}
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(
+        arguments, returns, input, *words, source=ECHO, format="TabSeparated", env=None, **more
+    ):
+        path = write_function(
+            tmp_path, source, arguments, returns, format=format, pool=False, **more
+        )
+        return chudf("run", path, *words, input=input, env={"TZ": "UTC", **(env or {})})
+
+    return run
+
+
+def output(result):
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def seen(run, arguments, input, **options):
+    """The Python values of each row."""
+    words = ("--output-format", "RowBinary")
+    data = output(run(arguments, "FixedString(4000)", input, *words, source=SHOW, **options))
+    return [data[at : at + 4000].rstrip(b"\0").decode() for at in range(0, len(data), 4000)]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_type_in_and_out(oracle, run, name):
+    type = CASES[name][0]
+    binary = oracle.query(select(name), "RowBinary")
+    expected = seen(run, {"x": type}, binary, format="RowBinary")
+    for format in FORMATS:
+        text = oracle.query(select(name), format)
+        if not (format == "JSONEachRow" and name in INFINITE):
+            found = seen(run, {"x": type}, text, format=format)
+            # The paths of JSON come in no fixed order.
+            assert [eval(v) if "JSON" in type and "date" not in v else v for v in found] == [
+                eval(v) if "JSON" in type and "date" not in v else v for v in expected
+            ]
+        ours = output(run({"x": type}, type, binary, "--input-format", "RowBinary", format=format))
+        structure = quoted(f"result {type}".encode())
+        again = f"SELECT result AS x FROM format({format}, {structure}, {quoted(ours)})"
+        assert oracle.query(again) == oracle.query(select(name))
+
+
+@pytest.mark.parametrize("type", ["Float32", "Float64", "BFloat16"])
+def test_random_floats_are_spelled_as_the_engine_does(oracle, run, type):
+    bits = "Float32" if type == "BFloat16" else type
+    sql = (
+        f"SELECT x FROM (SELECT reinterpretAs{bits}(cityHash64(number))::{type} AS x "
+        "FROM numbers(3000)) WHERE isFinite(x::Float64)"
+    )
+    binary, text = oracle.query(sql, "RowBinary"), oracle.query(sql)
+    assert output(run([type], type, text, "--output-format", "RowBinary")) == binary
+    assert output(run([type], type, binary, "--input-format", "RowBinary")) == text
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("pool, chunk_header", [(False, False), (True, True), (True, False)])
+def test_many_rows_in_the_engine(engine, define, format, pool, chunk_header):
+    name = define(
+        "def f(n, s, xs): return f'{n}\\t{s}{sum(xs)}'",
+        ["UInt64", "Nullable(String)", "Array(UInt64)"],
+        "String",
+        format=format,
+        pool=pool,
+        chunk_header=chunk_header,
+    )
+    sql = f"""
+        SELECT countIf({name}(number, s, xs) =
+                       concat(number, '\\t', ifNull(s, 'None'), arraySum(xs)))
+        FROM (SELECT number, if(number % 7, concat('\\\\\\n"é', number), NULL) AS s,
+                     range(number % 5)::Array(UInt64) AS xs FROM numbers(70000))"""
+    assert engine.text(sql) == "70000"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_both_times_of_a_repeated_hour_can_be_returned(engine, define, format):
+    name = define("def f(n): return n", ["UInt32"], "DateTime('Europe/Berlin')", format=format)
+    sql = f"SELECT toUInt32({name}(arrayJoin([1698539400, 1698543000])))"
+    assert engine.rows(sql) == [[1698539400], [1698543000]]
+
+
+def test_times_without_a_zone_are_in_the_hosts(run):
+    text, tokyo = b"1970-01-01 09:00:05\n", {"TZ": "Asia/Tokyo"}
+    binary = output(run(["DateTime"], "DateTime", text, "--output-format", "RowBinary", env=tokyo))
+    assert binary == struct.pack("<I", 5)
+    assert output(run(["DateTime"], "DateTime", text, env=tokyo)) == text
+
+
+def test_json_has_no_infinity(engine, define):
+    name = define(
+        "def f(x): return x if x == x else -1e999", ["Float64"], "Float64", format=FORMATS[1]
+    )
+    assert engine.text(f"SELECT {name}(inf), {name}(nan)") == "-inf\t-inf"
+
+
+@pytest.mark.parametrize(
+    "format, text",
+    [
+        ("TabSeparated", b"\xef\xbb\xbf1\ta\r\n\r\n  \n 2 \t b \r\n\n"),
+        ("TabSeparated", b"+1\ta\n2.0\t b "),
+        ("JSONEachRow", b'\xef\xbb\xbf{"n":1,"s":"a"}\r\n\r\n { "s": " b ", "n": "2", "z": 0 } '),
+        ("JSONEachRow", b'{"c1":1,"c2":"a"}\n{"c2":" b ","c1":2}\n'),
+    ],
+)
+def test_files_as_people_save_them(run, format, text):
+    assert seen(run, {"n": "UInt8", "s": "String"}, text, format=format) == [
+        "(1, 'a')",
+        "(2, ' b ')",
+    ]
+
+
+def test_what_the_engine_sends_is_not_tidied(engine, define):
+    name = define(
+        "def f(s): return ascii(s)", ["String"], "String", format="TabSeparated", pool=False
+    )
+    sql = rf"SELECT {name}(arrayJoin(['\xEF\xBB\xBFa', '', ' ', 'b\r']))"
+    assert engine.rows(sql) == [[r"'\ufeffa'"], ["''"], ["' '"], [r"'b\r'"]]
+
+
+def test_a_files_bom_is_not_part_of_its_first_string(tmp_path):
+    (tmp_path / "in.tsv").write_bytes(b"\xef\xbb\xbfa\r\n")
+    path = write_function(tmp_path, SHOW, ["String"], "String", format="TSV", pool=False)
+    with open(tmp_path / "in.tsv") as file:
+        assert output(chudf("run", path, input=None, stdin=file)) == b"(\\'a\\',)\n"
+
+
+@pytest.mark.parametrize(
+    "type, text, message",
+    [
+        ("UInt64", "x", "argument a: 'x' is not a UInt64"),
+        ("UInt8", "256", "out of range"),
+        ("UInt8", "1.5", "too many digits"),
+        ("UInt8", "1_0", "is not a UInt8"),
+        ("UInt8", "\\N", "NULL is not a UInt8"),
+        ("UInt8", "1\t2", "expected 1 tab-separated field (a), but the line has 2"),
+        ("UInt8", "a", "no line of names"),
+        ("UInt8", "1\r2\r3", "carriage return"),
+        ("Float32", "1e39", "out of range"),
+        ("Float64", "1e999", "out of range"),
+        ("Decimal(9, 2)", "1.005", "too many digits"),
+        ("FixedString(2)", "abc", "it has 3 bytes"),
+        ("String", "a\\", "lone backslash"),
+        ("Date32", "20200102", "YYYY-MM-DD"),
+        ("Date", "1969-12-31", "out of range"),
+        ("DateTime", "2020-01-01 00:00:00.5", "too many digits"),
+        ("DateTime('Europe/Berlin')", "2023-03-26 02:30:00", "skip that time"),
+        ("Array(UInt8)", "[1,,2]", "expected a value"),
+        ("Array(UInt8)", "[" * 200, "nesting"),
+        ("Enum8('a' = 1)", "b", "is not an Enum8"),
+    ],
+)
+def test_bad_fields(run, type, text, message):
+    result = run({"a": type}, type, text.encode() + b"\n")
+    assert (result.returncode, result.stdout) == (3, b"")
+    assert last_line(result).startswith("chudf: f: row 1") and message in last_line(result)
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ('{"a":1', "invalid JSON"),
+        ('[{"a":1}]', "must be one object"),
+        ('{"A":1}', "the key a is missing; the row has A"),
+        ('{"a":1,"a":2}', "twice"),
+        ('{"a":true}', "is not a UInt8"),
+        ('{"a":300}', "out of range"),
+    ],
+)
+def test_rows_before_a_bad_line_are_written(run, line, message):
+    text = f'{{"a":1}}\n{{"a":2}}\n{line}\n{{"a":4}}\n'.encode()
+    result = run({"a": "UInt8"}, "UInt8", text, format="JSONEachRow")
+    assert (result.returncode, result.stdout) == (3, b'{"result":1}\n{"result":2}\n')
+    assert last_line(result).startswith("chudf: f: row 3") and message in last_line(result)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_utf16_is_named(run, format):
+    result = run(["String"], "String", '{"c1":"a"}\n'.encode("utf-16"), format=format)
+    assert (result.returncode, result.stdout) == (3, b"") and "UTF-16" in last_line(result)
+
+
+def test_chunks(run):
+    assert output(run(["String"], "String", b"2\n\n1\n0\n1\nb\n", chunk_header=True)) == b"\n1\nb\n"
+    short = run(["String"], "String", b"3\na\n", chunk_header=True)
+    assert (short.returncode, short.stdout) == (3, b"a\n") and "2 rows short" in last_line(short)
+    assert "chunk header" in last_line(run(["String"], "String", b"a\n", chunk_header=True))
+
+
+def test_input_in_pieces_of_any_size(tmp_path):
+    source = r"""
+    from _chudf import parse_type
+    from chudf._forms import Column
+    from chudf._text import Reader
+
+    def f(size):
+        data = "\ufeff2\r\n1\té\r\n\r\n2\t\\t\n1\n3\tc".encode()
+        columns = [Column("n", parse_type("UInt8")), Column("s", parse_type("String"))]
+        reader = Reader("TabSeparated", columns, True)
+        fed = [reader.feed(data[at : at + size]) for at in range(0, len(data), size)]
+        assert reader.inside_row
+        fed.append(reader.feed(b""))
+        reader.check()
+        assert not reader.inside_row and sum(rows for _, rows in fed) == 3
+        return b"".join(values[i] for i in (0, 1) for values, _ in fed).hex()
+    """
+    path = write_function(tmp_path, source, ["UInt8"], "String", format="TSV", pool=False)
+    assert output(chudf("run", path, input=b"1\n2\n3\n7\n99\n")) == b"01020302c3a901090163\n" * 5
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("structure", ["s String", "n UInt64", "s String, n UInt64"])
+def test_a_failing_table_function_fails_the_query(engine, format, structure):
+    row = {"s String": "'a'", "n UInt64": "1"}.get(structure, "('a', 1)")
+    (engine.folder / "broken.py").write_text(
+        "from chudf import udf\n@udf(mode='table')\n"
+        f"def broken():\n    yield {row}\n    raise ValueError('no luck')\n"
+    )
+    script = engine.folder / "broken.sh"
+    script.write_text(
+        f"#!/bin/sh\nexec {BINARY} run broken.py --format {format} --returns '{structure}'\n"
+    )
+    script.chmod(0o755)
+    with pytest.raises(EngineError, match="ValueError: no luck"):
+        engine.query(f"SELECT * FROM executable('broken.sh', {format}, '{structure}')")
