@@ -138,9 +138,10 @@ def test_the_replay_line_of_a_failed_query(engine, define):
     descriptor = engine.folder / f"{name}_function.xml"
     script.write_text(f'#!/bin/sh\nexec {BINARY} run {descriptor} --param "p=$1"\n')
     script.chmod(0o755)
-    arguments = r"""'it\'s $HOME `id` "\xFF\n\\', -1::Int8, toDateTime(5), 7::UInt16::Dynamic"""
+    text = r"""'it\'s $HOME `id` "\n\\' || char(255 + number)"""
+    arguments = f"{text}, -1::Int8, toDateTime(5), 7::UInt16::Dynamic"
     with pytest.raises(EngineError) as error:
-        engine.query(rf"SELECT {name}('a \'b\' $c')({arguments})")
+        engine.query(rf"SELECT {name}('a \'b\' $c')({arguments}) FROM numbers(1)")
     assert_replays(str(error.value).replace(": While executing", "\n").replace(". (CHILD", "\n"))
 
 

@@ -56,9 +56,13 @@ def test_every_type_in_and_out(oracle, run, name):
                 eval(v) if "JSON" in type and "date" not in v else v for v in expected
             ]
         ours = output(run({"x": type}, type, binary, "--input-format", "RowBinary", format=format))
+        if (name, format) == ("odd_keys", "JSONEachRow"):
+            # The engine cannot read such keys back, even from its own text.
+            assert ours.replace(b'"result"', b'"x"') == text
+            continue
         structure = quoted(f"result {type}".encode())
         again = f"SELECT result AS x FROM format({format}, {structure}, {quoted(ours)})"
-        assert oracle.query(again) == oracle.query(select(name))
+        assert oracle.query(f"{again} SETTINGS flatten_nested = 0") == oracle.query(select(name))
 
 
 @pytest.mark.parametrize("type", ["Float32", "Float64", "BFloat16"])

@@ -2,7 +2,7 @@
 
 from make_fixtures import CASES as FIXTURES
 
-EVERY_BYTE = "arrayStringConcat(arrayMap(i -> char(i), range(256)))"
+EVERY_BYTE = "'" + "".join(f"\\x{byte:02X}" for byte in range(256)) + "'"
 STRINGS = [EVERY_BYTE, r"'\\N'", "'NULL'", "' a '", r"'\xEF\xBB\xBFa\r'", r"'\xE2\x80\xA8\\'"]
 
 CASES = {

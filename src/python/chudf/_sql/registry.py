@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from _chudf import Spec, UsageError, list_functions, read_descriptor
+from _chudf import UsageError, list_functions, read_descriptor
 from chudf._deploy import launcher, probe
 from chudf._descriptor import element
+
+if TYPE_CHECKING:
+    from _chudf import Spec
 
 # What a descriptor may set that we pass on as it is.
 _LIMITS = (

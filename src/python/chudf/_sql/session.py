@@ -41,7 +41,8 @@ def import_chdb() -> Any:
 
 
 def _plain_message(text: str) -> str:
-    return _NOISE.sub("", text).strip()
+    # chDB drops a message that is not UTF-8.
+    return _NOISE.sub("", text).strip() or "the query failed, with a message that is not text"
 
 
 class Session:
