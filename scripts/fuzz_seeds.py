@@ -30,6 +30,7 @@ def quoted_in(pattern: str) -> list[bytes]:
 def seeds() -> dict[str, Iterable[bytes]]:
     cases = json.loads((FIXTURES / "index.json").read_text()).values()
     types = [case["type"].encode() for case in cases] + quoted_in("test_type*.c")
+    signatures = quoted_in("test_signature*.c")
     return {
         "type_text": types,
         # The target reads a type name too, and goes on from its encoding.
@@ -37,6 +38,8 @@ def seeds() -> dict[str, Iterable[bytes]]:
         "literal": quoted_in("test_literal.c"),
         "row_binary": files(FIXTURES, "*.typed"),
         "native": files(FIXTURES, "*.native"),
+        "literal": quoted_in("test_literal*.c"),
+        "signature": signatures + [b"Callable<()->%s>" % text for text in signatures],
         "xml": files(ROOT / "functions", "*.xml") + files(SEEDS, "*.xml"),
         "yaml": files(ROOT / "functions", "*.yaml") + files(SEEDS, "*.yaml"),
     }

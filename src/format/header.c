@@ -34,7 +34,7 @@ Status header_check_count(uint64_t sent, size_t declared) {
 
 /* A type's binary code passes for a length, and waiting for that many bytes would stall a pool.
  * So the name's first letters are checked as they arrive. */
-static Status check_type_is_text(Reader *reader, const char *setting) {
+static Status read_type_name(Reader *reader, Slice *name) {
     enum { SHORTEST_NAME = 4, LETTERS_CHECKED = 3 };
     TRY(reader_need(reader, 1));
     bool is_text = reader->at[0] >= SHORTEST_NAME;
@@ -43,16 +43,16 @@ static Status check_type_is_text(Reader *reader, const char *setting) {
         uint8_t letter = i == 1 ? reader->at[i] : reader->at[i] & ~0x20;
         is_text = letter >= 'A' && letter <= 'Z';
     }
-    if (is_text)
-        return OK;
-    return FAIL(FAIL_INPUT, "the type is not a name; if the query sets %s, add SETTINGS %s = 0",
-                setting, setting);
+    return is_text ? reader_string(reader, name) : FAIL(FAIL_INPUT, "the type is not a name");
 }
 
 Status header_read_type(Reader *reader, const char *setting, const Type **type) {
     Slice name;
-    TRY(check_type_is_text(reader, setting));
-    TRY(reader_string(reader, &name));
+    Status status = read_type_name(reader, &name);
+    /* Also after a stall: the bytes of a small block can all be letters. */
+    if (status == FAIL_INPUT && !reader->ended)
+        error_append("; if the query sets %s, add SETTINGS %s = 0", setting, setting);
+    TRY(status);
     return type_parse(name, type) == OK ? OK : FAIL_INPUT;
 }
 
