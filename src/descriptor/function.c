@@ -2,6 +2,7 @@
 #include "chudf/descriptor/function.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/base/path.h"
 #include "chudf/base/suggest.h"
 #include "chudf/types/parse.h"
 

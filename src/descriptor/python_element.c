@@ -1,5 +1,6 @@
 /* The <python> element. ClickHouse ignores it, so its letter case and spaces are free. */
 #include "chudf/base/memory.h"
+#include "chudf/base/path.h"
 #include "chudf/base/suggest.h"
 #include "chudf/descriptor/function.h"
 
@@ -33,18 +34,6 @@ static const struct {
 };
 
 const char *python_option_name(PythonOption option) { return OPTIONS[option].name; }
-
-char *path_beside(const char *anchor, const char *path) {
-    if (path[0] == '/')
-        return text_copy(path);
-    const char *slash = strrchr(anchor, '/');
-    char *folder = slash ? text_format("%.*s/", (int)(slash - anchor), anchor) : text_copy(".");
-    char *absolute = realpath(folder, NULL);
-    char *result = text_format("%s/%s", absolute ? absolute : folder, path);
-    free(absolute);
-    free(folder);
-    return result;
-}
 
 static Status find_option(const Document *document, const Node *node, PythonOption *option) {
     Suggestion nearest = {0};

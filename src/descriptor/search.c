@@ -1,5 +1,6 @@
 /* Finds the descriptor of a `#!` script. */
 #include "chudf/base/memory.h"
+#include "chudf/base/path.h"
 #include "chudf/descriptor/function.h"
 
 #include <ctype.h>
@@ -27,13 +28,6 @@ typedef struct Search {
 static const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
-}
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static bool path_ends_with(const char *path, const char *tail) {

@@ -1,6 +1,7 @@
 #include "chudf/runtime/environment.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/base/path.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -31,7 +32,14 @@ static int minor_of(const char *version) {
     return strncmp(version, "3.", 2) == 0 ? (int)strtol(version + 2, NULL, 10) : 0;
 }
 
-static Status venv_version(const char *venv, int *minor) {
+typedef struct Venv {
+    const char *folder;
+    int minor;
+    char home[PATH_MAX]; /* The folder of the Python that made it. */
+} Venv;
+
+static Status venv_read(Venv *found) {
+    const char *venv = found->folder;
     char *path = text_format("%s/pyvenv.cfg", venv);
     FILE *file = fopen(path, "re");
     int reason = errno;
@@ -44,19 +52,23 @@ static Status venv_version(const char *venv, int *minor) {
     if (!file)
         return FAIL(FAIL_USAGE,
                     "%s is not a virtual environment: it has no pyvenv.cfg; create one with "
-                    "`python3.%d -m venv %s`",
-                    venv, PY_MINOR_VERSION, venv);
+                    "`%s -m venv %s`",
+                    venv, CHUDF_PYTHON, venv);
     char line[PATH_MAX];
     char key[32];
-    char value[32];
-    *minor = 0;
-    /* venv writes `version`; uv and virtualenv write `version_info`. */
-    while (!*minor && fgets(line, sizeof line, file))
-        if (sscanf(line, " %31[a-z_] = %31s", key, value) == 2 &&
-            (strcmp(key, "version") == 0 || strcmp(key, "version_info") == 0))
-            *minor = minor_of(value);
+    while (fgets(line, sizeof line, file)) {
+        int value = 0;
+        line[strcspn(line, "\r\n")] = '\0';
+        if (sscanf(line, " %31[a-z_] = %n", key, &value) != 1 || !value)
+            continue;
+        /* venv writes `version`; uv and virtualenv write `version_info`. */
+        if (strcmp(key, "version") == 0 || strcmp(key, "version_info") == 0)
+            found->minor = minor_of(line + value);
+        else if (strcmp(key, "home") == 0)
+            snprintf(found->home, sizeof found->home, "%s", line + value);
+    }
     fclose(file);
-    if (!*minor)
+    if (!found->minor)
         return FAIL(FAIL_USAGE, "%s/pyvenv.cfg names no Python 3 version; create the venv again",
                     venv);
     return OK;
@@ -77,35 +89,50 @@ static Status switch_binary(int minor, const char *venv, char **argv) {
               venv ? "the venv " : "the function", venv ? venv : "", minor, PY_MINOR_VERSION, path,
               reason, minor);
     if (venv)
-        error_append(", or create the venv with python3.%d", PY_MINOR_VERSION);
+        error_append(", or create the venv with %s", CHUDF_PYTHON);
     free(real);
     free(path);
     free(name);
     return FAIL_USAGE;
 }
 
-static Status python_of(const char *venv, char **executable) {
-    char *folder = realpath(venv, NULL);
-    char *python = text_format("%s/bin/python", folder ? folder : venv);
-    free(folder);
-    if (access(python, X_OK) == 0) {
-        *executable = python;
-        return OK;
-    }
-    error_set("the venv's %s cannot be used (%s); create the venv again, from a Python that this "
-              "user can read",
-              python, strerror(errno));
+/* A venv brings its installation's standard library, whose compiled modules fit only that
+ * installation's libpython. If ours is not on this machine, the venv's is the only one to try. */
+static bool is_other_installation(const Venv *venv, const char *python) {
+    char *base = text_format("%s/python3.%d", venv->home, PY_MINOR_VERSION);
+    bool other = access(CHUDF_PYTHON, F_OK) == 0 && !same_file(python, CHUDF_PYTHON) &&
+                 !same_file(base, CHUDF_PYTHON);
+    free(base);
+    return other;
+}
+
+static Status python_of(const Venv *venv, char **executable) {
+    char *folder = realpath(venv->folder, NULL);
+    char *python = text_format("%s/bin/python", folder ? folder : venv->folder);
+    Status status = OK;
+    if (access(python, X_OK) != 0)
+        status = FAIL(FAIL_USAGE,
+                      "the venv's %s cannot be used (%s); create the venv again, from a Python "
+                      "that this user can read",
+                      python, strerror(errno));
+    else if (is_other_installation(venv, python))
+        status = FAIL(FAIL_USAGE,
+                      "the venv %s is of the Python in %s, but this chudf embeds %s; create the "
+                      "venv with that, or build a chudf for it: `%s -m pip install CHUDF_SOURCE`",
+                      venv->folder, venv->home, CHUDF_PYTHON, python);
+    *executable = status == OK ? text_copy(python) : NULL;
     free(python);
-    return FAIL_USAGE;
+    free(folder);
+    return status;
 }
 
 static Status default_python(char **executable) {
-    char *home = beside_binary("..");
-    int minor = 0;
-    bool in_venv = venv_version(home, &minor) == OK && minor == PY_MINOR_VERSION;
+    char *above = beside_binary("..");
+    Venv venv = {.folder = above};
+    bool in_venv = venv_read(&venv) == OK && venv.minor == PY_MINOR_VERSION;
     error_clear();
-    Status status = in_venv ? python_of(home, executable) : OK;
-    free(home);
+    Status status = in_venv ? python_of(&venv, executable) : OK;
+    free(above);
     if (in_venv)
         return status;
     if (access(CHUDF_PYTHON, F_OK) != 0)
@@ -124,8 +151,11 @@ Status environment_choose(const char *venv, const char *version, char **argv, ch
     const char *fallback = getenv("CHUDF_VENV");
     const char *chosen = venv ? venv : fallback && *fallback ? fallback : NULL;
     int minor = wanted ? wanted : PY_MINOR_VERSION;
-    if (chosen)
-        TRY(venv_version(chosen, &minor));
+    Venv found = {.folder = chosen};
+    if (chosen) {
+        TRY(venv_read(&found));
+        minor = found.minor;
+    }
     if (wanted && minor != wanted) {
         if (venv)
             return FAIL(FAIL_USAGE,
@@ -137,5 +167,5 @@ Status environment_choose(const char *venv, const char *version, char **argv, ch
     }
     if (minor != PY_MINOR_VERSION)
         return switch_binary(minor, chosen, argv);
-    return chosen ? python_of(chosen, executable) : default_python(executable);
+    return chosen ? python_of(&found, executable) : default_python(executable);
 }

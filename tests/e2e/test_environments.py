@@ -58,3 +58,14 @@ def test_wrong_venvs(tmp_path, venv):
     assert "drop the version" in refusal(venv=venv, version="3.99")
     (venv / "bin/python").unlink()
     assert "create the venv again" in refusal(venv=venv)
+
+
+def test_a_copied_python_counts_as_its_home(tmp_path, venv):
+    python = venv / "bin/python"
+    original = python.resolve()
+    python.unlink()
+    shutil.copy(original, python)
+    assert run(BINARY, function(tmp_path, venv=venv)).stdout == b"\2ok"
+    with (venv / "pyvenv.cfg").open("a") as settings:
+        settings.write("home = /other/bin\n")
+    assert b"is of the Python in /other/bin" in run(BINARY, function(tmp_path, venv=venv)).stderr

@@ -281,6 +281,20 @@ def test_a_venv_is_recorded(site):
     assert started.returncode == 0
 
 
+def test_describe_prints_the_cast_that_a_yql_optional_needs(served, engine):
+    source = """
+        from chudf import udf
+        @udf(signature="Callable<(List<Int64>?)->Int64>")
+        def size(xs): return -1 if xs is None else len(xs)
+    """
+    text = chudf("describe", served.write("udfs.py", source)).stdout
+    query = ElementTree.fromstring(text).findtext("comment")
+    assert "CAST(xs AS Array(Int64))" in query
+    served.install("udfs.py")
+    engine.reload()
+    assert engine.text(query.replace("source", "(SELECT [1, 2] AS xs)")) == "2"
+
+
 def test_the_described_descriptor_runs_a_script(engine):
     script = engine.folder / "described.py"
     script.write_text(f"#!{BINARY}\n{textwrap.dedent(TOTAL + MANY)}")

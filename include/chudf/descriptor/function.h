@@ -22,6 +22,3 @@ MUST_USE Status function_spec(const Document *document, const Node *function, co
 /* Fills in spec->python and spec->script_line. `python` may be NULL. */
 MUST_USE Status python_element_read(const Document *document, const Node *python,
                                     FunctionSpec *spec);
-
-/* `path` as an absolute path, taken from the folder of the file `anchor`. The caller frees it. */
-char *path_beside(const char *anchor, const char *path);
