@@ -99,6 +99,7 @@ clean:
 	rm -rf $(BUILD)
 
 include scripts/make/airflow.mk
+include scripts/make/bench.mk
 include scripts/make/fixtures.mk
 include scripts/make/fuzz.mk
 include scripts/make/install.mk

@@ -1,0 +1,1 @@
+"""Measures chudf inside real ClickHouse, against hand-written scripts and in-process rivals."""

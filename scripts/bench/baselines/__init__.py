@@ -1,0 +1,1 @@
+"""Hand-written workers. Each is a whole script, as its author would deploy it."""

@@ -1,0 +1,152 @@
+"""The engine under measurement, with its tables, functions and scripts."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import shlex
+import sys
+from fnmatch import fnmatch
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from engine import BUILD, Engine
+
+from bench.race import Entry, Group, Run, race
+from bench.workloads import Workload
+
+BINARY = BUILD / "chudf"
+SUBJECTS = Path(__file__).parent / "subjects"
+BASELINES = Path(__file__).parent / "baselines"
+# The interpreter behind this venv. main() checks that it is the binary's.
+PYTHON = os.path.realpath(sys.executable)
+QUICK_DIVISOR = 100
+
+
+def elements(**values: object) -> str:
+    return "".join(f"<{tag}>{escape(str(value))}</{tag}>" for tag, value in values.items())
+
+
+def command(*words: object) -> str:
+    return "exec " + shlex.join(map(str, words))
+
+
+class Lab:
+    def __init__(self, folder: Path, only: list[str], rounds: int | None, quick: bool) -> None:
+        self.engine = Engine(folder)
+        self.engine.query("SET max_threads = 1")
+        self.only, self.rounds, self.quick = only, rounds, quick
+        self.groups: dict[str, Group] = {}
+        self._tables: set[str] = set()
+        self._numbers = itertools.count()
+
+    def scaled(self, rows: int) -> int:
+        return max(rows // QUICK_DIVISOR, min(rows, 5)) if self.quick else rows
+
+    def selects(self, contender: str) -> bool:
+        return not self.only or any(fnmatch(contender, f"{start}*") for start in self.only)
+
+    def race(self, title: str, unit: str, reference: str, entries: dict[str, Entry]) -> None:
+        group = self.groups[title] = Group(unit, reference)
+        race(group, {name: e for name, e in entries.items() if self.selects(name)}, self.rounds)
+
+    def creation(self, work: Workload) -> str:
+        return (
+            f"CREATE TABLE IF NOT EXISTS {work.table} ENGINE = Memory AS "
+            f"{work.select(self.scaled(work.rows))} SETTINGS max_block_size = {work.block_rows}"
+        )
+
+    def load(self, work: Workload) -> None:
+        if work.table not in self._tables:
+            self.engine.query(self.creation(work))
+            self._tables.add(work.table)
+
+    def expected(self, work: Workload) -> int:
+        self.load(work)
+        return int(self.engine.text(work.checksum(work.in_sql)))
+
+    def clear(self) -> None:
+        """Frees the tables and ends the pools of the last section."""
+        while self._tables:
+            self.engine.query(f"DROP TABLE {self._tables.pop()}")
+        for path in self.engine.folder.glob("*_function.xml"):
+            path.unlink()
+        self.engine.reload()
+
+    def descriptor(self, name: str) -> Path:
+        return self.engine.folder / f"{name}_function.xml"
+
+    def define(
+        self, work: Workload, format: str, program: str | None, python: str = "", **options: object
+    ) -> str:
+        """Registers a pool function that runs `program`, or else chudf. Returns its name."""
+        name = f"udf{next(self._numbers)}"
+        path = self.descriptor(name)
+        settings = {
+            "type": "executable_pool",
+            "name": name,
+            "return_type": work.returns,
+            "format": format,
+            "send_chunk_header": int(format not in ("Native", "Buffers")),
+            "pool_size": 1,
+            "deterministic": 1,
+            "execute_direct": 0,
+            "command": self._noting_pid(name, program or command(BINARY, "run", path)),
+            **options,
+        }
+        arguments = "".join(
+            f"<argument>{elements(type=type, name=column)}</argument>"
+            for column, (type, _) in work.columns.items()
+        )
+        path.write_text(
+            f"<functions><function>{elements(**settings)}{arguments}"
+            f"<python>{python}</python></function></functions>"
+        )
+        self.engine.reload(name)
+        return name
+
+    def define_chudf(
+        self, work: Workload, format: str, file: str = "plain", pool_size: int = 1, **python: object
+    ) -> str:
+        if file.startswith("with_"):
+            python.update(mode="batch", venv=sys.prefix)
+        source = elements(file=SUBJECTS / f"{file}.py", entry=work.function, **python)
+        return self.define(work, format, None, source, pool_size=pool_size)
+
+    def script(self, *words: object) -> str:
+        """Makes a program for executable(), and returns its name."""
+        name = f"script{next(self._numbers)}"
+        path = self.engine.folder / name
+        path.write_text(f"#!/bin/sh\n{self._noting_pid(name, command(*words))}\n")
+        path.chmod(0o755)
+        return name
+
+    def pid_file(self, name: str) -> Path:
+        return self.engine.folder / f"{name}.pid"
+
+    def _noting_pid(self, name: str, program: str) -> str:
+        return f"echo $$ >{shlex.quote(str(self.pid_file(name)))}; {program}"
+
+    def timed(self, sql: str, rows: int, expected: int) -> Run:
+        def run() -> tuple[float, bool]:
+            answer = int(self.engine.text(sql))
+            return self.engine.seconds * 1e9 / rows, answer == expected
+
+        return run
+
+    def calling(self, work: Workload, name: str, settings: str = "") -> Run:
+        expected = self.expected(work)
+        sql = work.checksum(f"{name}({work.arguments})") + settings
+        return self.timed(sql, self.scaled(work.rows), expected)
+
+    def chudf(self, work: Workload, format: str, file: str = "plain", **python: object) -> Entry:
+        return lambda: self.calling(work, self.define_chudf(work, format, file, 1, **python))
+
+    def baseline(self, work: Workload, format: str, file: str, **options: object) -> Entry:
+        python = sys.executable if "numpy" in file else PYTHON
+        program = command(python, BASELINES / f"{file}.py", work.function)
+        return lambda: self.calling(work, self.define(work, format, program, "", **options))
+
+    def built_in(self, work: Workload) -> Entry:
+        sql = work.checksum(work.in_sql)
+        return lambda: self.timed(sql, self.scaled(work.rows), self.expected(work))

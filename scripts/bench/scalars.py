@@ -1,0 +1,128 @@
+"""The sections on scalar functions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from statistics import median
+
+from bench import workloads
+from bench.lab import Lab
+from bench.race import Entry, Run
+from bench.rivals import bare_call, in_chdb, in_duckdb, looped
+from bench.subjects import plain, wide, with_arrow
+from bench.workloads import ADD, Workload
+
+PER_ROW = "ns per row"
+TYPED = "RowBinaryWithNamesAndTypes"
+QUERIES_PER_ROUND = 100
+
+
+def docs_style(lab: Lab, work: Workload) -> Entry:
+    return lab.baseline(work, "TabSeparated", "docs_style", type="executable", send_chunk_header=0)
+
+
+def rows(lab: Lab, title: str, work: Workload) -> None:
+    function, vectorised = getattr(plain, work.function), getattr(with_arrow, work.function)
+    entries = {
+        "docs-style": docs_style(lab, work),
+        "tuned-tsv": lab.baseline(work, "TabSeparated", "tuned_text"),
+        "tuned-rowbinary": lab.baseline(work, "RowBinary", "tuned_binary"),
+        "chudf-rowbinary": lab.chudf(work, "RowBinary"),
+        "chudf-native": lab.chudf(work, "Native"),
+        "chudf-tsv": lab.chudf(work, "TabSeparated"),
+        "chudf-json": lab.chudf(work, "JSONEachRow"),
+        "chdb-native": in_chdb(lab, work, function, "native"),
+        "chdb-loop": in_chdb(lab, work, looped(function), "arrow"),
+        "duckdb-native": in_duckdb(lab, work, function, "native"),
+        "duckdb-loop": in_duckdb(lab, work, looped(function), "arrow"),
+        "chudf-batch-arrow": lab.chudf(work, "Native", "with_arrow"),
+        "chdb-arrow": in_chdb(lab, work, vectorised, "arrow"),
+        "duckdb-arrow": in_duckdb(lab, work, vectorised, "arrow"),
+    }
+    if work is ADD:
+        by_call = replace(work, function="add_by_call")
+        entries["chudf-batch-numpy"] = lab.chudf(work, "Native", "with_numpy")
+        entries["tuned-numpy"] = lab.baseline(work, "Buffers", "numpy_add")
+        entries["tuned-calling"] = lab.baseline(by_call, "RowBinary", "tuned_binary")
+    entries["bare-call"] = bare_call(lab, work, function)
+    entries["sql"] = lab.built_in(work)
+    lab.race(title, PER_ROW, "tuned-rowbinary", entries)
+
+
+def wide_row(lab: Lab) -> None:
+    work = workloads.WIDE
+    entries = {
+        "docs-style": docs_style(lab, work),
+        "chudf-rowbinary": lab.chudf(work, "RowBinary", "wide"),
+        "chudf-native": lab.chudf(work, "Native", "wide"),
+        "chdb-native": in_chdb(lab, work, wide.wide, "native"),
+        "duckdb-native": in_duckdb(lab, work, wide.wide, "native"),
+    }
+    lab.race("wide row", PER_ROW, "docs-style", entries)
+
+
+def latency(lab: Lab) -> None:
+    def typical(entry: Entry) -> Entry:
+        def prepare() -> Run:
+            once = entry()
+
+            def run() -> tuple[float, bool]:
+                times, checks = zip(*(once() for _ in range(lab.scaled(QUERIES_PER_ROUND))))
+                return median(times) / 1000, all(checks)
+
+            return run
+
+        return prepare
+
+    work = workloads.ONE_ROW
+    entries = {
+        "docs-style": docs_style(lab, work),
+        "tuned-rowbinary": lab.baseline(work, "RowBinary", "tuned_binary"),
+        "chudf-rowbinary": lab.chudf(work, "RowBinary"),
+        "chudf-native": lab.chudf(work, "Native"),
+        "chdb-native": in_chdb(lab, work, plain.add, "native"),
+        "duckdb-native": in_duckdb(lab, work, plain.add, "native"),
+        "sql": lab.built_in(work),
+    }
+    entries = {name: typical(entry) for name, entry in entries.items()}
+    lab.race("one-row query", "µs per query", "tuned-rowbinary", entries)
+
+
+def cache(lab: Lab) -> None:
+    for title, work in (("1,000 URLs", workloads.REPEATED_HOST), ("unique URLs", workloads.HOST)):
+        entries = {
+            "chudf-uncached": lab.chudf(work, "Native"),
+            "chudf-cached": lab.chudf(work, "Native", cache=10_000),
+        }
+        lab.race(f"cache, {title}", PER_ROW, "chudf-uncached", entries)
+
+
+def sleeping(lab: Lab) -> None:
+    entries = {
+        "chudf-1-at-a-time": lab.chudf(workloads.FEW_NAPS, TYPED, "waiting", concurrency=1),
+        "chudf-64-at-a-time": lab.chudf(workloads.NAPS, TYPED, "waiting", concurrency=64),
+    }
+    lab.race("10 ms sleep", PER_ROW, "chudf-1-at-a-time", entries)
+
+
+def threads(lab: Lab) -> None:
+    def using(count: int) -> Entry:
+        work, settings = workloads.SQUARES, f" SETTINGS max_threads = {count}"
+        return lambda: lab.calling(work, lab.define_chudf(work, "Native", "plain", count), settings)
+
+    entries = {"chudf-1-thread": using(1), "chudf-2-threads": using(2)}
+    lab.race("CPU-heavy function", PER_ROW, "chudf-1-thread", entries)
+
+
+def yql_lists(lab: Lab) -> None:
+    for title, name, in_sql in (("len(xs)", "len", "length(xs)"), ("xs[0]", "first", "xs[1]")):
+        entries = {
+            f"chudf-{kind}": lab.chudf(
+                replace(workloads.LONG_LISTS, function=f"{kind}_{name}", in_sql=in_sql),
+                "Native",
+                "yql_lists",
+                signature="Callable<(List<Uint64>)->Uint64>",
+            )
+            for kind in ("eager", "lazy")
+        }
+        lab.race(f"YQL {title}", PER_ROW, "chudf-eager", entries)

@@ -1,0 +1,1 @@
+"""The functions that chudf and its rivals run."""
