@@ -101,6 +101,9 @@ static Status syntax_error(const Document *document, const yaml_parser_t *parser
     if (parser->error == YAML_READER_ERROR)
         return FAIL(FAIL_USAGE, "%s: invalid YAML: %s at byte %zu; save the file as UTF-8",
                     document->path, problem, parser->problem_offset);
+    if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
+        return FAIL_AT(document, (int)parser->problem_mark.line + 1,
+                       "invalid YAML: indent with spaces, not tabs");
     return FAIL_AT(document, (int)parser->problem_mark.line + 1, "invalid YAML: %s%s%s", problem,
                    parser->context ? " " : "", parser->context ? parser->context : "");
 }

@@ -165,11 +165,13 @@ def test_a_reinstall_reloads_and_is_never_misread(served, engine):
     """
     served.write("udfs.py", source.format("int"))
     served.write("lib/helper.py", "OFFSET = 1")
-    descriptors = []
+    descriptors, times = [], set()
     for factor in (2, 2, 3, 4):
         served.write("model.txt", str(factor))
         served.install("udfs.py", "--include", "lib", "--include", "model.txt")
         descriptors.append((served.config / "udfs_function.xml").read_text())
+        times.add(int((served.config / "udfs_function.xml").stat().st_mtime))
+    assert len(times) == 3
     assert descriptors[0] == descriptors[1] != descriptors[2] != descriptors[3]
     assert len(list((served.config / "chudf/udfs").iterdir())) == 2
     engine.reload()

@@ -196,7 +196,8 @@ TEST(yaml_lists_repeat_their_key) {
     assert_string_equal(spec.python[OPTION_ON_NULL], "null");
     assert_int_equal(spec.script_line, 12);
     assert_fails(load_as("d.yml", yaml, "g"), FAIL_USAGE, "d.yml:13: <functions> has no <type>");
-    assert_fails(load_as("d.yml", BYTES("a:\n\tb: 1"), NULL), FAIL_USAGE, "d.yml:2: invalid YAML");
+    assert_fails(load_as("d.yml", BYTES("a:\n\tb: 1"), NULL), FAIL_USAGE,
+                 "2: invalid YAML: indent with spaces");
     assert_fails(load_as("d.yml", BYTES(""), NULL), FAIL_USAGE, "no <function>");
 }
 

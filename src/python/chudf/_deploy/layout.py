@@ -110,6 +110,10 @@ def _prepare(path: Path, content: bytes) -> Path:
         file.flush()
         os.fsync(file.fileno())
     temporary.chmod(0o755 if content.startswith(b"#!") else 0o644)
+    # The server notices a change by the file's time, in whole seconds.
+    if path.exists():
+        later = max(temporary.stat().st_mtime, path.stat().st_mtime + 1)
+        os.utime(temporary, (later, later))
     return temporary
 
 
