@@ -50,13 +50,12 @@ def words(text: str) -> Iterator[Word]:
 """
 YAML = """
 functions:
-  function:
-    type: executable
-    name: scaled
-    return_type: Int64
-    argument: {type: Int64}
-    format: TabSeparated
-    command: "scaled.py {by:Int64}"
+  type: executable
+  name: scaled
+  return_type: Int64
+  argument: {type: Int64}
+  format: TabSeparated
+  command: "scaled.py {by:Int64}"
 """
 ENVIRONMENT = {"CHUDF_VENV": str(VENV)}
 
