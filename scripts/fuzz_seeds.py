@@ -38,7 +38,6 @@ def seeds() -> dict[str, Iterable[bytes]]:
         "literal": quoted_in("test_literal.c"),
         "row_binary": files(FIXTURES, "*.typed"),
         "native": files(FIXTURES, "*.native"),
-        "literal": quoted_in("test_literal*.c"),
         "signature": signatures + [b"Callable<()->%s>" % text for text in signatures],
         "xml": files(ROOT / "functions", "*.xml") + files(SEEDS, "*.xml"),
         "yaml": files(ROOT / "functions", "*.yaml") + files(SEEDS, "*.yaml"),

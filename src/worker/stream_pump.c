@@ -1,10 +1,11 @@
 #include "chudf/worker/stream_pump.h"
 
+#include "chudf/base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stddef.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -32,12 +33,6 @@ typedef struct Pump {
     int64_t read_ms;
     int64_t written_ms;
 } Pump;
-
-static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static bool must_retry(void) { return errno == EINTR || errno == EAGAIN; }
 

@@ -2,8 +2,8 @@
 
 #include "chudf/base/cursor.h"
 #include "chudf/base/limits.h"
+#include "chudf/format/header.h"
 #include "chudf/format/native.h"
-#include "chudf/types/parse.h"
 
 #include <inttypes.h>
 
@@ -48,12 +48,6 @@ static ALWAYS_INLINE Status put_line(Input *input, Slice row, const uint8_t *end
     return lines->size < FLUSH_SIZE ? OK : input->sink->flush(input->sink);
 }
 
-static Status check_column_count(uint64_t count) {
-    if (count != 1)
-        return FAIL(FAIL_INPUT, "the input has %" PRIu64 " columns, not one String column", count);
-    return OK;
-}
-
 static Status check_type(const Type *type) {
     if (type_without_dictionary(type)->kind != TYPE_STRING)
         return FAIL(FAIL_INPUT, "the input is %s, not String; select CAST(... AS String)",
@@ -62,16 +56,12 @@ static Status check_type(const Type *type) {
 }
 
 static Status read_header(Reader *reader, Format format) {
-    uint64_t count;
-    Slice text;
-    const Type *type;
-    TRY(reader_leb128(reader, &count));
-    TRY(check_column_count(count));
-    TRY(reader_string(reader, &text));
-    if (format == FORMAT_ROW_BINARY_WITH_NAMES)
-        return OK;
-    TRY(reader_string(reader, &text));
-    return type_parse(text, &type) == OK ? check_type(type) : FAIL_INPUT;
+    FieldList fields = {0};
+    Status status = header_read(reader, format, 1, &fields);
+    if (status == OK && fields.items[0].type)
+        status = check_type(fields.items[0].type);
+    field_list_free(&fields);
+    return status;
 }
 
 static Status read_row_binary(Input *input, Format format) {
@@ -92,7 +82,7 @@ static Status read_row_binary(Input *input, Format format) {
 }
 
 static Status put_block(Input *input, const NativeBlock *block, Buffer *scratch) {
-    TRY(check_column_count(block->fields.count));
+    TRY(header_check_count(block->fields.count, 1));
     TRY(check_type(block->fields.items[0].type));
     if (column_type_is_flat(block->fields.items[0].type)) {
         Cursor at = column_flat_values(block->columns[0]).data;
@@ -182,16 +172,12 @@ Status row_writer_split(RowWriter *writer, bool last) {
 
 void row_writer_encode(RowWriter *writer, Buffer *out) {
     Slice values = buffer_slice(&writer->values);
-    if (format_has_leading_header(writer->format) && !writer->has_header) {
-        buffer_put_leb128(out, 1);
-        buffer_put_string(out, slice_of(COLUMN));
-        if (writer->format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES)
-            buffer_put_string(out, slice_of("String"));
-        writer->has_header = true;
-    }
+    Field column = {COLUMN, type_named(slice_of("String"))};
+    if (format_has_leading_header(writer->format) && !writer->has_header)
+        header_write(out, writer->format, &column, 1);
+    writer->has_header = true;
     if (writer->format == FORMAT_NATIVE)
-        native_block_write(out, &(Field){COLUMN, type_named(slice_of("String"))}, &values, 1,
-                           writer->rows);
+        native_block_write(out, &column, &values, 1, writer->rows);
     else
         buffer_put_slice(out, values);
     writer->values.size = writer->rows = 0;

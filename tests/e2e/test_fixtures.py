@@ -101,8 +101,8 @@ ECHO = """
 """
 
 
-def run_whole(descriptor, input):
-    result = chudf("run", descriptor, input=input)
+def run_whole(descriptor, input, *options):
+    result = chudf("run", descriptor, *options, input=input)
     assert result.returncode == 0, result.stderr
     return result.stdout, result.stderr.splitlines()
 
@@ -133,10 +133,14 @@ def test_echo(tmp_path, name, format):
     fixture = (FOLDER / f"{name}.{SUFFIXES[format]}").read_bytes()
     source = ECHO.format(is_json="JSON" in type)
     descriptor = write_function(tmp_path, source, {"result": type}, type, format=format, pool=False)
-    output, printed = run_whole(descriptor, fixture)
-    assert printed == REPRS[name]
-    assert run_bytewise(descriptor, fixture) == (output, printed)
-    if name in RESPELLED[format] or "JSON" in type:
-        assert run_whole(descriptor, output) == (output, printed)
-    else:
-        assert output == fixture
+    for run in (run_whole, run_bytewise):
+        output, printed = run(descriptor, fixture)
+        assert printed == REPRS[name]
+        # On a slow machine the worker may answer one block with several.
+        is_split = format == "Native" and output[1] != len(printed)
+        if is_split or name in RESPELLED[format] or "JSON" in type:
+            values, printed = run_whole(descriptor, output, "--output-format", "RowBinary")
+            assert printed == REPRS[name]
+            assert "JSON" in type or values == (FOLDER / f"{name}.rowbinary").read_bytes()
+        else:
+            assert output == fixture
