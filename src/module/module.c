@@ -3,11 +3,13 @@
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/codec_object.h"
 #include "chudf/values/text_module.h"
+#include "chudf/values/lazy.h"
 #include "chudf/values/type_object.h"
 
 static PyMethodDef *const TABLES[] = {
     SYNTAX_FUNCTIONS,
     SPEC_FUNCTIONS,
+    SIGNATURE_FUNCTIONS,
 };
 
 static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_chudf", .m_size = -1};
@@ -15,7 +17,7 @@ static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_ch
 PyObject *module_create(void) {
     OWNED module = PyModule_Create(&definition);
     bool ready = module && exceptions_add(module) && type_object_add(module) &&
-                 codec_object_add(module) && text_module_add(module) &&
+                 codec_object_add(module) && lazy_classes_add(module) && text_module_add(module) &&
                  PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0;
     for (size_t i = 0; ready && i < COUNT_OF(TABLES); i++)
         ready = PyModule_AddFunctions(module, TABLES[i]) == 0;

@@ -41,7 +41,7 @@ static const char *const SCALARS[][2] = {
 };
 
 static const char *const WITHOUT_COUNTERPART[] = {
-    "Callable", "Date32",     "Datetime64",   "DyNumber",    "Enum",          "Flow",
+    "Callable", "Date32",     "Datetime64",   "DyNumber",              "Flow",
     "Generic",  "Interval64", "Resource",     "Tagged",      "Timestamp64",   "TzDate",
     "TzDate32", "TzDatetime", "TzDatetime64", "TzTimestamp", "TzTimestamp64", "Unit",
 };
@@ -208,6 +208,38 @@ static Status parse_decimal(Scanner *scanner, YqlType *node) {
     return type_decimal((uint64_t)precision, (uint64_t)scale, &node->type);
 }
 
+static int compare_texts(const void *a, const void *b) {
+    return slice_compare(((const EnumLabel *)a)->text, ((const EnumLabel *)b)->text);
+}
+
+static Status parse_labels(Scanner *scanner, LabelList *labels) {
+    TRY(scanner_expect(scanner, "<"));
+    do {
+        if (scanner_peek(scanner) == '>')
+            break;
+        Buffer text = {0};
+        Status status = scanner_peek(scanner) == '\'' ? scanner_quoted(scanner, &text) : scanner_identifier(scanner, &text);
+        label_list_add(labels, buffer_slice(&text), 0);
+        buffer_free(&text);
+        TRY(status);
+    } while (scanner_accept(scanner, ","));
+    return scanner_expect(scanner, ">");
+}
+
+static Status parse_enum(Scanner *scanner, YqlType *node) {
+    LabelList labels = {0};
+    Status status = parse_labels(scanner, &labels);
+    if (labels.count)
+        qsort(labels.items, labels.count, sizeof(EnumLabel), compare_texts);
+    for (size_t i = 0; i < labels.count; i++)
+        labels.items[i].number = (int)i;
+    node->family = "Enum";
+    if (status == OK)
+        status = type_enum(0, &labels, &node->type);
+    label_list_free(&labels);
+    return status;
+}
+
 static Status refuse_name(Slice word) {
     for (size_t i = 0; i < COUNT_OF(WITHOUT_COUNTERPART); i++)
         if (slice_is(word, WITHOUT_COUNTERPART[i]))
@@ -231,6 +263,8 @@ static Status parse_required(Scanner *scanner, int depth, YqlType *node) {
         return scanner_expected(scanner, "a type");
     if (slice_is(word, "Decimal"))
         return parse_decimal(scanner, node);
+    if (slice_is(word, "Enum"))
+        return parse_enum(scanner, node);
     for (size_t i = 0; i < COUNT_OF(SCALARS); i++) {
         if (slice_is(word, SCALARS[i][0])) {
             node->family = SCALARS[i][0];

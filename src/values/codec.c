@@ -2,6 +2,7 @@
 #include "chudf/values/families.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/values/lazy.h"
 
 typedef Status (*Prepare)(Codec *codec, const Form *form);
 
@@ -35,9 +36,20 @@ static PyObject *child_form(const Form *form, size_t index) {
     return given ? PyTuple_GET_ITEM(form->children, (Py_ssize_t)index) : NULL;
 }
 
+static Codec *build(const Type *type, const Form *form, unsigned traits);
+
+static Codec *build_lazy(const Type *type, const Form *form) {
+    PyTypeObject *class = (PyTypeObject *)PyTuple_GET_ITEM(form->target, 0);
+    Codec *eager = build(type, &(Form){.kind = "plain", .children = form->children},
+                         class == &lazy_set_class ? TRAIT_HASHABLE : TRAIT_NONE);
+    return eager ? lazy_codec_new(eager, class, PyTuple_GET_ITEM(form->target, 1)) : NULL;
+}
+
 static Codec *build(const Type *type, const Form *form, unsigned traits) {
     if (type->kind == TYPE_LOW_CARDINALITY)
         return codec_new(type_child(type, 0), child_form(form, 0), traits);
+    if (form_is(form, "lazy"))
+        return build_lazy(type, form);
     Codec *codec = NEW(Codec, 1);
     codec->type = type;
     codec->traits = traits | (form_is(form, "tagged") ? TRAIT_TAGGED : 0);
@@ -54,10 +66,20 @@ static PyObject *decode_adapted(Codec *codec, Cursor *at) {
                                             : disown(&value);
 }
 
+static PyObject *apply_before(Codec *codec, PyObject *value) {
+    return codec->helper != Py_None ? PyObject_CallOneArg(codec->helper, value) : Py_NewRef(value);
+}
+
 static Status encode_adapted(Codec *codec, PyObject *value, Buffer *out) {
-    OWNED adapted =
-        codec->helper != Py_None ? PyObject_CallOneArg(codec->helper, value) : Py_NewRef(value);
+    OWNED adapted = apply_before(codec, value);
     return adapted ? codec_encode(codec->children[0], adapted, out) : FAIL_FUNCTION;
+}
+
+bool codec_is_adapted(const Codec *codec) { return codec->encode == encode_adapted; }
+
+Status adapted_encode_into(Codec *codec, PyObject *value, Buffer *outs, size_t stride) {
+    OWNED adapted = apply_before(codec, value);
+    return adapted ? tuple_encode_into(codec->children[0], adapted, outs, stride) : FAIL_FUNCTION;
 }
 
 static Codec *adapt(Codec *inner, PyObject *after, PyObject *before) {

@@ -63,6 +63,12 @@ static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
     return OK;
 }
 
+static Status encode_utf8(Codec *codec, PyObject *value, Buffer *out) {
+    if (UNLIKELY(!PyUnicode_Check(value)))
+        return REFUSE("%s is not a str, which the signature asks for", value_summary(value));
+    return encode_string(codec, value, out);
+}
+
 static Status encode_fixed(Codec *codec, PyObject *value, Buffer *out) {
     OWNED owner = NULL;
     Slice bytes;
@@ -76,7 +82,7 @@ static Status encode_fixed(Codec *codec, PyObject *value, Buffer *out) {
 Status string_prepare(Codec *codec, const Form *form) {
     if (codec->type->kind == TYPE_STRING) {
         codec->decode = form_is(form, "bytes") ? decode_bytes : decode_text;
-        codec->encode = encode_string;
+        codec->encode = form_is(form, "utf8") ? encode_utf8 : encode_string;
     } else {
         codec->decode = form_is(form, "text") ? decode_fixed_text : decode_fixed_bytes;
         codec->encode = encode_fixed;

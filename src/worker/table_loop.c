@@ -29,6 +29,8 @@ static Status encode_row(Worker *worker, PyObject *row) {
     Output *output = &worker->output;
     if (!run.spreads_result)
         return codec_encode(worker->result, row, output->values);
+    if (codec_is_adapted(worker->result))
+        return adapted_encode_into(worker->result, row, output->values, output->stride);
     if (run.takes_bare_values && is_bare(row))
         return codec_encode(worker->result->children[0], row, output->values);
     return tuple_encode_into(worker->result, row, output->values, output->stride);

@@ -40,6 +40,7 @@ TEST(scalars) {
     assert_type("Tuple<Date,Datetime,Timestamp,Interval>",
                 "Tuple(Date, DateTime, DateTime64(6), Int64)");
     assert_type("Decimal(22, 9)", "Decimal(22, 9)");
+    assert_type("Enum<b,'a'>", "Enum8('a' = 0, 'b' = 1)");
     assert_type("Void", "Nullable(Nothing)");
 }
 

@@ -13,3 +13,4 @@ PyObject *spec_to_object(const FunctionSpec *spec);
 /* Each file of module/ has one of these tables. */
 extern PyMethodDef SYNTAX_FUNCTIONS[];
 extern PyMethodDef SPEC_FUNCTIONS[];
+extern PyMethodDef SIGNATURE_FUNCTIONS[];

@@ -58,3 +58,7 @@ MUST_USE Status codec_encode_items(Codec *codec, PyObject *items, Buffer *out);
 
 /* Encodes a Tuple's element i into outs[i * stride]. */
 MUST_USE Status tuple_encode_into(Codec *codec, PyObject *value, Buffer *outs, size_t stride);
+
+/* Whether the form has an `after` or `before`. Such a Tuple takes the second function instead. */
+bool codec_is_adapted(const Codec *codec);
+MUST_USE Status adapted_encode_into(Codec *codec, PyObject *value, Buffer *outs, size_t stride);

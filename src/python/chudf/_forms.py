@@ -17,12 +17,14 @@ class Form:
     plain      any type                   the default
     bytes      String                     bytes
     text       FixedString, JSON          str
+    utf8       String                     str, and may return nothing else
     number     dates, times, Enum         the stored integer
     enum       Enum                       target[index of the label]
     tuple      Array, Tuple               a tuple
     buffer     Array of a fixed width     target(a bytearray of the elements)
     record     Tuple                      target(*elements), the last len(names) as keywords
     pairs      Map                        a list of (key, value)
+    lazy       Array, Map                 target[0], a yql container; target[1] labels its type
     tagged     Variant, Dynamic, JSON     chudf.Tagged values
 
     `children` has a form for each child of the type, or is empty. `after` is applied to each

@@ -77,7 +77,11 @@ class Function:
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]
     ) -> None:
         hinted = self.shape.annotations.keys() - {"return"} or self.mode == "table"
-        if hinted or arguments is None or results is None:
+        if self.signature is not None:
+            from chudf._yql import columns
+
+            columns.resolve(self, arguments, results)
+        elif hinted or arguments is None or results is None:
             from chudf._hint_columns import resolve
 
             resolve(self, arguments, results, keywords)
