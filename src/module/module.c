@@ -2,8 +2,8 @@
 
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/codec_object.h"
-#include "chudf/values/text_module.h"
 #include "chudf/values/lazy.h"
+#include "chudf/values/text_module.h"
 #include "chudf/values/type_object.h"
 
 static PyMethodDef *const TABLES[] = {

@@ -11,10 +11,10 @@ static PyObject *children_of(const YqlType *node, PyObject *class) {
     for (size_t i = 0; children && i < node->child_count; i++) {
         const YqlType *child = &node->children[i];
         OWNED below = children_of(child, class);
-        OWNED made = below ? PyObject_CallFunction(class, "sNNO", child->family,
-                                                   type_to_object(child->type),
-                                                   optional_text(child->name), below)
-                           : NULL;
+        OWNED made =
+            below ? PyObject_CallFunction(class, "sNNO", child->family, type_to_object(child->type),
+                                          optional_text(child->name), below)
+                  : NULL;
         if (!made || PyList_Append(children, made) < 0)
             return NULL;
     }

@@ -41,9 +41,9 @@ static const char *const SCALARS[][2] = {
 };
 
 static const char *const WITHOUT_COUNTERPART[] = {
-    "Callable", "Date32",     "Datetime64",   "DyNumber",              "Flow",
-    "Generic",  "Interval64", "Resource",     "Tagged",      "Timestamp64",   "TzDate",
-    "TzDate32", "TzDatetime", "TzDatetime64", "TzTimestamp", "TzTimestamp64", "Unit",
+    "Callable",   "Date32",       "Datetime64",  "DyNumber",      "Flow",   "Generic",
+    "Interval64", "Resource",     "Tagged",      "Timestamp64",   "TzDate", "TzDate32",
+    "TzDatetime", "TzDatetime64", "TzTimestamp", "TzTimestamp64", "Unit",
 };
 
 static Status parse_type(Scanner *scanner, int depth, YqlType *node);
@@ -218,7 +218,8 @@ static Status parse_labels(Scanner *scanner, LabelList *labels) {
         if (scanner_peek(scanner) == '>')
             break;
         Buffer text = {0};
-        Status status = scanner_peek(scanner) == '\'' ? scanner_quoted(scanner, &text) : scanner_identifier(scanner, &text);
+        Status status = scanner_peek(scanner) == '\'' ? scanner_quoted(scanner, &text)
+                                                      : scanner_identifier(scanner, &text);
         label_list_add(labels, buffer_slice(&text), 0);
         buffer_free(&text);
         TRY(status);

@@ -141,14 +141,10 @@ PyObject *lazy_index_dict(const View *list) {
 }
 
 static PyMethodDef dict_methods[] = {
-    {"get", get, METH_VARARGS, NULL},
-    {"keys", keys, METH_NOARGS, NULL},
-    {"values", values, METH_NOARGS, NULL},
-    {"items", items, METH_NOARGS, NULL},
-    {"iterkeys", keys, METH_NOARGS, NULL},
-    {"itervalues", values, METH_NOARGS, NULL},
-    {"iteritems", items, METH_NOARGS, NULL},
-    {0},
+    {"get", get, METH_VARARGS, NULL},        {"keys", keys, METH_NOARGS, NULL},
+    {"values", values, METH_NOARGS, NULL},   {"items", items, METH_NOARGS, NULL},
+    {"iterkeys", keys, METH_NOARGS, NULL},   {"itervalues", values, METH_NOARGS, NULL},
+    {"iteritems", items, METH_NOARGS, NULL}, {0},
 };
 
 static PyNumberMethods truth = {.nb_bool = has_items};

@@ -99,11 +99,11 @@ def test_every_type_in_both_directions(engine, define, format):
         format=format,
     )
     given = ", ".join(f"CAST({value} AS {type})" for value, type in zip(values, types))
-    [[expected]] = engine.rows(f"SELECT tuple({given})")
-    [[[seen, echoed, returned]]] = engine.rows(f"SELECT {name}({given})")
-    assert seen == list(reprs)
-    assert echoed == expected
-    assert returned == expected
+    call = f"{name}({given})"
+    assert engine.rows(f"SELECT {call}.1") == [[list(reprs)]]
+    expected = engine.query(f"SELECT tuple({given})", "RowBinary")
+    assert engine.query(f"SELECT {call}.2", "RowBinary") == expected
+    assert engine.query(f"SELECT {call}.3", "RowBinary") == expected
 
 
 def test_void_and_null_as_whole_arguments(engine, define):

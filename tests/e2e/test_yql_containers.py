@@ -132,12 +132,11 @@ def test_a_kept_container_outlives_its_call(engine, define):
 
 
 def test_a_container_returned_as_another_type_is_converted(engine, define):
+    signature = "Callable<(Set<Int8>,Dict<Int8,Int8>)->Tuple<List<Int8>,Dict<Int64,Double>>>"
     name = define(
         "def f(s, d): return s, d",
         ["Array(Int8)", "Map(Int8, Int8)"],
         "Tuple(Array(Int8), Map(Int64, Float64))",
-        python={
-            "signature": "Callable<(Set<Int8>,Dict<Int8,Int8>)->Tuple<List<Int8>,Dict<Int64,Double>>>"
-        },
+        python={"signature": signature},
     )
     assert engine.text(f"SELECT {name}([1, 1, 2], map(3, 4))") == "([1,2],{3:4})"

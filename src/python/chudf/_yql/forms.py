@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _NUMBERS = ("Date", "Datetime", "Timestamp")
 _TEXTS = ("Utf8", "Json", "JsonDocument")
-_SETS = (set, frozenset, TSet, type({}.keys()))
+_SETS: tuple[type, ...] = (set, frozenset, TSet, type({}.keys()))
 
 
 class Forms:
