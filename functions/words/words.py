@@ -1,0 +1,20 @@
+#!/usr/bin/env chudf
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from chudf import udf
+
+WORD = re.compile(r"\w+(?:'\w+)*")
+
+
+class Word(NamedTuple):
+    word: str
+    position: int
+
+
+@udf(mode="table")
+def words(body: str) -> Iterator[Word]:
+    """A row for each word of a text, in lower case, numbered from 1."""
+    for position, word in enumerate(WORD.findall(body), 1):
+        yield Word(word.lower(), position)
