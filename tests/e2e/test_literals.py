@@ -100,10 +100,10 @@ def test_values(tmp_path):
     assert found == [case[2] for case in cases]
 
 
-# The engine refuses an Interval, and sends a Variant's or a JSON path's value without its type.
+# The engine refuses an Interval as a parameter.
 PARAMETERS = [name for name in CASES if name != "interval"]
 SAME = """
-def f(x, *, p):
+def f(_, x, *, p):
     return "same" if x == p and type(x) is type(p) else ascii((x, p))
 """
 
@@ -125,7 +125,6 @@ def test_a_parameter_equals_the_same_value_as_an_argument(oracle, name):
         execute_direct=1,
         command=f"parameter.sh {function} {{p:{type}}}",
     )
-    (oracle.folder / f"{function}.py").write_text(SAME.replace("f(x", "f(_, x"))
     try:
         oracle.reload(function)
         for literal in literals[:3]:

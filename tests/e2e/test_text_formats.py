@@ -10,8 +10,14 @@ from text_cases import CASES, quoted, select
 FORMATS = ("TabSeparated", "JSONEachRow")
 ECHO = "def f(x): return x"
 SHOW = """
+def ordered(value):
+    # The paths of JSON come in no fixed order.
+    if isinstance(value, dict):
+        return {key: ordered(value[key]) for key in sorted(value)}
+    return value
+
 def f(*values):
-    return ascii(values)
+    return ascii(tuple(map(ordered, values)))
 """
 # JSONEachRow writes an infinity as null, which test_json_has_no_infinity covers.
 INFINITE = {"float32", "float64"}
@@ -50,11 +56,7 @@ def test_every_type_in_and_out(oracle, run, name):
     for format in FORMATS:
         text = oracle.query(select(name), format)
         if not (format == "JSONEachRow" and name in INFINITE):
-            found = seen(run, {"x": type}, text, format=format)
-            # The paths of JSON come in no fixed order.
-            assert [eval(v) if "JSON" in type and "date" not in v else v for v in found] == [
-                eval(v) if "JSON" in type and "date" not in v else v for v in expected
-            ]
+            assert seen(run, {"x": type}, text, format=format) == expected
         ours = output(run({"x": type}, type, binary, "--input-format", "RowBinary", format=format))
         if (name, format) == ("odd_keys", "JSONEachRow"):
             # The engine cannot read such keys back, even from its own text.
@@ -101,6 +103,12 @@ def test_both_times_of_a_repeated_hour_can_be_returned(engine, define, format):
     name = define("def f(n): return n", ["UInt32"], "DateTime('Europe/Berlin')", format=format)
     sql = f"SELECT toUInt32({name}(arrayJoin([1698539400, 1698543000])))"
     assert engine.rows(sql) == [[1698539400], [1698543000]]
+
+
+def test_a_member_is_inferred_only_where_no_text_is_lost(run):
+    text = b"007\n7\n2.0\n1.50\nNULL\n\\N\n['2020-01-01','x']\n"
+    expected = ["007", 7, 2.0, "1.50", "NULL", None, ["2020-01-01", "x"]]
+    assert seen(run, ["Dynamic"], text) == [repr((value,)) for value in expected]
 
 
 def test_times_without_a_zone_are_in_the_hosts(run):
@@ -157,6 +165,7 @@ def test_a_files_bom_is_not_part_of_its_first_string(tmp_path):
         ("UInt8", "1_0", "is not a UInt8"),
         ("UInt8", "\\N", "NULL is not a UInt8"),
         ("UInt8", "1\t2", "expected 1 tab-separated field (a), but the line has 2"),
+        ("UInt8", '"1"', "no quotes"),
         ("UInt8", "a", "no line of names"),
         ("UInt8", "1\r2\r3", "carriage return"),
         ("Float32", "1e39", "out of range"),

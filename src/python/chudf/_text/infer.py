@@ -63,6 +63,8 @@ def _common(nodes: Iterable[Node], dialect: str, depth: int) -> str:
         for node in present
     ):
         names = {"Float64"}
+    if "String" in names and all(type(node) is str for node in present):
+        names = {"String"}  # Some only look like dates.
     if len(names) > 1 or any(isinstance(node, Cast) for node in present):
         return "Dynamic"
     name = names.pop() if names else "Nothing"

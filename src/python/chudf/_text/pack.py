@@ -79,6 +79,10 @@ def _nullable(type: Type, dialect: str) -> Pack:
     return lambda node: b"\1" if node is None else b"\0" + inner(node)
 
 
+def _low_cardinality(type: Type, dialect: str) -> Pack:
+    return packer(type.children[0], dialect)
+
+
 def _is_sequence(node: Node) -> bool:
     return type(node) in (list, tuple)
 
@@ -260,7 +264,7 @@ def _json(type: Type, dialect: str) -> Pack:
 _CONTAINERS: dict[str, Callable[[Type, str], Pack]] = {
     "nothing": _nothing,
     "nullable": _nullable,
-    "low_cardinality": lambda type, dialect: packer(type.children[0], dialect),
+    "low_cardinality": _low_cardinality,
     "array": _array,
     "qbit": _qbit,
     "tuple": _tuple,
@@ -300,6 +304,7 @@ def _choice_field(type: Type, escaped: bool) -> Callable[[str], bytes]:
             lambda member, data: (
                 field_renderer(member, escaped)(wire.Cursor(data)) == field
                 or member.kind == "string"
+                or (type.kind == "dynamic" and member.kind == "float" and field.endswith(".0"))
             ),
         )
         if data is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from chudf._forms import Column
-from chudf._text.nodes import JSON, Mismatch, Node, Pairs, parse_json, too_deep
+from chudf._text.nodes import JSON, Mismatch, Node, parse_json, too_deep
 from chudf._text.pack import Pack, field_packer, packer
 from chudf._text.plain import PlainRows
 from chudf._text.wire import without_null
@@ -26,6 +26,14 @@ def _names(names: Iterable[str]) -> str:
     return ", ".join(names)[:200]
 
 
+def _check_line_ends(line: str) -> None:
+    if "\r" in line:
+        raise Mismatch(
+            "a carriage return stands inside a line; end lines with LF or CRLF, "
+            "and write one in a value as \\r"
+        )
+
+
 class TabSeparatedRows:
     def __init__(self, columns: list[Column]) -> None:
         self._columns = columns
@@ -42,11 +50,7 @@ class TabSeparatedRows:
         return not self._blank_is_a_row and not line.strip(" " if self.starts_with_text else " \t")
 
     def pack(self, line: str) -> list[bytes]:
-        if "\r" in line:
-            raise Mismatch(
-                "a carriage return stands inside a line; end lines with LF or CRLF, "
-                "and write one in a value as \\r"
-            )
+        _check_line_ends(line)
         fields = line.split("\t")
         names = [column.name for column in self._columns]
         if len(fields) != len(names):
@@ -59,6 +63,8 @@ class TabSeparatedRows:
         except Mismatch as error:
             if fields == names:
                 raise Mismatch(f"{error}; TabSeparated has no line of names") from None
+            if all(field.startswith('"') for field in fields):
+                raise Mismatch(f"{error}; TabSeparated has no quotes around fields") from None
             raise
 
 
@@ -83,9 +89,10 @@ class JsonRows:
         return found if len(found) == len(keys) and not set(found) & set(keys) else keys
 
     def pack(self, line: str) -> list[bytes]:
+        _check_line_ends(line)
+        if not line.lstrip(" \t").startswith("{"):
+            raise Mismatch("each line of JSONEachRow must be one object, with nothing around them")
         pairs = parse_json(line)
-        if not isinstance(pairs, Pairs):
-            raise Mismatch("each line of JSONEachRow must be one object, with no array around them")
         row = dict(pairs)
         if len(row) != len(pairs):
             raise Mismatch(f"a key appears twice among {_names(key for key, _ in pairs)}")
