@@ -157,7 +157,7 @@ static PyObject *decode_lazy(Codec *codec, Cursor *at) {
                      .stride = stride_of(codec->type)};
     memcpy(store->bytes, entries, size);
     OWNED held = PyObject_Init((PyObject *)store, &store_class);
-    return view_new((PyTypeObject *)codec->lookup, store, 0, 1, (Py_ssize_t)count);
+    return view_new((PyTypeObject *)codec->lookup, (Store *)held, 0, 1, (Py_ssize_t)count);
 }
 
 static bool is_unchanged(const Codec *codec, PyObject *value) {
