@@ -90,7 +90,7 @@ def test_a_general_link_and_a_descriptor_out_of_reach(tmp_path):
 def test_what_another_user_cannot_read(tmp_path):
     tmp_path.chmod(0o700)
     path = write_function(tmp_path, ECHO, ["UInt8"], "UInt8")
-    assert f"user nobody cannot read {path}; run `chmod" in findings(
+    assert f"user nobody cannot read {path}; move it out of" in findings(
         path, "--user=nobody", status=1
     )
 
@@ -98,8 +98,9 @@ def test_what_another_user_cannot_read(tmp_path):
 def test_every_target_is_reported(tmp_path):
     (tmp_path / "a_function.xml").write_text("<functions>\n<function>")
     (tmp_path / "b.py").write_text("def f(x: int, *, k: int) -> int: ...")
-    same_name = write_function(tmp_path, ECHO, ["UInt8"], "UInt8")
-    output = findings(tmp_path / "a_function.xml", tmp_path / "b.py", same_name, status=1)
+    write_function(tmp_path, ECHO, ["UInt8"], "UInt8")
+    (tmp_path / "copy_function.xml").write_bytes((tmp_path / "f_function.xml").read_bytes())
+    output = findings(tmp_path / "b.py", *tmp_path.glob("*.xml"), status=1)
     assert "a_function.xml:2: invalid XML" in output
     assert "Python restarts for each block" in output
-    assert "has the same name" in output
+    assert output.count("has the same name") == 1

@@ -30,7 +30,9 @@ class Checker:
         self.user = user
         self.counts = {"error": 0, "warning": 0}
         self.functions = 0
-        self.places: dict[str, str] = {}  # Of each SQL name.
+        # Of each SQL name. A .py file and its own descriptor may both be targets.
+        self.in_python: dict[str, str] = {}
+        self.in_descriptors: dict[str, str] = {}
         self.script_folders: set[Path] = set()  # Those that stand in for user_scripts.
         self.some_venv: str | None = None
 
@@ -45,9 +47,9 @@ class Checker:
         for line in getattr(error, "traceback", "").splitlines():
             print(f"    {line}")
 
-    def note_name(self, name: str, where: str) -> None:
-        if self.places.setdefault(name, where) != where:
-            self.report("error", where, [f"{self.places[name]} has the same name; rename one"])
+    def note_name(self, places: dict[str, str], name: str, where: str) -> None:
+        if places.setdefault(name, where) != where:
+            self.report("error", where, [f"{places[name]} has the same name; rename one"])
 
     def check_loaded(
         self, where: str, loaded: probe.Loaded, files: list[Path], programs: list[Path]
@@ -71,7 +73,7 @@ class Checker:
             self.report("warning", where, hazards.restart_hazard(function))
             self.report("warning", where, hazards.format_hazards(function))
             if not function.is_table:
-                self.note_name(function.name, where)
+                self.note_name(self.in_python, function.name, where)
 
     def check_elements(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
         for tag in _EXACT_ELEMENTS + ("command",) * spec["execute_direct"]:
@@ -108,7 +110,7 @@ class Checker:
         return programs
 
     def check_function(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
-        self.note_name(spec["name"], where)
+        self.note_name(self.in_descriptors, spec["name"], where)
         self.check_elements(where, spec, elements)
         programs = self.check_start(where, spec)
         path, python = Path(spec["path"]), spec["python"]
@@ -158,10 +160,11 @@ class Checker:
 
     def check_names(self) -> bool:
         """False if no engine is at hand."""
-        taken = probe.built_in_names(list(self.places), self.some_venv) if self.places else []
+        places = {**self.in_python, **self.in_descriptors}
+        taken = probe.built_in_names(list(places), self.some_venv) if places else []
         for name in taken or ():
             message = "ClickHouse already has a function of this name; choose another"
-            self.report("error", self.places[name], [message])
+            self.report("error", places[name], [message])
         return taken is not None
 
 

@@ -14,6 +14,13 @@ DEFAULT_USER = "clickhouse"
 _READ, _EXECUTE = 4, 1
 
 
+def _fix(obstacle: Path, path: Path) -> str:
+    quoted = shlex.quote(str(obstacle))
+    if obstacle == path:
+        return f"run `chmod a+rX {quoted}`"
+    return f"move it out of {obstacle}, or if that folder is not private, run `chmod a+x {quoted}`"
+
+
 class ServerUser:
     def __init__(self, entry: pwd.struct_passwd) -> None:
         self.name = entry.pw_name
@@ -45,8 +52,7 @@ class ServerUser:
                             blocked.setdefault(step, path)
                             break
         return [
-            f"user {self.name} cannot read {path}; run `chmod a+rX {shlex.quote(str(step))}`"
-            + (", or move it out of that folder" if step != path else "")
+            f"user {self.name} cannot read {path}; {_fix(step, path)}"
             for step, path in list(blocked.items())[:5]
         ]
 
