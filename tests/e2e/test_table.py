@@ -1,0 +1,172 @@
+"""Table functions in executable(): any number of rows, and never a short result."""
+
+import itertools
+import subprocess
+import textwrap
+
+import pytest
+from engine import EngineError
+from harness import BINARY, TYPED, chudf, last_line
+
+PRELUDE = """
+import ctypes, os, time
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+from chudf import UInt8, udf
+
+class Word(NamedTuple):
+    word: str
+    position: int
+
+@dataclass
+class Line:
+    text: str
+    weight: int
+
+@udf(mode="table")
+"""
+WORDS = "word String, position Int64"
+CHECKED = ", SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'"
+FORMATS = ["Native", "RowBinary", TYPED, "TabSeparated", "JSONEachRow"]
+numbers = itertools.count()
+
+
+def script(folder, source):
+    path = folder / f"table{next(numbers)}.py"
+    path.write_text(f"#!{BINARY}{PRELUDE}{textwrap.dedent(source).lstrip()}")
+    path.chmod(0o755)
+    return path
+
+
+def table(engine, source, query=None, format="Native", structure=WORDS, settings=CHECKED):
+    name = script(engine.folder, source).name
+    input = f", ({query})" if query else ""
+    return f"executable('{name} --format {format}', {format}, '{structure}'{input}{settings})"
+
+
+SPLIT = """
+    def f(text: str) -> Iterator[Word]:
+        for position, word in enumerate(text.split()):
+            yield Word(word, position)
+"""
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_call_for_each_row(engine, format):
+    rows = engine.rows(f"SELECT * FROM {table(engine, SPLIT, '''SELECT arrayJoin(['a b', '', 'c']) AS text''', format)}")
+    assert rows == [["a", 0], ["b", 1], ["c", 0]]
+
+
+@pytest.mark.parametrize("format", ["Native", TYPED])
+def test_one_call_for_the_whole_stream(engine, format):
+    source = """
+        def f(lines: Iterator[Line]) -> Iterator[Word]:
+            totals = {}
+            for line in lines:
+                totals[line.text] = totals.get(line.text, 0) + line.weight
+            yield from totals.items()
+    """
+    query = "SELECT toString(number % 2), 3 FROM numbers(200000)"
+    assert engine.rows(f"SELECT * FROM {table(engine, source, query, format)}") == [["0", 300000], ["1", 300000]]
+
+
+@pytest.mark.parametrize("keyword", ["", "async "])
+def test_no_input(engine, keyword):
+    source = f"{keyword}def f() -> {keyword.title().strip()}Iterator[int]:\n yield 1\n yield 2"
+    assert engine.rows(f"SELECT * FROM {table(engine, source, structure='result Int64')}") == [[1], [2]]
+
+
+def test_a_function_may_leave_input_unread(engine):
+    source = "def f(rows: Iterator[int]) -> Iterator[Word]:\n yield 'first', next(rows)"
+    assert engine.rows(f"SELECT * FROM {table(engine, source, 'SELECT number FROM numbers(1000000)')}") == [["first", 0]]
+
+
+def test_columns_in_another_order_are_refused(engine):
+    source = "def f(a: int, b: int) -> Iterator[Word]:\n yield '', a - b"
+    with pytest.raises(EngineError, match="out of order"):
+        engine.query(f"SELECT * FROM {table(engine, source, 'SELECT 1 AS b, 2 AS a')}")
+
+
+ENDLESS = """
+    def f() -> Iterator[Word]:
+        try:
+            while True:
+                yield "again", 1
+        finally:
+            open(__file__ + ".closed", "w").close()
+"""
+
+
+def test_a_limit_ends_it_and_runs_its_finally_block(engine):
+    assert engine.rows(f"SELECT * FROM {table(engine, ENDLESS)} LIMIT 2") == [["again", 1]] * 2
+    assert list(engine.folder.glob("*.closed"))
+
+
+def test_a_closed_pipe_is_no_failure(tmp_path):
+    path = script(tmp_path, ENDLESS)
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([path], **pipes) as worker:
+        assert worker.stdout.read(6) == b"\5again"
+        worker.stdout.close()
+        assert (worker.stderr.read(), worker.wait()) == (b"", 0)
+    assert list(tmp_path.glob("*.closed"))
+
+
+FAILING = """
+    def f(rows: Iterator[int]) -> Iterator[Word]:
+        for n in rows:
+            if n == {row}:
+                {statement}
+            yield "w", n
+        {statement}
+"""
+FAILURES = {
+    "on import": ("def f(n: no_such_name): pass", "no_such_name"),
+    "before": (FAILING.format(row=0, statement="1 / 0"), "ZeroDivisionError"),
+    "amid": (FAILING.format(row=70000, statement="1 / 0"), "ZeroDivisionError"),
+    "after": (FAILING.format(row=-1, statement="1 / 0"), "ZeroDivisionError"),
+    "bad row": (FAILING.format(row=5, statement="yield 'w', 'x'"), "does not fit Int64"),
+    "crash": (FAILING.format(row=5, statement="ctypes.string_at(0)"), "SIGSEGV"),
+}
+
+
+@pytest.mark.parametrize("settings", [CHECKED, ""], ids=["checked", "default"])
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("failure", FAILURES)
+def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
+    source, message = FAILURES[failure]
+    rows = 80000 if failure == "amid" else 100
+    query = f"SELECT toInt64(number) AS c1 FROM numbers({rows})"
+    with pytest.raises(EngineError) as error:
+        engine.query(f"SELECT count(), max(word), max(position) FROM {table(engine, source, query, format, settings=settings)}")
+    assert format != "Native" or message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("statement", "format"), [("os.kill(os.getpid(), 9)", "Native"), ("1 / 0", "RowBinary")]
+)
+def test_what_only_the_settings_catch(engine, statement, format):
+    source = f"def f() -> Iterator[UInt8]:\n yield 1\n {statement}"
+    with pytest.raises(EngineError, match="Child process"):
+        engine.query(f"SELECT * FROM {table(engine, source, None, format, 'result UInt8')}")
+
+
+def test_a_swallowed_input_error_still_fails(tmp_path):
+    source = """
+        def f(rows: Iterator[int]) -> Iterator[UInt8]:
+            try:
+                list(rows)
+            except BaseException:
+                yield 1
+    """
+    result = chudf("run", script(tmp_path, source), input=b"abc")
+    assert (result.returncode, result.stdout) == (3, b"")
+    assert "row 1, byte 3: input ends" in last_line(result)
+
+
+@pytest.mark.parametrize(("pause", "query"), [(0.1, "SELECT number FROM numbers(30)"), (0, "SELECT sleep(3)")])
+def test_a_long_read_before_the_first_row_trips_no_timeout(engine, pause, query):
+    source = f"def f(rows: Iterator[int]) -> Iterator[Word]:\n yield 'done', sum(not time.sleep({pause}) for _ in rows)"
+    settings = f"{CHECKED}, command_read_timeout = 2000"
+    assert engine.rows(f"SELECT * FROM {table(engine, source, query, settings=settings)}") == [["done", 30 if pause else 1]]
