@@ -55,6 +55,7 @@ static bool read_options(Worker *worker) {
                                                           : MODE_ROW;
     worker->batch_size = number_of(function, "batch_size");
     worker->concurrency = number_of(function, "concurrency");
+    worker->timeout_ms = (int64_t)number_of(function, "timeout_ms");
     worker->is_async = number_of(function, "is_async");
     worker->shows_values = number_of(function, "show_values");
     worker->skips_null = option_is(function, "on_null", "null");

@@ -2,6 +2,8 @@
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/clock.h"
+#include "chudf/format/native.h"
+#include "chudf/worker/parent.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,19 +22,29 @@ static int output = STDOUT_FILENO;
 static Buffer sipped;
 static size_t sipped_used;
 static bool has_read;
+static struct {
+    bool is_expected;
+    bool has_run_out;
+    int64_t patience_ms;
+} limit;
 
 static int move_aside(int descriptor) {
     fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
     return fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_PRIVATE);
 }
 
-void pipes_take(void) {
+void pipes_open(void) {
     signal(SIGPIPE, SIG_IGN);
-    /* This also fills any standard descriptor that the caller left closed. */
     int nothing;
     do
         nothing = open("/dev/null", O_RDWR);
     while (nothing >= 0 && nothing <= STDERR_FILENO);
+    close(nothing);
+}
+
+void pipes_take(void) {
+    pipes_open();
+    int nothing = open("/dev/null", O_RDONLY);
     input = move_aside(STDIN_FILENO);
     output = move_aside(STDOUT_FILENO);
     dup2(nothing, STDIN_FILENO);
@@ -62,6 +74,8 @@ static bool wait_for(int descriptor, short event, int timeout_ms) {
     return result != 0;
 }
 
+int pipes_input(void) { return input; }
+
 bool pipes_ready(int timeout_ms) { return sipped.size > 0 || wait_for(input, POLLIN, timeout_ms); }
 
 Status pipes_read(uint8_t *into, size_t capacity, size_t *size) {
@@ -83,37 +97,84 @@ Status pipes_read(uint8_t *into, size_t capacity, size_t *size) {
     return OK;
 }
 
+static bool sip(size_t most) {
+    if (!wait_for(input, POLLIN, 0) || isatty(input))
+        return false;
+    ssize_t size = read(input, buffer_reserve(&sipped, most), most);
+    sipped.size += size > 0 ? (size_t)size : 0;
+    return size > 0;
+}
+
 void pipes_sip(void) {
-    if (!has_read && wait_for(input, POLLIN, 0) && !isatty(input)) {
-        ssize_t size = read(input, buffer_reserve(&sipped, SIP_SIZE), SIP_SIZE);
-        sipped.size += size > 0 ? (size_t)size : 0;
-    }
+    if (!has_read)
+        sip(SIP_SIZE);
     has_read = false;
 }
 
-Status pipes_write(Slice bytes) {
-    while (bytes.size > 0) {
-        ssize_t written = write(output, bytes.data, bytes.size);
+void pipes_expect_limit(int64_t patience_ms) {
+    if (parent_is_clickhouse()) {
+        fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
+        limit.is_expected = true;
+        limit.patience_ms = patience_ms;
+    }
+}
+
+/* False once nobody will read the output. `is_torn` tells that part of a block is written. */
+static bool wait_for_room(bool is_torn) {
+    enum { LOOK_MS = 100, MOST_SIPPED = 32 << 20, LARGEST_PIPE = 1 << 20 };
+    for (int64_t start = now_ms(); !wait_for(output, POLLOUT, limit.is_expected ? LOOK_MS : -1);) {
+        /* ClickHouse finishes sending before it waits for us. */
+        while (sipped.size < MOST_SIPPED && sip(PIPE_SIZE))
+            continue;
+        if (parent_awaits_our_exit())
+            return false;
+        if (limit.has_run_out && is_torn)
+            return false;
+        if (limit.patience_ms && now_ms() - start >= limit.patience_ms) {
+            limit.has_run_out = true;
+            fcntl(output, F_SETPIPE_SZ, LARGEST_PIPE); /* Room for the last words. */
+        }
+    }
+    return true;
+}
+
+static Status write_all(Slice bytes) {
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(output, bytes.data + done, bytes.size - done);
         if (written >= 0)
-            bytes = (Slice){bytes.data + written, bytes.size - (size_t)written};
-        else if (errno == EINTR || errno == EAGAIN)
-            wait_for(output, POLLOUT, -1);
-        else if (errno == EPIPE || errno == ECONNRESET)
-            return OUTPUT_CLOSED;
-        else
+            done += (size_t)written;
+        else if (errno != EINTR && errno != EAGAIN && errno != EPIPE)
             return FAIL(FAIL_FUNCTION, "cannot write the results: %s", strerror(errno));
+        else if (errno == EPIPE || !wait_for_room(done > 0))
+            return OUTPUT_CLOSED;
     }
     return OK;
 }
 
-void pipes_finish(int pause_ms, int total_ms) {
+Status pipes_write(Slice bytes) {
+    TRY(write_all(bytes));
+    if (!limit.has_run_out)
+        return OK;
+    /* After a LIMIT nobody reads this. A reader that was only slow gets an error, not fewer rows.
+     */
+    Buffer failure = {0};
+    native_block_write_failure(&failure, "result",
+                               "ClickHouse read no rows for longer than the function's timeout");
+    Status status = write_all(buffer_slice(&failure));
+    buffer_free(&failure);
+    return status == OK ? OUTPUT_CLOSED : status;
+}
+
+void pipes_finish(Drain drain) {
+    enum { PAUSE_MS = 100, BRIEF_MS = 2000 };
     static uint8_t discarded[64 * 1024];
     close(output);
     struct stat info;
-    if (fstat(input, &info) != 0 || !S_ISFIFO(info.st_mode))
+    if (drain == DRAIN_NOTHING || fstat(input, &info) != 0 || !S_ISFIFO(info.st_mode))
         return;
-    int64_t deadline = now_ms() + total_ms;
-    while ((total_ms < 0 || now_ms() < deadline) && wait_for(input, POLLIN, pause_ms))
+    int64_t deadline = now_ms() + BRIEF_MS;
+    while (drain == DRAIN_ALL ? wait_for(input, POLLIN, -1)
+                              : now_ms() < deadline && wait_for(input, POLLIN, PAUSE_MS))
         if (read(input, discarded, sizeof discarded) <= 0)
             return;
 }

@@ -9,8 +9,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { DRAIN_PAUSE_MS = 100, DRAIN_MS = 2000 };
-
 static bool is_default(Slice value, const Type *type) {
     bool is_zero = true;
     for (size_t i = 0; is_zero && i < value.size; i++)
@@ -138,12 +136,8 @@ static void describe_failure(Worker *worker, Status status, Buffer *report, Buff
 static void end_pipes(const Worker *worker, Status status) {
     guards_end_children();
     monitor_stop();
-    if (status == OUTPUT_CLOSED)
-        pipes_finish(0, 0);
-    else if (status == OK && worker->input.count > 0)
-        pipes_finish(-1, -1);
-    else
-        pipes_finish(status == OK ? 0 : DRAIN_PAUSE_MS, DRAIN_MS);
+    bool has_input = status != OUTPUT_CLOSED && (status != OK || worker->input.count > 0);
+    pipes_finish(!has_input ? DRAIN_NOTHING : status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
 }
 
 int worker_finish(Worker *worker, Status status) {

@@ -105,6 +105,7 @@ static Status load(Worker *worker, const RunRequest *request, const char *execut
 
 static Status run_loop(Worker *worker) {
     if (worker->mode == MODE_TABLE) {
+        pipes_expect_limit(worker->output_format == FORMAT_NATIVE ? worker->timeout_ms : 0);
         output_put_header(&worker->output);
         return run_table(worker);
     }

@@ -1,11 +1,10 @@
 #include "chudf/worker/stream.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/worker/pipes.h"
 #include "chudf/worker/stream_pump.h"
 
-#include <fcntl.h>
 #include <getopt.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -54,22 +53,13 @@ static Status read_options(int argc, char **argv, Options *options) {
     return OK;
 }
 
-/* Otherwise a pipe could take the number of a standard descriptor that the caller left closed. */
-static void fill_standard_descriptors(void) {
-    int descriptor;
-    do
-        descriptor = open("/dev/null", O_RDWR);
-    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-    close_descriptor(&descriptor);
-}
-
 /* executable() ignores stderr by default, so the break carries the tail too. */
 static void break_output(RowWriter *writer, Buffer *tail) {
     Error error = *last_error();
     char *message = text_format("%s%s%s", error.message, tail->size ? ": " : "", buffer_text(tail));
     Buffer out = {0};
     row_writer_break(writer, message, &out);
-    if (pump_write(&out) != OK)
+    if (pipes_write(buffer_slice(&out)) != OK)
         error_set("%s", error.message);
     buffer_free(&out);
     free(message);
@@ -92,7 +82,7 @@ static Status run(const Options *options) {
             error_prepend("stream: ");
             break_output(&writer, &tail);
         }
-        pump_finish(status != OK);
+        pipes_finish(status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
     }
     row_writer_free(&writer);
     buffer_free(&tail);
@@ -101,8 +91,7 @@ static Status run(const Options *options) {
 
 Status stream_command(int argc, char **argv) {
     Options options = {.format = FORMAT_ROW_BINARY};
-    signal(SIGPIPE, SIG_IGN);
-    fill_standard_descriptors();
+    pipes_open();
     if (read_options(argc, argv, &options) != OK) {
         error_prepend("stream: ");
         if (options.format == FORMAT_NATIVE) {
@@ -110,7 +99,7 @@ Status stream_command(int argc, char **argv) {
             Buffer tail = {0};
             break_output(&writer, &tail);
             buffer_free(&tail);
-            pump_finish(true);
+            pipes_finish(DRAIN_BRIEFLY);
         }
         return FAIL_USAGE;
     }

@@ -1,6 +1,7 @@
 #include "chudf/worker/stream_pump.h"
 
 #include "chudf/base/clock.h"
+#include "chudf/worker/pipes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,11 +12,10 @@
 enum {
     PIPE_SIZE = 1024 * 1024,
     BLOCK_SIZE = 256 * 1024, /* Of output that is written without waiting for more. */
-    PAGE_SIZE = 4096,        /* Reading less from a full pipe would not wake its writer. */
     TAIL_SIZE = 2000,        /* With the last line, within the 4 KiB that ClickHouse shows. */
     TICK_MS = 50,            /* The longest that finished rows wait. */
-    QUIET_MS = 250,          /* The longest that either of ClickHouse's pipes stands still. */
-    FAILED_DRAIN_MS = 1000,
+    PATIENCE_MS = 120000,    /* The default timeout of @udf. */
+    QUIET_MS = 250,          /* The longest that our output stands still. */
 };
 
 typedef struct Pump {
@@ -26,35 +26,17 @@ typedef struct Pump {
     RowWriter *writer;
     Buffer *tail;
     Buffer out;
-    Buffer backlog; /* Input that was taken only to show ClickHouse that we are alive. */
-    size_t backlog_used;
-    bool input_ended;
     bool exited;
-    int64_t read_ms;
+    int64_t sipped_ms;
     int64_t written_ms;
 } Pump;
 
 static bool must_retry(void) { return errno == EINTR || errno == EAGAIN; }
 
-Status pump_write(Buffer *bytes) {
-    for (size_t done = 0; done < bytes->size;) {
-        ssize_t size = write(STDOUT_FILENO, bytes->data + done, bytes->size - done);
-        if (size >= 0)
-            done += (size_t)size;
-        else if (errno == EPIPE)
-            return OUTPUT_CLOSED;
-        else if (must_retry())
-            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, -1);
-        else
-            return FAIL(FAIL_FUNCTION, "cannot write the output: %s", strerror(errno));
-    }
-    bytes->size = 0;
-    return OK;
-}
-
 static Status write_rows(Pump *pump) {
     row_writer_encode(pump->writer, &pump->out);
-    TRY(pump_write(&pump->out));
+    TRY(pipes_write(buffer_slice(&pump->out)));
+    pump->out.size = 0;
     pump->written_ms = now_ms();
     return OK;
 }
@@ -104,24 +86,6 @@ static void send_lines(Pump *pump) {
         pump->sent = lines->size = 0;
 }
 
-/* Stores a size of 0 also when the read must be tried again. */
-static Status read_input(Pump *pump, uint8_t *into, size_t capacity, size_t *size) {
-    ssize_t result = read(STDIN_FILENO, into, capacity);
-    if (result < 0 && !must_retry())
-        return FAIL(FAIL_INPUT, "cannot read the input: %s", strerror(errno));
-    *size = result > 0 ? (size_t)result : 0;
-    pump->input_ended = result == 0;
-    pump->read_ms = now_ms();
-    return OK;
-}
-
-static Status take_backlog(Pump *pump) {
-    size_t size = 0;
-    TRY(read_input(pump, buffer_reserve(&pump->backlog, PAGE_SIZE), PAGE_SIZE, &size));
-    pump->backlog.size += size;
-    return OK;
-}
-
 static Status write_if_due(Pump *pump) {
     const RowWriter *writer = pump->writer;
     int64_t waited = now_ms() - pump->written_ms;
@@ -138,9 +102,8 @@ static bool is_finished(const Pump *pump) { return pump->exited && pump->child->
 static Status step(Pump *pump, bool *readable) {
     enum { OUR_INPUT, OUR_OUTPUT, ITS_INPUT, ITS_OUTPUT, ITS_ERRORS, ITS_END };
     Child *child = pump->child;
-    bool wants_input = readable || (!pump->input_ended && now_ms() - pump->read_ms >= QUIET_MS);
     struct pollfd events[] = {
-        [OUR_INPUT] = {wants_input ? STDIN_FILENO : -1, POLLIN, 0},
+        [OUR_INPUT] = {readable ? pipes_input() : -1, POLLIN, 0},
         [OUR_OUTPUT] = {STDOUT_FILENO, 0, 0},
         [ITS_INPUT] = {pump->sink.lines.size ? child->input : -1, POLLOUT, 0},
         [ITS_OUTPUT] = {child->output, POLLIN, 0},
@@ -153,8 +116,10 @@ static Status step(Pump *pump, bool *readable) {
         return OUTPUT_CLOSED;
     if (readable)
         *readable = events[OUR_INPUT].revents != 0;
-    else if (events[OUR_INPUT].revents)
-        TRY(take_backlog(pump));
+    if (!readable && now_ms() - pump->sipped_ms >= TICK_MS) {
+        pipes_sip();
+        pump->sipped_ms = now_ms();
+    }
     if (events[ITS_INPUT].revents)
         send_lines(pump);
     if (events[ITS_ERRORS].revents)
@@ -182,20 +147,9 @@ static Status flush_lines(LineSink *sink) {
 static Status read_source(Source *source, uint8_t *into, size_t capacity, size_t *size) {
     Pump *pump = (Pump *)source;
     TRY(flush_lines(&pump->sink));
-    size_t waiting = pump->backlog.size - pump->backlog_used;
-    *size = waiting < capacity ? waiting : capacity;
-    if (*size > 0)
-        memcpy(into, pump->backlog.data + pump->backlog_used, *size);
-    pump->backlog_used += *size;
-    if (*size == waiting)
-        pump->backlog.size = pump->backlog_used = 0;
-    while (*size == 0 && !pump->input_ended) {
-        bool readable = false;
+    for (bool readable = pipes_ready(0); !readable; readable = readable || pipes_ready(0))
         TRY(step(pump, &readable));
-        if (readable)
-            TRY(read_input(pump, into, capacity, size));
-    }
-    return OK;
+    return pipes_read(into, capacity, size);
 }
 
 static Status run_until_stopped(Pump *pump, Reader *reader) {
@@ -212,15 +166,16 @@ static Status write_last_rows(Pump *pump) {
 }
 
 Status pump_run(Child *child, RowWriter *writer, Buffer *tail) {
-    const int pipes[] = {STDIN_FILENO, STDOUT_FILENO, child->input, child->output};
+    const int pipes[] = {STDIN_FILENO, child->input, child->output};
     for (size_t i = 0; i < COUNT_OF(pipes); i++)
         fcntl(pipes[i], F_SETPIPE_SZ, PIPE_SIZE);
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE / 2); /* pipes_write may need the other half. */
+    pipes_expect_limit(writer->format == FORMAT_NATIVE ? PATIENCE_MS : 0);
     Pump pump = {.source.read = read_source,
                  .sink.flush = flush_lines,
                  .child = child,
                  .writer = writer,
                  .tail = tail,
-                 .read_ms = now_ms(),
                  .written_ms = now_ms()};
     Reader reader = reader_from_source(&pump.source);
     Status status = run_until_stopped(&pump, &reader);
@@ -229,21 +184,5 @@ Status pump_run(Child *child, RowWriter *writer, Buffer *tail) {
     reader_free(&reader);
     buffer_free(&pump.sink.lines);
     buffer_free(&pump.out);
-    buffer_free(&pump.backlog);
     return status;
-}
-
-void pump_finish(bool failed) {
-    close(STDOUT_FILENO);
-    if (isatty(STDIN_FILENO))
-        return;
-    static uint8_t discarded[64 * 1024];
-    int64_t start = now_ms();
-    while (!failed || now_ms() - start < FAILED_DRAIN_MS) {
-        if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, TICK_MS) <= 0)
-            continue;
-        ssize_t size = read(STDIN_FILENO, discarded, sizeof discarded);
-        if (size == 0 || (size < 0 && !must_retry()))
-            return;
-    }
 }

@@ -15,7 +15,15 @@ def with_imports(source):
 def batch(define):
     def define_batch(source, arguments, returns, format="Native", deterministic=None, **python):
         python = {"mode": "batch", "venv": VENV, **python}
-        return define(with_imports(source), arguments, returns, format=format, python=python, pool_size=1, deterministic=deterministic)
+        return define(
+            with_imports(source),
+            arguments,
+            returns,
+            format=format,
+            python=python,
+            pool_size=1,
+            deterministic=deterministic,
+        )
 
     return define_batch
 
@@ -23,17 +31,30 @@ def batch(define):
 @pytest.mark.parametrize("format", BINARY_FORMATS)
 def test_a_call_for_each_block_or_batch(engine, batch, format):
     source = "def f(ns): return [len(ns)] * len(ns)"
-    query = "SELECT groupArray({}(number)) FROM numbers(7) SETTINGS max_block_size = 5, max_threads = 1"
-    assert engine.rows(query.format(batch(source, ["UInt64"], "UInt8", format))) == [[[5] * 5 + [2] * 2]]
+    query = (
+        "SELECT groupArray({}(number)) FROM numbers(7) SETTINGS max_block_size = 5, max_threads = 1"
+    )
+    assert engine.rows(query.format(batch(source, ["UInt64"], "UInt8", format))) == [
+        [[5] * 5 + [2] * 2]
+    ]
     limited = batch(source, ["UInt64"], "UInt8", format, batch_size=3)
     assert engine.rows(query.format(limited)) == [[[3, 3, 3, 2, 2, 2, 2]]]
 
 
 @pytest.mark.parametrize("pool", [False, True])
 def test_blocks_without_a_chunk_header(engine, define, pool):
-    f = define("def f(ns): return [n + 1 for n in ns]", ["UInt64"], "UInt64", format="RowBinary", pool=pool,
-               chunk_header=False, python={"mode": "batch"})
-    assert engine.rows(f"SELECT countIf({f}(number) = number + 1) FROM numbers(150000)") == [[150000]]
+    f = define(
+        "def f(ns): return [n + 1 for n in ns]",
+        ["UInt64"],
+        "UInt64",
+        format="RowBinary",
+        pool=pool,
+        chunk_header=False,
+        python={"mode": "batch"},
+    )
+    assert engine.rows(f"SELECT countIf({f}(number) = number + 1) FROM numbers(150000)") == [
+        [150000]
+    ]
 
 
 NUMPY = "f'{x.dtype} {x.shape} {x.tolist()}'"
@@ -43,24 +64,68 @@ COLUMNS = [
     ("list[bytes]", "x", "String", "['a', '']", "[b'a', b'']"),
     ("np.ndarray", NUMPY, "Int16", "[-1, 2]", "int16 (2,) [-1, 2]"),
     ("np.ndarray", NUMPY, "Nullable(Float32)", "[0.5, NULL]", "float32 (2,) [0.5, None]"),
-    ("np.ndarray", NUMPY, "Array(Float32)", "[[1, 2], [3, 4]]", "float32 (2, 2) [[1.0, 2.0], [3.0, 4.0]]"),
-    ("np.ndarray", NUMPY, "Array(Int64)", "[[1], []]", "object (2,) [array([1]), array([], dtype=int64)]"),
+    (
+        "np.ndarray",
+        NUMPY,
+        "Array(Float32)",
+        "[[1, 2], [3, 4]]",
+        "float32 (2, 2) [[1.0, 2.0], [3.0, 4.0]]",
+    ),
+    (
+        "np.ndarray",
+        NUMPY,
+        "Array(Int64)",
+        "[[1], []]",
+        "object (2,) [array([1]), array([], dtype=int64)]",
+    ),
     ("np.ndarray", NUMPY, "Nullable(String)", "['a', NULL]", "object (2,) ['a', None]"),
-    ("np.ndarray", "x", "DateTime64(2, 'UTC')", "['1970-01-01 00:00:01.25']", "['1970-01-01T00:00:01.250']"),
+    (
+        "np.ndarray",
+        "x",
+        "DateTime64(2, 'UTC')",
+        "['1970-01-01 00:00:01.25']",
+        "['1970-01-01T00:00:01.250']",
+    ),
     ("pa.Array", ARROW, "Nullable(UInt8)", "[NULL, 2]", "uint8 [None, 2]"),
     ("pa.Array", ARROW, "Nullable(String)", "['é', NULL, '']", "string ['é', None, '']"),
     ("pa.Array", ARROW, "Array(Float64)", "[[1], []]", "list<item: double> [[1.0], []]"),
-    ("pa.Array", ARROW, "Map(String, Tuple(Bool))", "[map('a', tuple(true))]", "map<string, struct<1: bool>> [[('a', {'1': True})]]"),
-    ("pd.Series", PANDAS, "Nullable(Int64)", "[9007199254740993, NULL]", "Int64 ['9007199254740993', '<NA>']"),
+    (
+        "pa.Array",
+        ARROW,
+        "Map(String, Tuple(Bool))",
+        "[map('a', tuple(true))]",
+        "map<string, struct<1: bool>> [[('a', {'1': True})]]",
+    ),
+    (
+        "pd.Series",
+        PANDAS,
+        "Nullable(Int64)",
+        "[9007199254740993, NULL]",
+        "Int64 ['9007199254740993', '<NA>']",
+    ),
     ("pd.Series", PANDAS, "String", "['a']", "object ['a']"),
-    ("pd.Series", PANDAS, "Nullable(DateTime('Asia/Tokyo'))", "[0, NULL]", "datetime64[s, Asia/Tokyo] ['1970-01-01 09:00:00+09:00', 'NaT']"),
+    (
+        "pd.Series",
+        PANDAS,
+        "Nullable(DateTime('Asia/Tokyo'))",
+        "[0, NULL]",
+        "datetime64[s, Asia/Tokyo] ['1970-01-01 09:00:00+09:00', 'NaT']",
+    ),
 ]
 
 
 @pytest.mark.parametrize(("hint", "show", "type", "sql", "seen"), COLUMNS)
 def test_column_and_echo(oracle, tmp_path, hint, show, type, sql, seen):
     source = with_imports(f"def f(x: {hint}):\n print({show})\n return x")
-    path = write_function(tmp_path, source, [type], type, format="Native", pool=False, python={"mode": "batch", "venv": VENV})
+    path = write_function(
+        tmp_path,
+        source,
+        [type],
+        type,
+        format="Native",
+        pool=False,
+        python={"mode": "batch", "venv": VENV},
+    )
     query = f"SELECT arrayJoin(CAST({sql} AS Array({type})))"
     result = chudf("run", path, "--output-format", "RowBinary", input=oracle.query(query, "Native"))
     assert result.stderr == f"{seen}\n"
@@ -90,7 +155,11 @@ def f(a: np.ndarray, b: np.ndarray):
         ("String", "np.array(['a', 'bc'])", "['a', 'bc']"),
         ("String", "pa.chunked_array([['x', 'a'], ['bc']])[1:]", "['a', 'bc']"),
         ("Int16", "pa.array([0, 1, 2])[1:]", "[1, 2]"),
-        ("Tuple(a Int8, b String)", "pd.DataFrame({'b': ['x', 'y'], 'a': [1, 2]})", "[(1, 'x'), (2, 'y')]"),
+        (
+            "Tuple(a Int8, b String)",
+            "pd.DataFrame({'b': ['x', 'y'], 'a': [1, 2]})",
+            "[(1, 'x'), (2, 'y')]",
+        ),
         ("DateTime", "np.array([0, 10**9], 'M8[ns]')", "[0, 1]"),
         ("UInt8", "(n for n in x)", "[0, 0]"),
     ],
@@ -98,12 +167,20 @@ def f(a: np.ndarray, b: np.ndarray):
 def test_results(oracle, tmp_path, type, expression, sql):
     result = run_on_two_rows(tmp_path, type, expression)
     assert result.stderr == ""
-    assert result.stdout == oracle.query(f"SELECT arrayJoin(CAST({sql} AS Array({type})))", "RowBinary")
+    assert result.stdout == oracle.query(
+        f"SELECT arrayJoin(CAST({sql} AS Array({type})))", "RowBinary"
+    )
 
 
 def run_on_two_rows(tmp_path, type, expression):
-    path = write_function(tmp_path, with_imports(f"def f(x): return {expression}"), ["UInt8"], type,
-                          format="RowBinary", python={"mode": "batch", "venv": VENV})
+    path = write_function(
+        tmp_path,
+        with_imports(f"def f(x): return {expression}"),
+        ["UInt8"],
+        type,
+        format="RowBinary",
+        python={"mode": "batch", "venv": VENV},
+    )
     return chudf("run", path, input=b"2\n\0\0")
 
 
@@ -128,14 +205,23 @@ def test_results_that_do_not_fit(tmp_path, type, expression, message):
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
 def test_on_null_leaves_rows_out_and_on_error_takes_the_whole_batch(engine, batch, format):
-    f = batch("def f(ns): return [len(ns) * 10 // n for n in ns]", ["Nullable(UInt8)"], "Nullable(UInt8)", format,
-              on_null="null", on_error="null", batch_size=3)
+    f = batch(
+        "def f(ns): return [len(ns) * 10 // n for n in ns]",
+        ["Nullable(UInt8)"],
+        "Nullable(UInt8)",
+        format,
+        on_null="null",
+        on_error="null",
+        batch_size=3,
+    )
     rows = engine.rows(f"SELECT {f}(arrayJoin([1, NULL, 2, 0, 1, 1, NULL]))")
     assert rows == [[20], [None], [10], [None], [None], [None], [None]]
 
 
 def test_cached_rows_are_left_out_of_the_batch(engine, batch):
-    f = batch("def f(ns): return [repr(ns)] * len(ns)", ["UInt8"], "String", deterministic=1, cache=10)
+    f = batch(
+        "def f(ns): return [repr(ns)] * len(ns)", ["UInt8"], "String", deterministic=1, cache=10
+    )
     assert engine.rows(f"SELECT {f}(arrayJoin([1, 2]))") == [["[1, 2]"]] * 2
     assert engine.rows(f"SELECT {f}(arrayJoin([3, 1, 4]))") == [["[3, 4]"], ["[1, 2]"], ["[3, 4]"]]
 

@@ -7,7 +7,16 @@ COUNTER = "import itertools\ncalls = itertools.count(1)\ndef f(*arguments): retu
 
 
 def answers(tmp_path, data, arguments=("UInt8",), source=COUNTER, **python):
-    path = write_function(tmp_path, source, arguments, "UInt8", format="RowBinary", pool=False, deterministic=1, python=python)
+    path = write_function(
+        tmp_path,
+        source,
+        arguments,
+        "UInt8",
+        format="RowBinary",
+        pool=False,
+        deterministic=1,
+        python=python,
+    )
     result = chudf("run", path, input=data)
     assert result.stderr == ""
     return list(result.stdout)
@@ -15,8 +24,18 @@ def answers(tmp_path, data, arguments=("UInt8",), source=COUNTER, **python):
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
 def test_a_pool_worker_remembers_between_queries(engine, define, format):
-    f = define(COUNTER, ["String", "Array(UInt8)"], "UInt64", format=format, deterministic=1, pool_size=1, python={"cache": 1000})
-    query = f"SELECT countIf({f}(toString(number % 1000), [1]) = number % 1000 + 1) FROM numbers(5000)"
+    f = define(
+        COUNTER,
+        ["String", "Array(UInt8)"],
+        "UInt64",
+        format=format,
+        deterministic=1,
+        pool_size=1,
+        python={"cache": 1000},
+    )
+    query = (
+        f"SELECT countIf({f}(toString(number % 1000), [1]) = number % 1000 + 1) FROM numbers(5000)"
+    )
     assert engine.rows(query) == engine.rows(query) == [[5000]]
 
 
@@ -26,7 +45,10 @@ def test_an_entry_in_use_outlives_the_others(tmp_path):
 
 def test_large_entries_are_bounded_in_bytes(tmp_path):
     rows = [b"\x80\x80\x40" + bytes([n]) * 2**20 for n in range(100)]
-    assert answers(tmp_path, b"".join([*rows, rows[99], rows[0]]), ["String"], cache=1000)[-2:] == [100, 101]
+    assert answers(tmp_path, b"".join([*rows, rows[99], rows[0]]), ["String"], cache=1000)[-2:] == [
+        100,
+        101,
+    ]
 
 
 def test_a_failed_call_is_not_remembered(tmp_path):

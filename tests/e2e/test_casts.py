@@ -11,7 +11,9 @@ UTC = "tzinfo=datetime.timezone.utc"
 def run(oracle, tmp_path, format, declared, sql):
     """The engine's SELECT sends the value as it is, like a server that does not cast."""
     path = write_function(tmp_path, SHOW, {"x": declared}, "String", format=format, pool=False)
-    return chudf("run", path, "--output-format", "RowBinary", input=oracle.query(f"SELECT {sql}", format))
+    return chudf(
+        "run", path, "--output-format", "RowBinary", input=oracle.query(f"SELECT {sql}", format)
+    )
 
 
 CONVERTED = [
@@ -37,7 +39,11 @@ CONVERTED = [
     ("Date", "'2020-01-02'", "datetime.date(2020, 1, 2)"),
     ("Date32", "toDate('2020-01-02')", "datetime.date(2020, 1, 2)"),
     ("DateTime('UTC')", "'2020-01-02 03:04:05'", f"datetime.datetime(2020, 1, 2, 3, 4, 5, {UTC})"),
-    ("DateTime64(6)", "toDateTime(1, 'Asia/Tokyo')", f"datetime.datetime(1970, 1, 1, 0, 0, 1, {UTC})"),
+    (
+        "DateTime64(6)",
+        "toDateTime(1, 'Asia/Tokyo')",
+        f"datetime.datetime(1970, 1, 1, 0, 0, 1, {UTC})",
+    ),
     ("IPv4", "'1.2.3.4'", "IPv4Address('1.2.3.4')"),
     ("Enum8('a' = 1, 'b' = 2)", "'b'", "'b'"),
     ("Enum8('a' = 1, 'b' = 2)", "'b'::Enum8('b' = 1)", "'b'"),
@@ -84,19 +90,34 @@ def test_refused(oracle, tmp_path, declared, sql, message):
 @pytest.mark.parametrize("format", [TYPED, "Native"])
 @pytest.mark.parametrize("mode", ["row", "batch"])
 def test_wire_types_change_between_the_blocks_of_one_worker(engine, define, format, mode):
-    f = define("def f(x): return x", ["Int64"], "Int64", format=format, pool_size=1, deterministic=1,
-               python={"mode": mode, "cache": 10})
+    f = define(
+        "def f(x): return x",
+        ["Int64"],
+        "Int64",
+        format=format,
+        pool_size=1,
+        deterministic=1,
+        python={"mode": mode, "cache": 10},
+    )
     answers = [engine.rows(f"SELECT {f}({value})")[0][0] for value in (-1, 255, -1, 2**40)]
     assert answers == [-1, 255, -1, 2**40]
 
 
 @pytest.mark.parametrize("pool", [False, True])
 def test_plain_row_binary_names_the_missing_cast(engine, define, pool):
-    f = define("def f(xs): return sum(xs)", ["Array(UInt64)"], "UInt64", format="RowBinary", pool=pool,
-               command_read_timeout=1500)
+    f = define(
+        "def f(xs): return sum(xs)",
+        ["Array(UInt64)"],
+        "UInt64",
+        format="RowBinary",
+        pool=pool,
+        command_read_timeout=1500,
+    )
     if engine.casts_arguments:
         assert engine.rows(f"SELECT {f}([1, 2, 3])") == [[6]]
         return
     with pytest.raises(EngineError, match="CAST each argument") as error:
         engine.query(f"SELECT {f}([1, 2, 3])")
-    assert f"input {'stalls' if pool else 'ends'} inside argument c1 (Array(UInt64))" in str(error.value)
+    assert f"input {'stalls' if pool else 'ends'} inside argument c1 (Array(UInt64))" in str(
+        error.value
+    )

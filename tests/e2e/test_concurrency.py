@@ -29,14 +29,30 @@ THREADS = """
 
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
-@pytest.mark.parametrize(("source", "given", "limit"), [(TASKS, None, 64), (TASKS, 5, 5), (THREADS, 8, 8)], ids=["async", "async 5", "threads"])
-def test_calls_overlap_up_to_the_limit_and_keep_their_order(engine, define, format, source, given, limit):
-    f = define(source.replace("LIMIT", str(limit)), ["UInt64"], "Tuple(UInt64, UInt8)", format=format, python={"concurrency": given})
-    assert engine.rows(f"SELECT countIf({f}(number) = (number, {limit})) FROM numbers(600)") == [[600]]
+@pytest.mark.parametrize(
+    ("source", "given", "limit"),
+    [(TASKS, None, 64), (TASKS, 5, 5), (THREADS, 8, 8)],
+    ids=["async", "async 5", "threads"],
+)
+def test_calls_overlap_up_to_the_limit_and_keep_their_order(
+    engine, define, format, source, given, limit
+):
+    f = define(
+        source.replace("LIMIT", str(limit)),
+        ["UInt64"],
+        "Tuple(UInt64, UInt8)",
+        format=format,
+        python={"concurrency": given},
+    )
+    assert engine.rows(f"SELECT countIf({f}(number) = (number, {limit})) FROM numbers(600)") == [
+        [600]
+    ]
 
 
 def run(tmp_path, source, data, **python):
-    path = write_function(tmp_path, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python)
+    path = write_function(
+        tmp_path, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python
+    )
     return chudf("run", path, input=data)
 
 
@@ -71,7 +87,13 @@ def test_a_thread_that_is_still_running_does_not_delay_a_failure(tmp_path):
 
 @pytest.mark.parametrize("keyword", ["", "async "])
 def test_on_error_cancels_nothing(tmp_path, keyword):
-    result = run(tmp_path, f"{keyword}def f(n): return 6 // n", bytes([1, 0, 2, 0, 3]), concurrency=4, on_error="default")
+    result = run(
+        tmp_path,
+        f"{keyword}def f(n): return 6 // n",
+        bytes([1, 0, 2, 0, 3]),
+        concurrency=4,
+        on_error="default",
+    )
     assert (result.stderr, list(result.stdout)) == ("", [6, 0, 3, 0, 2])
 
 
@@ -82,7 +104,9 @@ def test_sys_exit_in_a_task_is_a_failure(tmp_path):
 
 
 def test_rows_in_flight_are_answered_before_an_input_error(tmp_path):
-    path = write_function(tmp_path, "async def f(n): return n", ["UInt16"], "UInt8", format="RowBinary", pool=False)
+    path = write_function(
+        tmp_path, "async def f(n): return n", ["UInt16"], "UInt8", format="RowBinary", pool=False
+    )
     result = chudf("run", path, input=b"\1\0\2\0\3")
     assert (result.returncode, result.stdout) == (3, b"\1\2")
     assert "row 3, byte 5: input ends" in last_line(result)
@@ -90,4 +114,6 @@ def test_rows_in_flight_are_answered_before_an_input_error(tmp_path):
 
 def test_batches_in_flight(tmp_path):
     source = "import asyncio\nasync def f(ns):\n await asyncio.sleep(0.01 / ns[0])\n return [sum(ns)] * len(ns)"
-    assert list(run(tmp_path, source, bytes([1, 2, 3, 4, 5]), mode="batch", batch_size=2).stdout) == [3, 3, 7, 7, 5]
+    assert list(
+        run(tmp_path, source, bytes([1, 2, 3, 4, 5]), mode="batch", batch_size=2).stdout
+    ) == [3, 3, 7, 7, 5]

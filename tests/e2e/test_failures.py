@@ -18,7 +18,9 @@ def failing(statement):
 
 
 @pytest.mark.parametrize("failure", FAILURES)
-@pytest.mark.parametrize(("format", "pool"), [("RowBinary", False), (TYPED, True), ("Native", True)])
+@pytest.mark.parametrize(
+    ("format", "pool"), [("RowBinary", False), (TYPED, True), ("Native", True)]
+)
 def test_the_sql_user_sees_the_traceback(engine, define, failure, format, pool):
     statement, summary = FAILURES[failure]
     f = define(failing(statement), ["UInt64"], "UInt64", format=format, pool=pool)
@@ -32,15 +34,24 @@ def test_the_sql_user_sees_the_traceback(engine, define, failure, format, pool):
 @pytest.mark.parametrize("failure", FAILURES)
 def test_the_rows_before_a_failure_are_written(tmp_path, failure):
     statement, summary = FAILURES[failure]
-    path = write_function(tmp_path, failing(statement), ["UInt8"], "UInt8", format="RowBinary", pool=False)
+    path = write_function(
+        tmp_path, failing(statement), ["UInt8"], "UInt8", format="RowBinary", pool=False
+    )
     result = chudf("run", path, input=bytes([0, 1, 2, 3]))
     assert (result.returncode, result.stdout) == (1, bytes([0, 1]))
     assert last_line(result).startswith(f"chudf: f: row 3: {summary}")
 
 
 def test_a_crash_in_a_thread(tmp_path):
-    path = write_function(tmp_path, failing("ctypes.string_at(0)"), ["UInt8"], "UInt8", format="RowBinary",
-                          pool=False, python={"concurrency": 2})
+    path = write_function(
+        tmp_path,
+        failing("ctypes.string_at(0)"),
+        ["UInt8"],
+        "UInt8",
+        format="RowBinary",
+        pool=False,
+        python={"concurrency": 2},
+    )
     result = chudf("run", path, input=bytes([2]))
     assert (result.returncode, result.stdout) == (1, b"")
     assert 'f.py", line 4' in result.stderr
@@ -74,14 +85,23 @@ def test_the_report_holds_only_the_users_frames_and_ends_with_the_summary(tmp_pa
     path = write_function(tmp_path, source, ["String"], "UInt8", format="RowBinary", pool=False)
     lines = chudf("run", path, input=b"\x02ab").stderr.splitlines()
     assert lines[:2] == ["bye", "Traceback (most recent call last):"]
-    assert [line for line in lines if line.startswith("  File")] == [f'  File "{tmp_path}/f.py", line 4, in f']
+    assert [line for line in lines if line.startswith("  File")] == [
+        f'  File "{tmp_path}/f.py", line 4, in f'
+    ]
     assert "arguments: 'ab'" in lines
     assert lines[-1] == "chudf: f: row 1: ValueError: two lines"
 
 
 def test_show_values_off_quotes_no_value(tmp_path):
-    path = write_function(tmp_path, "def f(s): return s", ["String"], "UInt8", format="RowBinary", pool=False,
-                          python={"show_values": 0})
+    path = write_function(
+        tmp_path,
+        "def f(s): return s",
+        ["String"],
+        "UInt8",
+        format="RowBinary",
+        pool=False,
+        python={"show_values": 0},
+    )
     result = chudf("run", path, input=b"\x06secret")
     assert result.returncode == 1
     assert "secret" not in result.stderr
@@ -90,7 +110,12 @@ def test_show_values_off_quotes_no_value(tmp_path):
 @pytest.mark.parametrize(
     ("type", "good", "bad", "message"),
     [
-        ("Array(UInt64)", b"\0", b"\x02" + bytes(9), "row 2, byte 11: input ends inside argument x (Array(UInt64))"),
+        (
+            "Array(UInt64)",
+            b"\0",
+            b"\x02" + bytes(9),
+            "row 2, byte 11: input ends inside argument x (Array(UInt64))",
+        ),
         ("String", b"\0", b"\x80" * 10 + b"\0", "LEB128 number is longer than 64 bits"),
         ("String", b"\0", b"\xff\xff\xff\x7fabc", "row 2, byte 8: input ends inside argument x"),
         ("String", b"\0", b"\xff\xff\xff\xff\x7f", "limit of 1 GiB"),
@@ -101,8 +126,15 @@ def test_show_values_off_quotes_no_value(tmp_path):
     ],
 )
 def test_malformed_input(tmp_path, type, good, bad, message):
-    path = write_function(tmp_path, "def f(x): return 9", {"x": type}, "UInt8", format="RowBinary", pool=False,
-                          python={"on_error": "default"})
+    path = write_function(
+        tmp_path,
+        "def f(x): return 9",
+        {"x": type},
+        "UInt8",
+        format="RowBinary",
+        pool=False,
+        python={"on_error": "default"},
+    )
     result = chudf("run", path, input=good + bad)
     assert (result.returncode, result.stdout) == (3, b"\x09")
     assert last_line(result).startswith("chudf: f: row 2, byte ")
@@ -111,7 +143,10 @@ def test_malformed_input(tmp_path, type, good, bad, message):
 
 @pytest.mark.parametrize(
     ("data", "written", "message"),
-    [(b"2\n\x01", b"\x01", "row 2, byte 3: input ends"), (b"1\n\x01\x02", b"\x01", "expected a chunk header")],
+    [
+        (b"2\n\x01", b"\x01", "row 2, byte 3: input ends"),
+        (b"1\n\x01\x02", b"\x01", "expected a chunk header"),
+    ],
 )
 def test_a_chunk_header_that_lies(tmp_path, data, written, message):
     path = write_function(tmp_path, "def f(x): return x", ["UInt8"], "UInt8", format="RowBinary")

@@ -25,7 +25,9 @@ class Color(enum.Enum):
 
 
 def define_echo(define, type, hint):
-    source = f"{PRELUDE}\n{'import numpy as np' * ('np.' in hint)}\ndef f(x: {hint}): return repr(x), x"
+    source = (
+        f"{PRELUDE}\n{'import numpy as np' * ('np.' in hint)}\ndef f(x: {hint}): return repr(x), x"
+    )
     return define(source, [type], f"Tuple(String, {type})", python={"venv": VENV})
 
 

@@ -10,7 +10,9 @@ TYPES = ("--arguments", "UInt8", "--returns", "UInt8")
 
 
 def descriptor(folder, source="", **python):
-    return write_function(folder, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python)
+    return write_function(
+        folder, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python
+    )
 
 
 def test_an_inline_script_is_dedented(tmp_path):
@@ -34,10 +36,15 @@ def test_the_only_public_function_imports_its_neighbour_and_is_not_main(tmp_path
         if __name__ == "__main__":
             raise SystemExit("ran")
     """
-    assert chudf("run", descriptor(tmp_path, source, entry=None), input=b"\4", cwd="/").stdout == b"\x08"
+    assert (
+        chudf("run", descriptor(tmp_path, source, entry=None), input=b"\4", cwd="/").stdout
+        == b"\x08"
+    )
 
 
-@pytest.mark.parametrize("text", ["\ufeffdef f(n):\r\n    return n + len('é')\r\n", "\n\ndef f(n):\n\treturn n + 1"])
+@pytest.mark.parametrize(
+    "text", ["\ufeffdef f(n):\r\n    return n + len('é')\r\n", "\n\ndef f(n):\n\treturn n + 1"]
+)
 def test_source_as_editors_save_it(tmp_path, text):
     (tmp_path / "f.py").write_bytes(text.encode())
     assert chudf("run", tmp_path / "f.py", *TYPES, input=b"\1").stdout == b"\2"
@@ -49,9 +56,15 @@ def test_source_as_editors_save_it(tmp_path, text):
         ("def a(n): pass\ndef b(n): pass", "set <entry> to one of: a, b"),
         ("x = 1", "defines no function"),
         ("import sys\ndef g(n): return n\nfor line in sys.stdin: print(g(line))", "def f(value)"),
-        ("import sys\ndef main():\n  sys.stdin.read()\nif __name__ == '__main__': main()", "reads stdin"),
+        (
+            "import sys\ndef main():\n  sys.stdin.read()\nif __name__ == '__main__': main()",
+            "reads stdin",
+        ),
         ("from chudf import udf\n@udf(cache=5)\ndef f(n): pass", "cache needs a deterministic"),
-        ("from chudf import udf\n@udf(on_null='null')\ndef f(n): pass", "needs a Nullable return type"),
+        (
+            "from chudf import udf\n@udf(on_null='null')\ndef f(n): pass",
+            "needs a Nullable return type",
+        ),
     ],
 )
 def test_code_that_cannot_serve(tmp_path, source, message):
@@ -74,7 +87,9 @@ def test_globals_last_and_unclosed_files_are_flushed(tmp_path):
         def f(n):
             return log.write(f"{n},")
     """
-    result = chudf("run", descriptor(tmp_path, source), input=b"\1\2", env={"LOG": str(tmp_path / "log")})
+    result = chudf(
+        "run", descriptor(tmp_path, source), input=b"\1\2", env={"LOG": str(tmp_path / "log")}
+    )
     assert (result.returncode, result.stderr) == (0, "")
     assert (tmp_path / "log").read_text() == "1,2,"
 
@@ -82,7 +97,9 @@ def test_globals_last_and_unclosed_files_are_flushed(tmp_path):
 def test_a_script_runs_through_a_link_with_an_empty_environment(tmp_path):
     script = tmp_path / "real" / "double.py"
     script.parent.mkdir()
-    script.write_text(f"#!{BINARY}\nfrom chudf import UInt8, udf\n@udf\ndef double(n: UInt8) -> UInt8: return 2 * n\ndef other(n: int) -> int: pass")
+    script.write_text(
+        f"#!{BINARY}\nfrom chudf import UInt8, udf\n@udf\ndef double(n: UInt8) -> UInt8: return 2 * n\ndef other(n: int) -> int: pass"
+    )
     script.chmod(0o755)
     link = tmp_path / "link.py"
     link.symlink_to(script)
@@ -108,4 +125,7 @@ def test_help_version_and_a_mistyped_command():
     assert b"--input-format" in chudf("run", "--help").stdout
     assert b"CPython 3." in chudf("--version").stdout
     result = chudf("instal")
-    assert (result.returncode, last_line(result)) == (2, "chudf: unknown command instal; did you mean install?")
+    assert (result.returncode, last_line(result)) == (
+        2,
+        "chudf: unknown command instal; did you mean install?",
+    )

@@ -11,8 +11,15 @@ ADD = "def f(a, b): return a + b"
 @pytest.mark.parametrize("pool", [False, True])
 @pytest.mark.parametrize("chunk_header", [False, True])
 def test_every_format_over_many_blocks(engine, define, format, pool, chunk_header):
-    f = define(ADD, ["UInt64", "UInt64"], "UInt64", format=format, pool=pool, chunk_header=chunk_header,
-               return_name="total")
+    f = define(
+        ADD,
+        ["UInt64", "UInt64"],
+        "UInt64",
+        format=format,
+        pool=pool,
+        chunk_header=chunk_header,
+        return_name="total",
+    )
     query = f"SELECT countIf({f}(number, number * 2) = number * 3) FROM numbers(150000)"
     if pool and not chunk_header and "Names" in format:
         with pytest.raises(EngineError, match="needs <send_chunk_header>"):
@@ -45,13 +52,28 @@ NOISY = """
 @pytest.mark.parametrize("reaction", ["none", "log_last"])
 @pytest.mark.parametrize("pool", [False, True])
 def test_printing_neither_corrupts_nor_hangs(engine, define, reaction, pool):
-    f = define(NOISY, ["UInt64"], "UInt64", format="RowBinary", pool=pool, stderr_reaction=reaction, pool_size=1)
+    f = define(
+        NOISY,
+        ["UInt64"],
+        "UInt64",
+        format="RowBinary",
+        pool=pool,
+        stderr_reaction=reaction,
+        pool_size=1,
+    )
     for _ in range(2):
         assert engine.rows(f"SELECT countIf({f}(number) = number) FROM numbers(500)") == [[500]]
 
 
 def test_everything_printed_reaches_stderr_in_order(tmp_path):
-    path = write_function(tmp_path, "def f(n):\n print(n, 'x' * 999)\n return n", ["UInt8"], "UInt8", format="RowBinary", pool=False)
+    path = write_function(
+        tmp_path,
+        "def f(n):\n print(n, 'x' * 999)\n return n",
+        ["UInt8"],
+        "UInt8",
+        format="RowBinary",
+        pool=False,
+    )
     result = chudf("run", path, input=bytes(range(256)) * 4)
     assert result.stdout == bytes(range(256)) * 4
     assert result.stderr == "".join(f"{n} {'x' * 999}\n" for n in range(256)) * 4
@@ -65,7 +87,14 @@ def test_success_is_silent(engine, define):
 @pytest.mark.parametrize("format", [TYPED, "Native"])
 def test_a_slow_block_trips_no_timeout(engine, define, format):
     source = "import time\ndef f(s):\n time.sleep(0.1)\n return len(s)"
-    f = define(source, ["String"], "UInt64", format=format, command_read_timeout=2000, command_write_timeout=2000)
+    f = define(
+        source,
+        ["String"],
+        "UInt64",
+        format=format,
+        command_read_timeout=2000,
+        command_write_timeout=2000,
+    )
     # The first rows are small, so that one read holds many seconds of work; the rest fill the pipe.
     query = f"SELECT sum({f}(repeat('x', if(number < 30, 1, 400000)))) FROM numbers(33)"
     assert engine.rows(query) == [[30 + 3 * 400000]]
@@ -85,7 +114,10 @@ def test_a_pool_without_arguments_is_refused(tmp_path):
 
 def test_a_bare_empty_tuple_needs_native(engine, define, tmp_path):
     source = "def f(x): return repr(x)"
-    assert engine.text(f"SELECT {define(source, ['Tuple()'], 'String', format='Native')}(tuple())") == "()"
+    assert (
+        engine.text(f"SELECT {define(source, ['Tuple()'], 'String', format='Native')}(tuple())")
+        == "()"
+    )
     result = chudf("run", write_function(tmp_path, source, ["Tuple()"], "String"))
     assert result.returncode == 2
     assert "use the format Native" in last_line(result)
@@ -99,8 +131,9 @@ def test_native_takes_the_zone_from_the_descriptor(engine, define):
 def test_a_failure_on_a_dictionarys_default_is_explained(engine, define):
     f = define("def f(s): return s[0]", ["String"], "String")
     column = "toLowCardinality(toString(number))"
-    with pytest.raises(EngineError, match=r"LowCardinality.*x::String"):
-        engine.query(f"SELECT {f}({column}) FROM numbers(2)")
+    if engine.version < (26, 11):  # Newer engines leave unused keys out.
+        with pytest.raises(EngineError, match=r"LowCardinality.*x::String"):
+            engine.query(f"SELECT {f}({column}) FROM numbers(2)")
     assert engine.rows(f"SELECT {f}({column}::String) FROM numbers(2)") == [["0"], ["1"]]
 
 
@@ -114,7 +147,14 @@ def test_binary_type_names_are_refused_by_their_setting(engine, define):
 def test_on_null_and_on_error(engine, define):
     source = "def f(n): return 10 // n * 20"
     column = "arrayJoin([1, NULL, 0, 5, -1])::Nullable(Int8)"
-    nulls = define(source, ["Nullable(Int8)"], "Nullable(UInt8)", python={"on_null": "null", "on_error": "null"})
-    assert engine.rows(f"SELECT groupArray([{nulls}({column})])") == [[[[200], [None], [None], [40], [None]]]]
+    nulls = define(
+        source,
+        ["Nullable(Int8)"],
+        "Nullable(UInt8)",
+        python={"on_null": "null", "on_error": "null"},
+    )
+    assert engine.rows(f"SELECT groupArray([{nulls}({column})])") == [
+        [[[200], [None], [None], [40], [None]]]
+    ]
     defaults = define(source, ["Nullable(Int8)"], "UInt8", python={"on_error": "default"})
     assert engine.rows(f"SELECT groupArray({defaults}({column}))") == [[[200, 0, 0, 40, 0]]]

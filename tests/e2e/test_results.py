@@ -21,9 +21,13 @@ loop.append(loop)
 
 
 def run(tmp_path, type, expression):
-    imports = "import numpy as np" * ("np." in expression) + "\nimport pandas as pd" * ("pd." in expression)
+    imports = "import numpy as np" * ("np." in expression) + "\nimport pandas as pd" * (
+        "pd." in expression
+    )
     source = f"{PRELUDE}\n{imports}\ndef f(): return {expression}"
-    path = write_function(tmp_path, source, [], type, format="RowBinary", pool=False, python={"venv": VENV})
+    path = write_function(
+        tmp_path, source, [], type, format="RowBinary", pool=False, python={"venv": VENV}
+    )
     return chudf("run", path)
 
 
@@ -95,7 +99,11 @@ ACCEPTED = [
     ("Dynamic", "[[], ['a']]", "materialize([[], ['a']])"),
     ("JSON", """'{"a": {"b": [1, null]}}'""", """'{"a": {"b": [1, null]}}'"""),
     ("JSON", "{'a': [{'b': 1}], 'c': None}", """'{"a": [{"b": 1}]}'"""),
-    ("JSON(d Decimal(38, 20))", """'{"d": 0.12345678901234567891}'""", """'{"d": "0.12345678901234567891"}'"""),
+    (
+        "JSON(d Decimal(38, 20))",
+        """'{"d": 0.12345678901234567891}'""",
+        """'{"d": "0.12345678901234567891"}'""",
+    ),
 ]
 
 
@@ -140,7 +148,11 @@ REFUSED = [
     ("Array(UInt8)", "np.array([1, 300])", "result[1]: 300 does not fit UInt8"),
     ("Array(Float64)", "np.ma.array([1.0], mask=[1])", "does not fit Float64"),
     ("QBit(Float32, 2)", "[1]", "1 elements do not fit"),
-    ("Array(Tuple(count UInt8))", "[(1,), (2,), {'count': 300}]", "result[2].count: 300 does not fit UInt8"),
+    (
+        "Array(Tuple(count UInt8))",
+        "[(1,), (2,), {'count': 300}]",
+        "result[2].count: 300 does not fit UInt8",
+    ),
     (AB, "(1,)", "number of elements"),
     (AB, "{'a': 1}", "has no field b"),
     (AB, "{'a': 1, 'b': '', 'c': 2}", "more fields"),

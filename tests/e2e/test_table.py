@@ -54,7 +54,9 @@ SPLIT = """
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_call_for_each_row(engine, format):
-    rows = engine.rows(f"SELECT * FROM {table(engine, SPLIT, '''SELECT arrayJoin(['a b', '', 'c']) AS text''', format)}")
+    rows = engine.rows(
+        f"SELECT * FROM {table(engine, SPLIT, '''SELECT arrayJoin(['a b', '', 'c']) AS text''', format)}"
+    )
     assert rows == [["a", 0], ["b", 1], ["c", 0]]
 
 
@@ -68,18 +70,26 @@ def test_one_call_for_the_whole_stream(engine, format):
             yield from totals.items()
     """
     query = "SELECT toString(number % 2), 3 FROM numbers(200000)"
-    assert engine.rows(f"SELECT * FROM {table(engine, source, query, format)}") == [["0", 300000], ["1", 300000]]
+    assert engine.rows(f"SELECT * FROM {table(engine, source, query, format)}") == [
+        ["0", 300000],
+        ["1", 300000],
+    ]
 
 
 @pytest.mark.parametrize("keyword", ["", "async "])
 def test_no_input(engine, keyword):
     source = f"{keyword}def f() -> {keyword.title().strip()}Iterator[int]:\n yield 1\n yield 2"
-    assert engine.rows(f"SELECT * FROM {table(engine, source, structure='result Int64')}") == [[1], [2]]
+    assert engine.rows(f"SELECT * FROM {table(engine, source, structure='result Int64')}") == [
+        [1],
+        [2],
+    ]
 
 
 def test_a_function_may_leave_input_unread(engine):
     source = "def f(rows: Iterator[int]) -> Iterator[Word]:\n yield 'first', next(rows)"
-    assert engine.rows(f"SELECT * FROM {table(engine, source, 'SELECT number FROM numbers(1000000)')}") == [["first", 0]]
+    assert engine.rows(
+        f"SELECT * FROM {table(engine, source, 'SELECT number FROM numbers(1000000)')}"
+    ) == [["first", 0]]
 
 
 def test_columns_in_another_order_are_refused(engine):
@@ -98,9 +108,24 @@ ENDLESS = """
 """
 
 
-def test_a_limit_ends_it_and_runs_its_finally_block(engine):
-    assert engine.rows(f"SELECT * FROM {table(engine, ENDLESS)} LIMIT 2") == [["again", 1]] * 2
-    assert list(engine.folder.glob("*.closed"))
+@pytest.mark.parametrize("settings", [CHECKED, ""], ids=["checked", "default"])
+@pytest.mark.parametrize("query", [None, "SELECT number FROM numbers(500000)"])
+def test_a_limit_ends_it_and_runs_its_finally_block(engine, settings, query):
+    source = ENDLESS.replace("f()", "f(n: int)") if query else ENDLESS
+    sql = f"SELECT * FROM {table(engine, source, query, settings=settings)} LIMIT 2"
+    assert engine.query(sql, timeout=30) == b"again\t1\n" * 2
+    (closed,) = engine.folder.glob("*.closed")
+    closed.unlink()
+
+
+def test_a_reader_that_pauses_past_the_timeout_gets_an_error(engine):
+    path = script(engine.folder, ENDLESS)
+    path.write_text(path.read_text().replace('mode="table"', 'mode="table", timeout=0.2'))
+    rows = f"executable('{path.name} --format Native', Native, '{WORDS}')"
+    with pytest.raises(EngineError, match="longer than the function's timeout"):
+        engine.query(
+            f"SELECT max(word) FROM {rows} WHERE NOT sleepEachRow(0.00005) SETTINGS max_threads = 1"
+        )
 
 
 def test_a_closed_pipe_is_no_failure(tmp_path):
@@ -139,7 +164,9 @@ def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
     rows = 80000 if failure == "amid" else 100
     query = f"SELECT toInt64(number) AS c1 FROM numbers({rows})"
     with pytest.raises(EngineError) as error:
-        engine.query(f"SELECT count(), max(word), max(position) FROM {table(engine, source, query, format, settings=settings)}")
+        engine.query(
+            f"SELECT count(), max(word), max(position) FROM {table(engine, source, query, format, settings=settings)}"
+        )
     assert format != "Native" or message in str(error.value)
 
 
@@ -165,8 +192,12 @@ def test_a_swallowed_input_error_still_fails(tmp_path):
     assert "row 1, byte 3: input ends" in last_line(result)
 
 
-@pytest.mark.parametrize(("pause", "query"), [(0.1, "SELECT number FROM numbers(30)"), (0, "SELECT sleep(3)")])
+@pytest.mark.parametrize(
+    ("pause", "query"), [(0.1, "SELECT number FROM numbers(30)"), (0, "SELECT sleep(3)")]
+)
 def test_a_long_read_before_the_first_row_trips_no_timeout(engine, pause, query):
     source = f"def f(rows: Iterator[int]) -> Iterator[Word]:\n yield 'done', sum(not time.sleep({pause}) for _ in rows)"
     settings = f"{CHECKED}, command_read_timeout = 2000"
-    assert engine.rows(f"SELECT * FROM {table(engine, source, query, settings=settings)}") == [["done", 30 if pause else 1]]
+    assert engine.rows(f"SELECT * FROM {table(engine, source, query, settings=settings)}") == [
+        ["done", 30 if pause else 1]
+    ]

@@ -1,11 +1,13 @@
-/* The two pipes to ClickHouse. No Python runs here, and all but pipes_take and pipes_sip are safe
- * in a signal handler. */
+/* The two pipes to ClickHouse. No Python runs here. */
 #pragma once
 
 #include "chudf/base/error.h"
 #include "chudf/base/slice.h"
 
-/* Moves stdin and stdout to private descriptors. User code then reads /dev/null and writes to
+/* Makes a closed pipe an error, not a signal, and fills any standard descriptor left closed. */
+void pipes_open(void);
+
+/* Also moves stdin and stdout to private descriptors. User code then reads /dev/null and writes to
  * stderr, so it can neither eat a row nor add one. */
 void pipes_take(void);
 
@@ -13,6 +15,9 @@ void pipes_take(void);
 int pipes_lend_stdin(void);
 
 bool pipes_input_is_file(void);
+
+/* The descriptor, for a caller that polls it among others. Ask pipes_ready(0) first. */
+int pipes_input(void);
 
 /* Whether a read would not block, after waiting up to `timeout_ms`, or for ever if that is -1. */
 bool pipes_ready(int timeout_ms);
@@ -22,12 +27,23 @@ MUST_USE Status pipes_read(uint8_t *into, size_t capacity, size_t *size);
 /* Takes in a little input for later, which restarts ClickHouse's write timeout. */
 void pipes_sip(void);
 
+/* For table functions. With check_exit_code, ClickHouse meets a LIMIT by waiting for our exit while
+ * it neither reads the pipe nor closes it. From now on a blocked write looks for that. Where /proc
+ * does not show it, a Native stream ends after `patience_ms`; 0 means never. */
+void pipes_expect_limit(int64_t patience_ms);
+
 /* OUTPUT_CLOSED if nobody reads any more. */
 MUST_USE Status pipes_write(Slice bytes);
 
-/* Ends the output, and discards input until it ends, pauses for `pause_ms` or has taken `total_ms`
- * (-1 for no limit). ClickHouse reports unread input as a broken pipe, and hides our message. */
-void pipes_finish(int pause_ms, int total_ms);
+typedef enum Drain {
+    DRAIN_NOTHING,
+    DRAIN_BRIEFLY, /* Until the input pauses, as a pool's never ends. */
+    DRAIN_ALL,
+} Drain;
+
+/* Ends the output and discards input. ClickHouse reports unread input as a broken pipe, which hides
+ * our message. */
+void pipes_finish(Drain drain);
 
 /* For a forked child, which must not keep the pipes open. */
 void pipes_close(void);

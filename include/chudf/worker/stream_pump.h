@@ -10,10 +10,3 @@ MUST_USE Status pump_run(Child *child, RowWriter *writer, Buffer *tail);
 
 /* Keeps the end of what is left in the stderr of a stopped child. */
 void pump_last_errors(Child *child, Buffer *tail);
-
-/* Writes and empties `bytes`. */
-MUST_USE Status pump_write(Buffer *bytes);
-
-/* Closes stdout and discards the rest of stdin, since ClickHouse takes unread input for a failure
- * of its own. After a failure, which is no reason to wait for a long input, it gives up soon. */
-void pump_finish(bool failed);

@@ -36,6 +36,7 @@ typedef struct Worker {
     Mode mode;
     size_t batch_size;
     size_t concurrency;
+    int64_t timeout_ms;
     bool is_async;
     bool skips_null;
     bool answers_errors;

@@ -58,6 +58,7 @@ class Function:
         self.format: str | None = chosen.get("format")
         self.pool_size: int | None = chosen.get("pool_size")
         self.timeout: float = chosen.get("timeout", 120)
+        self.timeout_ms = max(int(self.timeout * 1000), 1)
 
         self.arguments: list[Column] = []
         self.results: list[Column] = []
