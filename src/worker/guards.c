@@ -5,10 +5,12 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/worker/pipes.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const struct {
@@ -26,7 +28,7 @@ static const struct {
  * what ClickHouse shows. On a signal of our choice, it prints the traceback alone. */
 #define TRACEBACK_SIGNAL (SIGRTMAX - 3)
 
-enum { LAST_WORDS_SECONDS = 5, STACK_SIZE = 256 * 1024 };
+enum { LAST_WORDS_SECONDS = 5, MOST_GENERATIONS = 100, STACK_SIZE = 256 * 1024 };
 
 static Worker *guarded;
 static pthread_t main_thread;
@@ -114,17 +116,52 @@ void guards_check_fork(void) {
         _exit(0);
 }
 
-void guards_end_children(void) {
+/* Returns how many it ended. */
+static int end_children_of(const char *thread) {
     char text[4096];
-    snprintf(text, sizeof text, "/proc/self/task/%d/children", (int)worker_process);
+    snprintf(text, sizeof text, "/proc/self/task/%s/children", thread);
     int file = open(text, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? 0 : read(file, text, sizeof text);
+    if (file < 0)
+        return 0;
+    ssize_t size = read(file, text, sizeof text);
+    close(file);
+    int ended = 0;
     pid_t child = 0;
     for (ssize_t i = 0; i < size; i++) {
-        if (text[i] == ' ' && child > 0)
-            kill(child, SIGKILL);
+        if (text[i] == ' ' && child > 0 && kill(child, SIGKILL) == 0) {
+            waitpid(child, NULL, 0);
+            ended++;
+        }
         child = text[i] == ' ' ? 0 : child * 10 + (text[i] - '0');
     }
-    if (file >= 0)
-        close(file);
+    return ended;
+}
+
+/* Not readdir, which allocates: this also runs after a crash. */
+static int end_one_generation(void) {
+    _Alignas(struct dirent64) char entries[4096];
+    int threads = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (threads < 0)
+        return 0;
+    int ended = 0;
+    for (ssize_t size; (size = getdents64(threads, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            ended += end_children_of(entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    close(threads);
+    return ended;
+}
+
+void guards_end_children(void) {
+    siginfo_t any;
+    if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return;
+    /* The children of those that we end become ours. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (int generation = 0; generation < MOST_GENERATIONS; generation++)
+        if (end_one_generation() == 0)
+            return;
 }
