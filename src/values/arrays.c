@@ -66,7 +66,10 @@ static PyObject *decode_buffer(Codec *codec, Cursor *at) {
     return bytes ? PyObject_CallOneArg(codec->maker, bytes) : NULL;
 }
 
-Status codec_encode_items(Codec *codec, PyObject *items, Buffer *out) {
+/* A batch's column may be of any size, unlike one value. */
+static ALWAYS_INLINE Status encode_items(Codec *codec, PyObject *items, Buffer *out,
+                                         bool is_one_value) {
+    size_t first = out->size;
     Py_ssize_t count = PySequence_Fast_GET_SIZE(items);
     for (Py_ssize_t i = 0; i < count; i++) {
         if (UNLIKELY(PySequence_Fast_GET_SIZE(items) != count))
@@ -78,11 +81,31 @@ Status codec_encode_items(Codec *codec, PyObject *items, Buffer *out) {
             error_path_prepend("[%zd]", i);
             return FAIL_FUNCTION;
         }
+        if (is_one_value)
+            TRY(check_result_size(out, first));
     }
     return OK;
 }
 
+Status codec_encode_items(Codec *codec, PyObject *items, Buffer *out) {
+    return encode_items(codec, items, out, false);
+}
+
+/* Refuses a count that cannot fit, before anything is made of its items. */
+static Status check_count(const Type *type, size_t count) {
+    size_t item_size = type->kind == TYPE_VARIANT ? 1 : type_child(type, 0)->min_size;
+    if (type->kind == TYPE_MAP)
+        item_size += type_child(type, 1)->min_size;
+    size_t size;
+    if (UNLIKELY(__builtin_mul_overflow(count, item_size, &size) || size > MAX_VALUE_BYTES))
+        return REFUSE("%zu elements are over the limit of 1 GiB", count);
+    if (UNLIKELY(item_size == 0 && count > MAX_EMPTY_ELEMENTS))
+        return REFUSE("the value is over the limit of 2^24 elements that take no bytes");
+    return OK;
+}
+
 static Status put_count(Codec *codec, size_t count, Buffer *out) {
+    TRY(check_count(codec->type, count));
     if (UNLIKELY(codec->type->kind == TYPE_QBIT && count != codec->type->dimension))
         return REFUSE("%zu elements do not fit %s", count, codec->type->name);
     buffer_put_leb128(out, count);
@@ -100,16 +123,40 @@ static bool has_layout_of(const Py_buffer *view, const Type *type) {
     return (size_t)view->itemsize == type->width && code[0] && !code[1] && strchr(codes, code[0]);
 }
 
+static Status check_iterable(const Codec *codec, PyObject *iterable) {
+    if (PyIter_Check(iterable) && variant_is_trying())
+        return does_not_fit(codec, iterable, "inside a Variant, return a list");
+    if (PyUnicode_Check(iterable) || (!Py_TYPE(iterable)->tp_iter && !PySequence_Check(iterable)))
+        return does_not_fit(codec, iterable, NULL);
+    Py_ssize_t count = PyObject_LengthHint(iterable, 0);
+    return count < 0 ? FAIL_FUNCTION : check_count(codec->type, (size_t)count);
+}
+
 PyObject *items_of(const Codec *codec, PyObject *iterable) {
-    if (PyIter_Check(iterable) && variant_is_trying()) {
-        raise_does_not_fit(codec, iterable, "inside a Variant, return a list");
-        return NULL;
+    return check_iterable(codec, iterable) == OK ? PySequence_List(iterable) : NULL;
+}
+
+/* Item by item, so that an endless generator meets the limit. */
+static Status encode_iterable(Codec *codec, PyObject *iterable, Buffer *out) {
+    TRY(check_iterable(codec, iterable));
+    OWNED iterator = PyObject_GetIter(iterable);
+    TRY(status_of(iterator));
+    size_t start = out->size;
+    size_t count = 0;
+    for (;; count++) {
+        OWNED item = PyIter_Next(iterator);
+        if (!item)
+            break;
+        if (codec_encode(codec->children[0], item, out) != OK) {
+            error_path_prepend("[%zu]", count);
+            return FAIL_FUNCTION;
+        }
+        TRY(check_count(codec->type, count + 1));
+        TRY(check_result_size(out, start));
     }
-    if (PyUnicode_Check(iterable) || (!Py_TYPE(iterable)->tp_iter && !PySequence_Check(iterable))) {
-        raise_does_not_fit(codec, iterable, NULL);
-        return NULL;
-    }
-    return PySequence_List(iterable);
+    TRY(status_of(!PyErr_Occurred()));
+    buffer_insert_leb128(out, start, count);
+    return OK;
 }
 
 /* `*items` stays NULL if the buffer was copied whole. */
@@ -125,6 +172,8 @@ static Status encode_buffer(Codec *codec, PyObject *value, Buffer *out, PyObject
     Status status;
     if (view.ndim == 0) {
         status = does_not_fit(codec, value, NULL);
+    } else if (check_count(codec->type, (size_t)view.shape[0]) != OK) {
+        status = FAIL_FUNCTION;
     } else if (view.ndim == 1 && has_layout_of(&view, codec->children[0]->type)) {
         status = put_count(codec, (size_t)view.shape[0], out);
         if (status == OK)
@@ -149,12 +198,14 @@ static Status encode_array(Codec *codec, PyObject *value, Buffer *out) {
         TRY(encode_buffer(codec, value, out, &items));
         if (!items)
             return OK;
+    } else if (codec->type->kind == TYPE_ARRAY) {
+        return encode_iterable(codec, value, out);
     } else {
         items = items_of(codec, value);
         TRY(status_of(items));
     }
     TRY(put_count(codec, (size_t)PySequence_Fast_GET_SIZE(items), out));
-    return codec_encode_items(codec->children[0], items, out);
+    return encode_items(codec->children[0], items, out, true);
 }
 
 Status array_prepare(Codec *codec, const Form *form) {

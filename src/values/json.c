@@ -112,6 +112,7 @@ static PyObject *decode_text(Codec *codec, Cursor *at) {
 typedef struct Flattening {
     Codec *codec;
     Buffer *out;
+    size_t start;
     Buffer path;
     Table written;
 } Flattening;
@@ -161,6 +162,7 @@ static Status flatten(Flattening *f, PyObject *mapping) {
         f->path.size = prefix;
         buffer_put_slice(&f->path, name);
         TRY(flatten_value(f, value));
+        TRY(check_result_size(f->out, f->start));
     }
     return OK;
 }
@@ -173,7 +175,7 @@ static Status encode_json(Codec *codec, PyObject *value, Buffer *out) {
     if (!is_mapping(mapping))
         return does_not_fit(codec, value, "return a dict, or JSON text");
     size_t start = out->size;
-    Flattening f = {.codec = codec, .out = out};
+    Flattening f = {.codec = codec, .out = out, .start = start};
     TRY(nesting_enter(1));
     Status status = flatten(&f, mapping);
     nesting_leave(1);

@@ -73,9 +73,12 @@ static Status encode_pair(Codec *codec, PyObject *key, PyObject *value, Buffer *
 static Status encode_dict(Codec *codec, PyObject *dict, Buffer *out) {
     Py_ssize_t left = PyDict_GET_SIZE(dict);
     buffer_put_leb128(out, (uint64_t)left);
+    size_t start = out->size;
     PyObject *key, *value;
-    for (Py_ssize_t position = 0; PyDict_Next(dict, &position, &key, &value); left--)
+    for (Py_ssize_t position = 0; PyDict_Next(dict, &position, &key, &value); left--) {
         TRY(encode_pair(codec, key, value, out));
+        TRY(check_result_size(out, start));
+    }
     return left == 0 ? OK : REFUSE("the dict changed while it was being encoded");
 }
 
@@ -86,12 +89,14 @@ static Status encode_map(Codec *codec, PyObject *value, Buffer *out) {
     OWNED pairs = is_mapping ? PyMapping_Items(value) : items_of(codec, value);
     TRY(status_of(pairs));
     buffer_put_leb128(out, (uint64_t)PyList_GET_SIZE(pairs));
+    size_t start = out->size;
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(pairs); i++) {
         PyObject *pair = PyList_GET_ITEM(pairs, i);
         if (!(PyTuple_Check(pair) || PyList_Check(pair)) || PySequence_Fast_GET_SIZE(pair) != 2)
             return does_not_fit(codec, value, "return a mapping, or pairs");
         TRY(encode_pair(codec, PySequence_Fast_GET_ITEM(pair, 0), PySequence_Fast_GET_ITEM(pair, 1),
                         out));
+        TRY(check_result_size(out, start));
     }
     return OK;
 }

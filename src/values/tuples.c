@@ -125,7 +125,9 @@ Status tuple_encode_into(Codec *codec, PyObject *value, Buffer *outs, size_t str
 }
 
 static Status encode_tuple(Codec *codec, PyObject *value, Buffer *out) {
-    return tuple_encode_into(codec, value, out, 0);
+    size_t start = out->size;
+    TRY(tuple_encode_into(codec, value, out, 0));
+    return check_result_size(out, start);
 }
 
 static PyObject *interned_names(const Type *type) {

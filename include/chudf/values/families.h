@@ -3,6 +3,7 @@
 
 #include "chudf/values/codec.h"
 
+#include "chudf/base/limits.h"
 #include "chudf/runtime/calls.h"
 
 /* A chudf._forms.Form, borrowed. */
@@ -51,6 +52,14 @@ COLD void raise_does_not_fit(const Codec *codec, PyObject *value, const char *re
 static inline Status does_not_fit(const Codec *codec, PyObject *value, const char *reason) {
     raise_does_not_fit(codec, value, reason);
     return FAIL_FUNCTION;
+}
+
+/* For a container that began at `start`. A small Python object can stand for any number of
+ * bytes, so this comes after each of its items. */
+static inline MUST_USE Status check_result_size(const Buffer *out, size_t start) {
+    return LIKELY(out->size - start <= MAX_VALUE_BYTES)
+               ? OK
+               : REFUSE("the value is larger than the limit of 1 GiB");
 }
 
 /* For the types that are stored as an integer of at most 8 bytes. */
