@@ -29,7 +29,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 all: $(BUILD)/chudf
 
 # Set-up may have to install Python itself, so it must not wait for these flags.
-ifneq ($(filter-out setup demo test test-sanitized fixtures fuzz bench clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out setup demo test test-engines differential limits soak test-sanitized fixtures fuzz bench clean,$(or $(MAKECMDGOALS),all)),)
 -include $(BUILD)/python.mk
 endif
 
@@ -103,5 +103,6 @@ include scripts/make/bench.mk
 include scripts/make/fixtures.mk
 include scripts/make/fuzz.mk
 include scripts/make/install.mk
+include scripts/make/reliability.mk
 
 -include $(CORE_OBJECTS:.o=.d) $(EMBED_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

@@ -1,0 +1,14 @@
+# The long checks of docs/reliability.md. Each takes its script's options in ARGS, as in
+# `make differential ARGS='--seed 7 --count 500'`.
+
+CHECK_ENV := CHUDF_BUILD=$(abspath $(BUILD)) CHUDF_DEPS=$(abspath $(DEPS)) PYTHONPATH=scripts:tests/e2e
+
+.PHONY: differential limits soak test-engines
+
+differential limits soak: setup
+	$(MAKE) -j2 all
+	$(CHECK_ENV) $(TOOLS)/python tests/$@/$@.py $(ARGS)
+
+test-engines: setup
+	$(MAKE) -j2 all
+	$(CHECK_ENV) $(TOOLS)/python scripts/each_engine.py $(ARGS)
