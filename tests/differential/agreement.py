@@ -51,7 +51,12 @@ class Nanoseconds(NamedTuple):
 
 
 def parse(line):
-    return json.loads(line, parse_int=Number, parse_float=Number, strict=False)
+    readers = {
+        "parse_int": Number,
+        "parse_float": Number,
+        "parse_constant": lambda t: str(float(t)),
+    }
+    return json.loads(line, strict=False, **readers)
 
 
 def nanoseconds(node):
@@ -184,6 +189,8 @@ def is_like(before, after):
                 return True
         both = (list(node.values()) if isinstance(node, dict) else node for node in (before, after))
         return each(is_like, *both)
+    if isinstance(before, dict) and isinstance(after, str):  # JSON as a Map's key is text.
+        return after.startswith("{") and is_like(before, parse(after))
     if before in NOT_FINITE or after in NOT_FINITE:
         return float_readings(before) == float_readings(after)
     return nanoseconds(before) is not None and nanoseconds(before) == nanoseconds(after)

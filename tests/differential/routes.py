@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import dataclass
 from functools import cache
+from json import JSONDecodeError
 from pathlib import Path
 
 from agreement import TEXT_SETTINGS, is_echo, parse
@@ -106,7 +107,11 @@ class Group:
         """For each column, a node for each row."""
         sql = f"SELECT {select} FROM {source} SETTINGS {TEXT_SETTINGS}"
         text = self.engine.query(sql, "JSONCompactEachRow").decode(errors="surrogateescape")
-        return [parse(line) for line in text.split("\n")[:-1]]
+        try:
+            return [parse(line) for line in text.split("\n")[:-1]]
+        except JSONDecodeError as error:
+            near = error.doc[max(error.pos - 80, 0) : error.pos + 20]
+            raise EngineError(f"the engine wrote invalid JSON: {near!r}") from None
 
     def read(self, data, format, structure):
         return self.nodes(self.file(data, format, structure))

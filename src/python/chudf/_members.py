@@ -159,7 +159,7 @@ def field_values(record: Any) -> tuple[Any, ...]:
 
 
 def likeness(value: Any, stored: Any) -> int:
-    """How well a Variant's member kept a value: 2 the same, 1 equal, 0 changed."""
+    """How well a Variant's member kept a value: 2 the same, 1 equal, 0 changed, -1 lost."""
     if isinstance(stored, dict):
         if not isinstance(value, Mapping) or len(value) != len(stored):
             return 0
@@ -167,7 +167,10 @@ def likeness(value: Any, stored: Any) -> int:
             stored = {key: stored[key] for key in value}
         return likeness(list(value.items()), list(stored.items()))
     if isinstance(stored, (list, tuple)):
-        if not isinstance(value, Collection) or len(value) != len(stored):
+        if isinstance(value, Mapping):
+            return -1  # An Array takes any iterable, and so would keep only the keys.
+        is_sequence = isinstance(value, Collection) and not isinstance(value, (bytes, bytearray))
+        if not is_sequence or len(value) != len(stored):
             return 0
         kind = 2 if isinstance(value, tuple) == isinstance(stored, tuple) else 1
         return min([kind, *map(likeness, value, stored)])

@@ -1,0 +1,20 @@
+"""The faults that random types found, each shrunk to its cause."""
+
+import pytest
+from random_types import quote
+
+# A Variant, and the member and the value that must come back.
+MEMBERS = [
+    ("Variant(Array(Int64), Map(Int64, String))", "Map(Int64, String)", "map(1, 'a')"),
+    ("Variant(Array(String), Tuple(a Int8))", "Tuple(a Int8)", "tuple(1)"),
+    ("Variant(Array(String), JSON)", "JSON", """'{"a":1}'"""),
+    ("Variant(Array(UInt8), FixedString(2))", "FixedString(2)", "'ab'"),
+]
+
+
+@pytest.mark.parametrize(("type", "member", "sql"), MEMBERS)
+def test_a_variant_keeps_the_value(engine, define, type, member, sql):
+    f = define("def f(x): return x", [type], type)
+    value = f"CAST(CAST({sql}, {quote(member)}), {quote(type)})"
+    shown = "SELECT variantType({0}), {0}"
+    assert engine.query(shown.format(f"{f}({value})")) == engine.query(shown.format(value))
