@@ -1,6 +1,7 @@
 """The faults that random types found, each shrunk to its cause."""
 
 import pytest
+from harness import VENV
 from random_types import quote
 
 # A Variant, and the member and the value that must come back.
@@ -18,3 +19,10 @@ def test_a_variant_keeps_the_value(engine, define, type, member, sql):
     value = f"CAST(CAST({sql}, {quote(member)}), {quote(type)})"
     shown = "SELECT variantType({0}), {0}"
     assert engine.query(shown.format(f"{f}({value})")) == engine.query(shown.format(value))
+
+
+def test_numpy_sees_through_a_simple_aggregate_function(engine, define):
+    type = "SimpleAggregateFunction(any, BFloat16)"
+    source = "import numpy\ndef f(x: numpy.ndarray): return x + 1"
+    f = define(source, [type], type, python={"mode": "batch", "venv": VENV})
+    assert engine.text(f"SELECT {f}(CAST(1.5 AS {type}))") == "2.5"

@@ -33,6 +33,10 @@ def wire_dtype(type: Type) -> np.dtype[Any] | None:
     return None
 
 
+def _is_bfloat16(type: Type) -> bool:
+    return type.kind == "float" and type.width == 2
+
+
 def _to_times(type: Type, ticks: Any) -> Any:
     steps = -(-type.scale // 3)
     factor = 10 ** (3 * steps - type.scale)
@@ -52,7 +56,7 @@ def flat_reader(type: Type) -> Callable[[Any], Any]:
         return lambda data: _to_times(type, read(data))
     if type.kind == "bool":
         return lambda data: _to_bools(read(data))
-    if type.name == "BFloat16":
+    if _is_bfloat16(type):
         return lambda data: (read(data).astype("u4") << 16).view("f4")
     return read
 
@@ -155,7 +159,7 @@ def _to_ticks(array: Any, type: Type) -> Any:
 def _exact(array: Any, type: Type) -> Any:
     """The array in the wire's layout, or None unless every element surely fits."""
     dtype = wire_dtype(type)
-    if dtype is None or type.name == "BFloat16" or not array.dtype.isnative:
+    if dtype is None or _is_bfloat16(type) or not array.dtype.isnative:
         return None
     if type.kind in _TIMES and array.dtype.kind == ("m" if type.kind == "time" else "M"):
         array = _to_ticks(array, type)

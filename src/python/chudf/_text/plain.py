@@ -21,6 +21,8 @@ _FLOATS = {
     8: r"-?\d{1,30}(?:\.\d{1,30})?(?:e-?\d\d?)?",
     4: r"-?\d{1,15}(?:\.\d{1,20})?(?:e-?1?\d)?",
 }
+# The regular expression saves every earlier group at each repeat, which is quadratic in a row.
+_MOST_COLUMNS = 200
 
 
 def _pattern(type: Type, is_json: bool) -> str | None:
@@ -65,7 +67,7 @@ class PlainRows:
         if keys is not None:
             members = (f"{re.escape(QUOTE[JSON](k))}: ?({p})" for k, p in zip(keys, patterns))
             row = rf"\{{{', ?'.join(members)}\}}"
-        usable = types and all(patterns)
+        usable = 0 < len(types) <= _MOST_COLUMNS and all(patterns)
         self._row = re.compile(f"^{row}$", re.ASCII | re.MULTILINE) if usable else None
 
     def pack(self, lines: list[str]) -> list[bytearray] | None:

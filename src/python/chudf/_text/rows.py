@@ -82,11 +82,12 @@ class JsonRows:
 
     def _choose_keys(self, found: list[str]) -> list[str]:
         """ClickHouse calls unnamed arguments c1, c2, ...; executable() keeps a query's names."""
+        known = set(found)
         keys = [
-            f"c{i + 1}" if column.name not in found and f"c{i + 1}" in found else column.name
+            f"c{i + 1}" if column.name not in known and f"c{i + 1}" in known else column.name
             for i, column in enumerate(self._columns)
         ]
-        return found if len(found) == len(keys) and not set(found) & set(keys) else keys
+        return found if len(found) == len(keys) and known.isdisjoint(keys) else keys
 
     def pack(self, line: str) -> list[bytes]:
         _check_line_ends(line)
@@ -100,8 +101,9 @@ class JsonRows:
         if row and not self._keys:
             self._keys = keys
             self.plain = PlainRows([column.type for column in self._columns], keys)
+        has_unknown_key = bool(row.keys() - keys)
         for key, column in zip(keys, self._columns):
             # Beside an unknown key, a missing one is more likely misspelled than NULL.
-            if key not in row and (not column.type.holds_null or row.keys() - keys):
+            if key not in row and (not column.type.holds_null or has_unknown_key):
                 raise Mismatch(f"the key {key} is missing; the row has {_names(row) or 'none'}")
         return _pack_row(self._columns, self._packers, map(row.get, keys))
