@@ -48,12 +48,23 @@ static void take(Column *column, Buffer *out) {
     Column *first = column->children[0];
     buffer_put_leb128(out, count);
     if (column->child_count == 1 && first->family == &FLAT_FAMILY) {
-        put_value(out, flat_values_take(&first->at, first->type, count));
+        buffer_put_slice(out, flat_values_take(&first->at, first->type, count));
         return;
     }
     for (; count > 0; count--)
         for (size_t i = 0; i < column->child_count; i++)
             column_take(column->children[i], out);
+}
+
+Slice column_take_elements(Column *column, size_t rows, Buffer *offsets) {
+    uint64_t total = 0;
+    buffer_put_integer(offsets, 0, 8);
+    for (size_t row = 0; row < rows; row++) {
+        total += offsets_take(column);
+        buffer_put_integer(offsets, total, 8);
+    }
+    Column *elements = column->children[0];
+    return flat_values_take(&elements->at, elements->type, total);
 }
 
 static void skip(Column *column, Extent *extent) {
@@ -80,7 +91,7 @@ static void write_flat(Buffer *out, const Type *element, Slice values, size_t ro
         Slice elements = flat_values_take(&at, element, count);
         total += count;
         memcpy(offsets + row * 8, &total, 8);
-        copy_value(to, elements);
+        slice_copy_to(to, elements);
         to += elements.size;
     }
     out->size += (size_t)(to - offsets);
@@ -102,7 +113,7 @@ static void write_column(Writing *writing, const Type *type, Slice values, size_
         buffer_put_integer(writing->data, total, 8);
         for (; takes_bytes && count > 0; count--)
             for (size_t i = 0; i < parts; i++)
-                put_value(&gathered[i], value_take(&at, type_child(type, i)));
+                buffer_put_slice(&gathered[i], value_take(&at, type_child(type, i)));
     }
     for (size_t i = 0; i < parts; i++)
         column_write_gathered(writing, type_child(type, i), &gathered[i], total);

@@ -99,7 +99,7 @@ static void take(Column *column, Buffer *out) {
         if (key == 0)
             return;
     }
-    put_value(out, entry_at(column, key));
+    buffer_put_slice(out, entry_at(column, key));
 }
 
 static void skip(Column *column, Extent *extent) {
@@ -146,7 +146,7 @@ static inline size_t key_of(Dictionary *dictionary, Slice value, Buffer *entries
     if (LIKELY(slot->value.size))
         return slot->key;
     *slot = (Slot){value, hash, dictionary->count++};
-    put_value(entries, value);
+    buffer_put_slice(entries, value);
     if (dictionary->count * 2 > dictionary->capacity)
         grow(dictionary);
     return dictionary->count - 1;

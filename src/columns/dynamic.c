@@ -98,7 +98,7 @@ static void take(Column *column, Buffer *out) {
         buffer_put_byte(out, CODE_NOTHING);
         return;
     }
-    put_value(out, encoding_of(column->children[index]));
+    buffer_put_slice(out, encoding_of(column->children[index]));
     column_take(column->children[index], out);
 }
 
@@ -162,7 +162,7 @@ static size_t gather(Member *members, size_t max_types, Cursor at, uint8_t *arri
         if (index == 0)
             shared_value_put(&members[0].values, type, value);
         else
-            put_value(&members[index].values, value);
+            buffer_put_slice(&members[index].values, value);
         members[index].rows++;
         arrivals[row] = (uint8_t)index;
     }

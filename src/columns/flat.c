@@ -28,7 +28,7 @@ static Status read_data(Reading *reading, Column *column, size_t rows) {
 }
 
 static void take(Column *column, Buffer *out) {
-    put_value(out, value_take(&column->at, column->type));
+    buffer_put_slice(out, value_take(&column->at, column->type));
 }
 
 static void skip(Column *column, Extent *extent) {

@@ -90,7 +90,7 @@ static void take(Column *column, Buffer *out) {
             child->at++;
             continue;
         }
-        put_value(out, buffer_slice(&child->path));
+        buffer_put_slice(out, buffer_slice(&child->path));
         column_take(child, out);
     }
     for (; pairs > 0; pairs--)
@@ -212,8 +212,8 @@ static size_t gather(Leaf *leaves, size_t count) {
         }
         fill_until(path, leaves[i].row);
         if (!path->type)
-            put_value(&path->values, leaves[i].type->encoding);
-        put_value(&path->values, leaves[i].value);
+            buffer_put_slice(&path->values, leaves[i].type->encoding);
+        buffer_put_slice(&path->values, leaves[i].value);
     }
     return shared;
 }

@@ -17,7 +17,7 @@ static void take(Column *column, Buffer *out) {
         uint8_t *to = buffer_reserve(out, 1 + value.size);
         out->size += 1 + (is_null ? 0 : value.size);
         *to = is_null;
-        copy_value(to + 1, value);
+        slice_copy_to(to + 1, value);
         return;
     }
     buffer_put_byte(out, is_null);
@@ -41,7 +41,7 @@ static void write_flat(Buffer *out, const Type *inner, Slice values, size_t rows
     for (size_t row = 0; row < rows; row++) {
         flags[row] = cursor_byte(&at);
         Slice value = flags[row] ? buffer_slice(&placeholder) : value_take(&at, inner);
-        copy_value(to, value);
+        slice_copy_to(to, value);
         to += value.size;
     }
     out->size += (size_t)(to - flags);
@@ -62,7 +62,7 @@ static void write_column(Writing *writing, const Type *type, Slice values, size_
         if (flags[row])
             value_put_default(&gathered, inner);
         else
-            put_value(&gathered, value_take(&at, inner));
+            buffer_put_slice(&gathered, value_take(&at, inner));
     }
     column_write_gathered(writing, inner, &gathered, rows);
 }

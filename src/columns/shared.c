@@ -25,7 +25,7 @@ static Status read_data(Reading *reading, Column *column, size_t rows) {
     return OK;
 }
 
-static void take(Column *column, Buffer *out) { put_value(out, cursor_string(&column->at)); }
+static void take(Column *column, Buffer *out) { buffer_put_slice(out, cursor_string(&column->at)); }
 
 static void skip(Column *column, Extent *extent) {
     Slice value = cursor_string(&column->at);
@@ -35,8 +35,8 @@ static void skip(Column *column, Extent *extent) {
 
 void shared_value_put(Buffer *out, const Type *type, Slice value) {
     buffer_put_leb128(out, type->encoding.size + value.size);
-    put_value(out, type->encoding);
-    put_value(out, value);
+    buffer_put_slice(out, type->encoding);
+    buffer_put_slice(out, value);
 }
 
 /* Their owners write them, as the Strings that they are. */

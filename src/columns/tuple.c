@@ -20,7 +20,7 @@ static void write_column(Writing *writing, const Type *type, Slice values, size_
     Cursor at = values.data;
     for (size_t row = 0; row < rows; row++)
         for (size_t i = 0; i < type->child_count; i++)
-            put_value(&elements[i], value_take(&at, type_child(type, i)));
+            buffer_put_slice(&elements[i], value_take(&at, type_child(type, i)));
     for (size_t i = 0; i < type->child_count; i++)
         column_write_gathered(writing, type_child(type, i), &elements[i], rows);
     free(elements);

@@ -70,7 +70,7 @@ static void write_column(Writing *writing, const Type *type, Slice values, size_
         uint8_t index = discriminators[row] = cursor_byte(&at);
         if (index == VARIANT_NULL)
             continue;
-        put_value(&members[index].values, value_take(&at, type_child(type, index)));
+        buffer_put_slice(&members[index].values, value_take(&at, type_child(type, index)));
         members[index].rows++;
     }
     for (size_t i = 0; i < type->child_count; i++)

@@ -14,7 +14,8 @@ static bool is_block_info(uint64_t columns, uint64_t rows, Slice name) {
 static Status read_column(Reader *reader, bool align, size_t rows, Field *field, Column **column) {
     TRY(header_read_type(reader, "output_format_native_encode_types_in_binary_format",
                          &field->type));
-    if (align && field->type->width && rows > 0)
+    /* Offsets take eight bytes each, so an Array's elements are aligned too. */
+    if (align && (field->type->width || field->type->kind == TYPE_ARRAY) && rows > 0)
         reader_align(reader);
     return column_read(reader, field->type, rows, column);
 }

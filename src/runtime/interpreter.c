@@ -62,11 +62,18 @@ Status interpreter_start(const char *executable, const char *program,
         return FAIL(FAIL_USAGE,
                     "cannot start %s (%s); is its standard library installed and readable?",
                     executable, status.err_msg ? status.err_msg : "no reason given");
+    /* Sparing the collector Python's own objects shortens both the start and the exit. */
+    Py_XDECREF(python_call("gc", "freeze", "()"));
     return add_python_path();
 }
 
+static bool is_settled;
+
 void interpreter_settle(void) {
     enum { ALLOCATIONS_PER_COLLECTION = 20000 };
+    if (is_settled)
+        return;
+    is_settled = true;
     OWNED frozen = python_call("gc", "freeze", "()");
     OWNED raised =
         frozen ? python_call("gc", "set_threshold", "(i)", ALLOCATIONS_PER_COLLECTION) : NULL;
@@ -85,7 +92,8 @@ void interpreter_stop(void) {
     /* The worker's references keep the function's globals alive, so their files would stay
      * unflushed. Python empties every module that outlives sys.modules, as this copy makes them. */
     PyDict_Copy(PyImport_GetModuleDict());
-    Py_XDECREF(python_call("gc", "unfreeze", "()"));
+    if (is_settled)
+        Py_XDECREF(python_call("gc", "unfreeze", "()"));
     PyErr_Clear();
     Py_FinalizeEx();
 }

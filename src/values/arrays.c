@@ -1,5 +1,6 @@
 /* Array and QBit.
- * spares: numbers to reuse, one for each position. maker: a "buffer" form's target. */
+ * spares: numbers to reuse, one for each position. helper: the list to reuse. maker: a "buffer"
+ * form's target. */
 #include "chudf/values/families.h"
 
 enum { SPARE_NUMBERS = 2048 };
@@ -42,21 +43,40 @@ static PyObject *decode_tuple(Codec *codec, Cursor *at) {
     return fill(PyTuple_New((Py_ssize_t)count), codec->children[0], at, count);
 }
 
+/* Gives the last row's list `count` slots, if it is free. They hold its numbers, or NULL. */
+static inline bool resize_last_list(Codec *codec, Py_ssize_t count) {
+    PyListObject *list = (PyListObject *)codec->helper;
+    if (!spare_is_free(codec->helper) || list->allocated < count)
+        return false;
+    Py_ssize_t size = Py_SIZE(list);
+    Py_SET_SIZE(list, count < size ? count : size);
+    for (Py_ssize_t i = count; i < size; i++)
+        Py_DECREF(list->ob_item[i]);
+    for (Py_ssize_t i = size; i < count; i++)
+        list->ob_item[i] = NULL;
+    Py_SET_SIZE(list, count);
+    return true;
+}
+
 static PyObject *decode_numbers(Codec *codec, Cursor *at) {
     size_t count = cursor_leb128(at);
     Codec *element = codec->children[0];
     if (UNLIKELY(count > SPARE_NUMBERS))
         return codec_decode_list(element, at, count);
-    PyObject *list = PyList_New((Py_ssize_t)count);
-    if (UNLIKELY(!list))
-        return NULL;
+    if (UNLIKELY(!resize_last_list(codec, (Py_ssize_t)count))) {
+        Py_XSETREF(codec->helper, PyList_New((Py_ssize_t)count));
+        if (!codec->helper)
+            return NULL;
+    }
+    PyObject *list = codec->helper;
     PyObject **items = ((PyListObject *)list)->ob_item;
     bool filled = element->type->kind == TYPE_INTEGER
                       ? integers_decode(element->type, codec->spares, at, items, count)
                       : floats_decode(element->type, codec->spares, at, items, count);
-    if (UNLIKELY(!filled))
-        Py_CLEAR(list);
-    return list;
+    if (LIKELY(filled))
+        return Py_NewRef(list);
+    Py_CLEAR(codec->helper);
+    return NULL;
 }
 
 static PyObject *decode_buffer(Codec *codec, Cursor *at) {

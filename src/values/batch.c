@@ -48,7 +48,8 @@ static PyObject *split(const BatchReader *reader, const Type *type, Slice values
         if (is_null)
             memset(data + elements * width, 0, count * width);
         else
-            memcpy(data + elements * width, cursor_take(&at, count * width), count * width);
+            slice_copy_to(data + elements * width,
+                          (Slice){cursor_take(&at, count * width), count * width});
         elements += count;
     }
     if (offsets)
@@ -56,6 +57,17 @@ static PyObject *split(const BatchReader *reader, const Type *type, Slice values
     if (PyByteArray_Resize(data_bytes, (Py_ssize_t)(elements * width)) < 0)
         return NULL;
     return PyObject_CallFunctionObjArgs(reader->wrap, null_bytes, offset_bytes, data_bytes, NULL);
+}
+
+static PyObject *view_or_copy(Slice bytes, PyObject *block) {
+    return block ? shared_block_view(block, bytes)
+                 : PyByteArray_FromStringAndSize((const char *)bytes.data, (Py_ssize_t)bytes.size);
+}
+
+PyObject *batch_decode_split(const BatchReader *reader, Slice offsets, Slice elements,
+                             PyObject *block) {
+    return PyObject_CallFunction(reader->wrap, "ONN", Py_None, view_or_copy(offsets, NULL),
+                                 view_or_copy(elements, block));
 }
 
 PyObject *batch_decode(const BatchReader *reader, Codec *codec, Slice values, size_t rows,
@@ -66,9 +78,7 @@ PyObject *batch_decode(const BatchReader *reader, Codec *codec, Slice values, si
     }
     if (!codec->type->width)
         return split(reader, codec->type, values, rows);
-    OWNED data =
-        block ? shared_block_view(block, values)
-              : PyByteArray_FromStringAndSize((const char *)values.data, (Py_ssize_t)values.size);
+    OWNED data = view_or_copy(values, block);
     return data ? PyObject_CallFunctionObjArgs(reader->wrap, Py_None, Py_None, data, NULL) : NULL;
 }
 

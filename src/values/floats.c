@@ -16,6 +16,7 @@ bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **i
     size_t width = type->width;
     Cursor next = cursor_take(at, count * width);
     for (size_t i = 0; i < count; i++) {
+        Py_CLEAR(items[i]);
         items[i] = float_from_spare(&spares[i], take_float(&next, width));
         if (UNLIKELY(!items[i]))
             return false;

@@ -10,13 +10,19 @@ PyObject *integer_decode(Codec *codec, Cursor *at) {
                            : PyLong_FromUnsignedLongLong((uint64_t)value);
 }
 
+static ALWAYS_INLINE uint64_t take_magnitude(Cursor *at, size_t width, bool is_signed,
+                                             bool *negative) {
+    const uint8_t *bytes = cursor_take(at, width);
+    int64_t value = is_signed ? load_signed(bytes, width) : (int64_t)load_unsigned(bytes, width);
+    *negative = is_signed && value < 0;
+    return *negative ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
 static ALWAYS_INLINE PyObject *take_reusing(PyObject **spare, Cursor *at, size_t width,
                                             bool is_signed) {
-    const uint8_t *bytes = cursor_take(at, width);
-    if (!is_signed)
-        return int_from_spare(spare, load_unsigned(bytes, width), false);
-    int64_t value = load_signed(bytes, width);
-    return int_from_spare(spare, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
+    bool negative;
+    uint64_t magnitude = take_magnitude(at, width, is_signed, &negative);
+    return int_from_spare(spare, magnitude, negative);
 }
 
 static PyObject *decode_reusing(Codec *codec, Cursor *at) {
@@ -31,7 +37,14 @@ static ALWAYS_INLINE bool take_each(PyObject **spares, Cursor *at, PyObject **it
                                     size_t width, bool is_signed) {
     Cursor next = cursor_take(at, count * width);
     for (size_t i = 0; i < count; i++) {
-        items[i] = take_reusing(&spares[i], &next, width, is_signed);
+        bool negative;
+        uint64_t magnitude = take_magnitude(&next, width, is_signed, &negative);
+        if (LIKELY(item_is_spare(items[i], spares[i]) && magnitude > LARGEST_SHARED_INT)) {
+            int_rewrite(items[i], magnitude, negative);
+            continue;
+        }
+        Py_CLEAR(items[i]);
+        items[i] = int_from_spare(&spares[i], magnitude, negative);
         if (UNLIKELY(!items[i]))
             return false;
     }
@@ -69,20 +82,24 @@ static COLD Status encode_any(Codec *codec, PyObject *value, Buffer *out) {
     return does_not_fit(codec, value, NULL);
 }
 
+static __attribute__((noinline)) Status encode_long(Codec *codec, PyObject *value, Buffer *out) {
+    const Type *type = codec->type;
+    int64_t number;
+    if (!PyLong_CheckExact(value) || type->width != 8)
+        return encode_any(codec, value, out);
+    number = type->is_signed ? PyLong_AsLongLong(value) : (int64_t)PyLong_AsUnsignedLong(value);
+    if (number == -1 && PyErr_Occurred())
+        return does_not_fit(codec, value, NULL);
+    buffer_put_integer(out, (uint64_t)number, 8);
+    return OK;
+}
+
 Status integer_encode(Codec *codec, PyObject *value, Buffer *out) {
     const Type *type = codec->type;
     int64_t number;
-    if (UNLIKELY(!PyLong_CheckExact(value) || type->width > 8))
-        return encode_any(codec, value, out);
-    if (UNLIKELY(!int_read_short(value, &number))) {
-        if (type->width < 8)
-            return encode_any(codec, value, out);
-        number = type->is_signed ? PyLong_AsLongLong(value) : (int64_t)PyLong_AsUnsignedLong(value);
-        if (number == -1 && PyErr_Occurred())
-            return does_not_fit(codec, value, NULL);
-    } else if (UNLIKELY(!integer_fits(type, number))) {
-        return does_not_fit(codec, value, NULL);
-    }
+    if (UNLIKELY(!PyLong_CheckExact(value) || type->width > 8 || !int_read_short(value, &number) ||
+                 !integer_fits(type, number)))
+        return encode_long(codec, value, out);
     buffer_put_integer(out, (uint64_t)number, type->width);
     return OK;
 }

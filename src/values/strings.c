@@ -51,7 +51,7 @@ static inline bool bytes_of(PyObject *value, Slice *bytes, PyObject **owner) {
     return value != NULL;
 }
 
-static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
+static __attribute__((noinline)) Status encode_any(Codec *codec, PyObject *value, Buffer *out) {
     OWNED owner = NULL;
     Slice bytes;
     if (UNLIKELY(!bytes_of(value, &bytes, &owner)))
@@ -60,6 +60,15 @@ static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
     if (UNLIKELY(bytes.size > MAX_VALUE_BYTES))
         return REFUSE("%zu bytes are over the limit of 1 GiB", bytes.size);
     buffer_put_string(out, bytes);
+    return OK;
+}
+
+static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
+    if (UNLIKELY(!PyUnicode_CheckExact(value) || !PyUnicode_IS_COMPACT_ASCII(value) ||
+                 PyUnicode_GET_LENGTH(value) >= 0x80))
+        return encode_any(codec, value, out);
+    buffer_put_string(out,
+                      (Slice){PyUnicode_1BYTE_DATA(value), (size_t)PyUnicode_GET_LENGTH(value)});
     return OK;
 }
 

@@ -1,5 +1,6 @@
 #include "chudf/worker/cache.h"
 
+#include "chudf/base/clock.h"
 #include "chudf/base/memory.h"
 
 #include <stdlib.h>
@@ -7,8 +8,12 @@
 enum {
     MOST_BYTES = 64 << 20,
     LARGEST_ENTRY = MOST_BYTES / 16,
-    BUCKETS_PER_ENTRY = 4, /* Most misses then end at an empty bucket. */
-    SIZE_STEP = 64,        /* So that an evicted entry's memory usually fits the new one. */
+    BUCKETS_PER_ENTRY = 4,  /* Most misses then end at an empty bucket. */
+    SIZE_STEP = 64,         /* So that an evicted entry's memory usually fits the new one. */
+    SAMPLE_MASK = 31,       /* One key in 32. */
+    REVIEW_EVERY = 1 << 14, /* Look-ups. */
+    CHEAP_REVIEW_MS = 16,   /* So a row takes about a microsecond at most. */
+    RARE_HITS = 32,         /* Fewer than one in this many save less than the misses cost. */
 };
 
 typedef struct Entry {
@@ -30,6 +35,13 @@ struct Cache {
     size_t entries;
     size_t most_entries;
     size_t bytes;
+
+    /* Since the last review. */
+    uint32_t sample_mask;
+    uint32_t lookups;
+    uint32_t hits;
+    uint32_t evictions;
+    int64_t reviewed_ms;
 };
 
 Cache *cache_new(size_t most_entries) {
@@ -41,12 +53,29 @@ Cache *cache_new(size_t most_entries) {
     return cache;
 }
 
+static COLD void review(Cache *cache) {
+    int64_t now = now_ms();
+    bool is_cheap = now - cache->reviewed_ms < CHEAP_REVIEW_MS;
+    cache->sample_mask = is_cheap && cache->hits * RARE_HITS < cache->evictions ? SAMPLE_MASK : 0;
+    cache->lookups = cache->hits = cache->evictions = 0;
+    cache->reviewed_ms = now;
+}
+
+static inline bool is_passed_over(const Cache *cache, const CacheKey *key) {
+    return (key->hash >> 32 & cache->sample_mask) != 0;
+}
+
 bool cache_get(Cache *cache, const CacheKey *key, Slice *result) {
+    if (UNLIKELY(++cache->lookups == REVIEW_EVERY))
+        review(cache);
+    if (is_passed_over(cache, key))
+        return false;
     for (Entry *entry = cache->buckets[key->hash & cache->mask]; entry;
          entry = entry->next_in_bucket) {
         if (entry->hash == (uint32_t)key->hash && entry->types == key->types &&
             slice_equals((Slice){entry->bytes, entry->key_size}, key->bytes)) {
             entry->was_used = 1;
+            cache->hits++;
             *result = (Slice){entry->bytes + entry->key_size, entry->result_size};
             return true;
         }
@@ -82,11 +111,12 @@ static Entry *evict(Cache *cache) {
         link = &(*link)->next_in_bucket;
     *link = victim->next_in_bucket;
     cache->entries--;
+    cache->evictions++;
     cache->bytes -= victim->allocated;
     return victim;
 }
 
-void cache_put(Cache *cache, const CacheKey *key, Slice result) {
+static __attribute__((noinline)) void add(Cache *cache, const CacheKey *key, Slice result) {
     size_t size =
         (sizeof(Entry) + key->bytes.size + result.size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
     if (size > LARGEST_ENTRY)
@@ -108,8 +138,8 @@ void cache_put(Cache *cache, const CacheKey *key, Slice result) {
                      .key_size = (uint32_t)key->bytes.size,
                      .result_size = (uint32_t)result.size,
                      .allocated = (uint32_t)size};
-    memcpy(entry->bytes, key->bytes.data, key->bytes.size);
-    memcpy(entry->bytes + key->bytes.size, result.data, result.size);
+    slice_copy_to(entry->bytes, key->bytes);
+    slice_copy_to(entry->bytes + key->bytes.size, result);
     if (cache->entries)
         cache->hand->next_in_clock = entry;
     cache->hand = entry;
@@ -117,4 +147,9 @@ void cache_put(Cache *cache, const CacheKey *key, Slice result) {
     cache->bytes += size;
     if (UNLIKELY(++cache->entries * BUCKETS_PER_ENTRY > cache->mask + 1))
         grow(cache);
+}
+
+void cache_put(Cache *cache, const CacheKey *key, Slice result) {
+    if (!is_passed_over(cache, key))
+        add(cache, key, result);
 }

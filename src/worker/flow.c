@@ -39,6 +39,7 @@ Status worker_pause(Worker *worker) {
     if (monitor_tick_is_due()) {
         guards_check_fork();
         monitor_rearm();
+        interpreter_settle();
         pipes_sip();
     }
     return flush(worker, has_heartbeat(worker) && now_ms() - worker->last_write_ms >= HEARTBEAT_MS);

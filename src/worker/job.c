@@ -62,12 +62,26 @@ static Status add_row(Job *job, Worker *worker) {
     return OK;
 }
 
+static bool takes_whole_columns(const Worker *worker) {
+    return worker->mode == MODE_BATCH && worker->input.format == FORMAT_NATIVE && !has_plan(worker);
+}
+
+/* Then the job's column is the elements, and its copy is the offsets. */
+static bool stays_split(const Worker *worker, size_t index) {
+    const Argument *argument = &worker->arguments[index];
+    return takes_whole_columns(worker) && argument->batch.is_dense && !argument->cast &&
+           argument->wire->kind == TYPE_ARRAY && type_child(argument->wire, 0)->width;
+}
+
 /* Flat columns stay where they are. */
 static Status add_columns(Job *job, Worker *worker, size_t most) {
     Input *input = &worker->input;
     size_t rows = input->rows_left < most ? input->rows_left : most;
     for (size_t i = 0; i < input->count; i++) {
-        job->columns[i] = input_take_column(input, i, rows, &job->copies[i]);
+        job->columns[i] =
+            stays_split(worker, i)
+                ? column_take_elements(input->columns[i].native, rows, &job->copies[i])
+                : input_take_column(input, i, rows, &job->copies[i]);
         TRY(arguments_cast_column(worker, i, &job->columns[i], rows, job->first_row));
     }
     input_advance(input, rows);
@@ -80,7 +94,7 @@ Status job_fill(Job *job, Worker *worker, size_t most) {
         job->first_row = worker->input.row + 1;
         job->wire_types = worker->wire_types;
     }
-    if (worker->mode == MODE_BATCH && worker->input.format == FORMAT_NATIVE && !has_plan(worker))
+    if (takes_whole_columns(worker))
         return add_columns(job, worker, most);
     while (job->rows < most && worker->input.rows_left > 0)
         TRY(add_row(job, worker));
@@ -99,8 +113,11 @@ static PyObject *column_object(Job *job, Worker *worker, size_t index) {
         if (!worker->shared_block)
             return NULL;
     }
-    return batch_decode(&argument->batch, argument->codec, values, job->called_rows,
-                        in_block ? worker->shared_block : NULL);
+    PyObject *owner = in_block ? worker->shared_block : NULL;
+    if (stays_split(worker, index))
+        return batch_decode_split(&argument->batch, buffer_slice(&job->copies[index]), values,
+                                  owner);
+    return batch_decode(&argument->batch, argument->codec, values, job->called_rows, owner);
 }
 
 PyObject *job_arguments(Job *job, Worker *worker, size_t *place) {

@@ -98,9 +98,7 @@ static Status load(Worker *worker, const RunRequest *request, const char *execut
     guards_check_fork();
     if (!worker->function)
         return exception_to_status(NULL);
-    TRY(worker_configure(worker));
-    interpreter_settle();
-    return OK;
+    return worker_configure(worker);
 }
 
 static Status run_loop(Worker *worker) {

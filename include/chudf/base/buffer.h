@@ -38,7 +38,7 @@ static inline void buffer_append(Buffer *buffer, const void *data, size_t size) 
 }
 
 static inline void buffer_put_slice(Buffer *buffer, Slice slice) {
-    buffer_append(buffer, slice.data, slice.size);
+    slice_copy_to(buffer_extend(buffer, slice.size), slice);
 }
 
 static inline void buffer_put_byte(Buffer *buffer, uint8_t byte) {
@@ -62,6 +62,12 @@ static inline void buffer_put_leb128(Buffer *buffer, uint64_t value) {
 
 /* A wire string: its LEB128 length, then its bytes. */
 static inline void buffer_put_string(Buffer *buffer, Slice text) {
+    if (LIKELY(text.size < 0x80)) {
+        uint8_t *start = buffer_extend(buffer, text.size + 1);
+        *start = (uint8_t)text.size;
+        slice_copy_to(start + 1, text);
+        return;
+    }
     buffer_put_leb128(buffer, text.size);
     buffer_put_slice(buffer, text);
 }

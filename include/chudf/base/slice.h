@@ -1,6 +1,8 @@
 /* Borrowed bytes. */
 #pragma once
 
+#include "chudf/base/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -48,6 +50,28 @@ static inline uint64_t load_unsigned(const uint8_t *data, size_t width) {
 static inline int64_t load_signed(const uint8_t *data, size_t width) {
     size_t unused_bits = 64 - 8 * width;
     return (int64_t)(load_unsigned(data, width) << unused_bits) >> unused_bits;
+}
+
+/* memcpy, without the call for the short values that fill most columns. */
+static ALWAYS_INLINE void slice_copy_to(uint8_t *to, Slice value) {
+    const uint8_t *from = value.data;
+    size_t size = value.size;
+    if (size > 32) {
+        memcpy(to, from, size);
+    } else if (size >= 16) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 0) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
 }
 
 bool slice_is_any_case(Slice slice, const char *text);

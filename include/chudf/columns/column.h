@@ -28,3 +28,7 @@ Slice column_flat_values(const Column *column);
 
 /* Appends the next row's value, which needs no further check. */
 void column_take_row(Column *column, Buffer *out);
+
+/* For an Array of a fixed-width type: the elements of the next `rows` rows, end to end. Appends
+ * where each row starts among them, and where the last one ends, as 64-bit numbers. */
+Slice column_take_elements(Column *column, size_t rows, Buffer *offsets);

@@ -100,29 +100,6 @@ static inline Slice flat_values_take(Cursor *at, const Type *type, size_t count)
     return (Slice){start, (size_t)(end - start)};
 }
 
-/* memcpy, without the call for the short values that fill most columns. */
-static ALWAYS_INLINE void copy_value(uint8_t *to, Slice value) {
-    const uint8_t *from = value.data;
-    size_t size = value.size;
-    if (size > 16) {
-        memcpy(to, from, size);
-    } else if (size >= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size > 0) {
-        to[0] = from[0];
-        to[size / 2] = from[size / 2];
-        to[size - 1] = from[size - 1];
-    }
-}
-
-static ALWAYS_INLINE void put_value(Buffer *out, Slice value) {
-    copy_value(buffer_extend(out, value.size), value);
-}
-
 static inline size_t leb128_size(uint64_t value) {
     return (size_t)(70 - __builtin_clzll(value | 1)) / 7;
 }

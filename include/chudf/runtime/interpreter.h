@@ -9,7 +9,8 @@
 MUST_USE Status interpreter_start(const char *executable, const char *program,
                                   PyObject *(*create_module)(void));
 
-/* Call once the user's imports are done: what they made is never scanned for cycles again. */
+/* For a worker that will run for a while: what the user's imports made is not scanned for cycles
+ * again until the exit. Only the first call counts. */
 void interpreter_settle(void);
 
 /* Frees cycles and CPython's free lists. */

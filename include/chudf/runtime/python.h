@@ -109,16 +109,15 @@ static inline bool spare_is_free(PyObject *spare) {
 #endif
 }
 
-static ALWAYS_INLINE PyObject *int_from_spare(PyObject **spare, uint64_t magnitude, bool negative) {
-    enum { LARGEST_SHARED_INT = 256 };
-    if (UNLIKELY(magnitude <= LARGEST_SHARED_INT))
-        return PyLong_FromLong(negative ? -(long)magnitude : (long)magnitude);
-    if (UNLIKELY(!spare_is_free(*spare))) {
-        Py_XSETREF(*spare, PyLong_FromUnsignedLongLong(UINT64_MAX));
-        if (!*spare)
-            return NULL;
-    }
-    PyObject *number = *spare;
+/* The same, for a spare that a free list of ours holds too. */
+static inline bool item_is_spare(PyObject *item, PyObject *spare) {
+    return item == spare && item && Py_REFCNT(item) == 2;
+}
+
+enum { LARGEST_SHARED_INT = 256 };
+
+/* `number` is a spare, and so has room for three digits. */
+static ALWAYS_INLINE void int_rewrite(PyObject *number, uint64_t magnitude, bool negative) {
     digit *parts = INT_DIGITS(number);
     parts[0] = (digit)(magnitude & PyLong_MASK);
     parts[1] = (digit)(magnitude >> PyLong_SHIFT & PyLong_MASK);
@@ -129,7 +128,18 @@ static ALWAYS_INLINE PyObject *int_from_spare(PyObject **spare, uint64_t magnitu
 #else
     Py_SET_SIZE(number, negative ? -digits : digits);
 #endif
-    return Py_NewRef(number);
+}
+
+static ALWAYS_INLINE PyObject *int_from_spare(PyObject **spare, uint64_t magnitude, bool negative) {
+    if (UNLIKELY(magnitude <= LARGEST_SHARED_INT))
+        return PyLong_FromLong(negative ? -(long)magnitude : (long)magnitude);
+    if (UNLIKELY(!spare_is_free(*spare))) {
+        Py_XSETREF(*spare, PyLong_FromUnsignedLongLong(UINT64_MAX));
+        if (!*spare)
+            return NULL;
+    }
+    int_rewrite(*spare, magnitude, negative);
+    return Py_NewRef(*spare);
 }
 
 static ALWAYS_INLINE PyObject *float_from_spare(PyObject **spare, double value) {

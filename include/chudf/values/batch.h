@@ -16,6 +16,10 @@ bool batch_reader_open(BatchReader *reader, PyObject *column);
 PyObject *batch_decode(const BatchReader *reader, Codec *codec, Slice values, size_t rows,
                        PyObject *block);
 
+/* The same for a dense Array column that is already split into offsets and elements. */
+PyObject *batch_decode_split(const BatchReader *reader, Slice offsets, Slice elements,
+                             PyObject *block);
+
 MUST_USE Status batch_encode(Codec *codec, PyObject *column, size_t rows, Buffer *out);
 
 /* Lends bytes to Python. If a reference outlives them, the lender hands over their memory. */

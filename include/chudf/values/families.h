@@ -93,7 +93,7 @@ static inline bool integer_fits(const Type *type, int64_t value) {
 PyObject *integer_decode(Codec *codec, Cursor *at);
 MUST_USE Status integer_encode(Codec *codec, PyObject *value, Buffer *out);
 
-/* Fills items[0..count) for an Array of numbers, reusing the array's spares. */
+/* Replaces items[0..count), each NULL or owned, for an Array of numbers, reusing its spares. */
 bool integers_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items,
                      size_t count);
 bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items, size_t count);

@@ -1,4 +1,6 @@
-/* Encoded results by argument bytes. Bounded in entries and in bytes; evicts by the clock rule. */
+/* Encoded results by argument bytes. Bounded in entries and in bytes; evicts by the clock rule.
+ * While it is full, nearly always misses, and calls are cheap, it only keeps a sample of the keys.
+ */
 #pragma once
 
 #include "chudf/base/slice.h"
@@ -20,5 +22,5 @@ Cache *cache_new(size_t most_entries);
 /* The result lasts until the next cache_put. */
 bool cache_get(Cache *cache, const CacheKey *key, Slice *result);
 
-/* The key must be absent. */
+/* Call it after a cache_get of the same key has missed. */
 void cache_put(Cache *cache, const CacheKey *key, Slice result);

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     Fields = Sequence[tuple[Optional[str], Type]]
 
 ASYNC_CONCURRENCY = 64
+_DEFAULT_FORMS = {"integer": int, "float": float, "string": str, "bool": bool}
 
 
 class Function:
@@ -77,18 +78,26 @@ class Function:
     def _resolve_types(
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]
     ) -> None:
-        hinted = self.shape.annotations.keys() - {"return"} or self.mode == "table"
         if self.signature is not None:
             from chudf._yql import columns
 
             columns.resolve(self, arguments, results)
-        elif hinted or arguments is None or results is None:
+        elif arguments is None or results is None or self._hints_matter(arguments):
             from chudf._hint_columns import resolve
 
             resolve(self, arguments, results, keywords)
         else:
             self.set_arguments(arguments)
             self.set_results(results)
+
+    def _hints_matter(self, arguments: Fields) -> bool:
+        """Hints that only name the default form spare the start-up their modules."""
+        hints = self.shape.annotations
+        for position, (_, type) in enumerate(arguments):
+            name = self.shape.name_at(position)
+            if name in hints and hints[name] is not _DEFAULT_FORMS.get(type.kind):
+                return True
+        return self.mode == "table" or (self.mode == "batch" and bool(hints))
 
     def set_arguments(self, fields: Fields) -> None:
         names = self.shape.positional
