@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from statistics import median
+from subprocess import check_output
+from time import perf_counter
 
 from bench import workloads
-from bench.lab import Lab
+from bench.lab import BINARY, SUBJECTS, Lab
 from bench.race import Entry, Run
 from bench.rivals import bare_call, in_chdb, in_duckdb, looped
 from bench.subjects import plain, wide, with_arrow
@@ -23,10 +25,12 @@ def docs_style(lab: Lab, work: Workload) -> Entry:
 
 def rows(lab: Lab, title: str, work: Workload) -> None:
     function, vectorised = getattr(plain, work.function), getattr(with_arrow, work.function)
+    by_call = replace(work, function=f"{work.function}_by_call")
     entries = {
         "docs-style": docs_style(lab, work),
         "tuned-tsv": lab.baseline(work, "TabSeparated", "tuned_text"),
         "tuned-rowbinary": lab.baseline(work, "RowBinary", "tuned_binary"),
+        "tuned-calling": lab.baseline(by_call, "RowBinary", "tuned_binary"),
         "chudf-rowbinary": lab.chudf(work, "RowBinary"),
         "chudf-native": lab.chudf(work, "Native"),
         "chudf-tsv": lab.chudf(work, "TabSeparated"),
@@ -40,10 +44,8 @@ def rows(lab: Lab, title: str, work: Workload) -> None:
         "duckdb-arrow": in_duckdb(lab, work, vectorised, "arrow"),
     }
     if work is ADD:
-        by_call = replace(work, function="add_by_call")
         entries["chudf-batch-numpy"] = lab.chudf(work, "Native", "with_numpy")
         entries["tuned-numpy"] = lab.baseline(work, "Buffers", "numpy_add")
-        entries["tuned-calling"] = lab.baseline(by_call, "RowBinary", "tuned_binary")
     entries["bare-call"] = bare_call(lab, work, function)
     entries["sql"] = lab.built_in(work)
     lab.race(title, PER_ROW, "tuned-rowbinary", entries)
@@ -115,14 +117,31 @@ def threads(lab: Lab) -> None:
 
 
 def yql_lists(lab: Lab) -> None:
+    """Moving 8 kB a row hides the difference in the engine, so the worker also runs alone."""
+    signature = "Callable<(List<Uint64>)->Uint64>"
+
+    def alone(work: Workload) -> Entry:
+        def prepare() -> Run:
+            expected, path = lab.expected(work), lab.engine.folder / "lists.bin"
+            path.write_bytes(lab.engine.query(f"SELECT xs FROM {work.table}", "RowBinary"))
+            words = [str(BINARY), "run", str(SUBJECTS / "yql_lists.py"), work.function]
+
+            def run() -> tuple[float, bool]:
+                with path.open("rb") as rows:
+                    start = perf_counter()
+                    output = check_output([*words, "--signature", signature], stdin=rows)
+                    seconds = perf_counter() - start
+                answers = memoryview(output).cast("Q")
+                return seconds * 1e9 / len(answers), sum(answers) == expected
+
+            return run
+
+        return prepare
+
     for title, name, in_sql in (("len(xs)", "len", "length(xs)"), ("xs[0]", "first", "xs[1]")):
-        entries = {
-            f"chudf-{kind}": lab.chudf(
-                replace(workloads.LONG_LISTS, function=f"{kind}_{name}", in_sql=in_sql),
-                "Native",
-                "yql_lists",
-                signature="Callable<(List<Uint64>)->Uint64>",
-            )
-            for kind in ("eager", "lazy")
-        }
+        entries = {}
+        for kind in ("eager", "lazy"):
+            work = replace(workloads.LONG_LISTS, function=f"{kind}_{name}", in_sql=in_sql)
+            entries[f"chudf-{kind}"] = lab.chudf(work, "Native", "yql_lists", signature=signature)
+            entries[f"chudf-{kind}-alone"] = alone(work)
         lab.race(f"YQL {title}", PER_ROW, "chudf-eager", entries)

@@ -4,6 +4,20 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/frozen.h"
 
+#include <sys/mman.h>
+
+/* Start-up fills Python's first megabyte anyway, and one call maps it faster than 256 faults. */
+static void *allocate_arena(void *Py_UNUSED(context), size_t size) {
+    enum { SURELY_USED = 1 << 20 };
+    static size_t mapped;
+    int populate = mapped < SURELY_USED ? MAP_POPULATE : 0;
+    mapped += populate ? size : 0;
+    void *arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0);
+    return arena == MAP_FAILED ? NULL : arena;
+}
+
+static void free_arena(void *Py_UNUSED(context), void *arena, size_t size) { munmap(arena, size); }
+
 /* Before Python 3.11, the table also holds importlib, so ours must extend it. */
 static void add_frozen_modules(void) {
     size_t known = 0;
@@ -56,6 +70,7 @@ static Status add_python_path(void) {
 Status interpreter_start(const char *executable, const char *program,
                          PyObject *(*create_module)(void)) {
     add_frozen_modules();
+ PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){NULL, allocate_arena, free_arena});
     PyImport_AppendInittab("_chudf", create_module);
     PyStatus status = initialize(executable, program);
     if (PyStatus_Exception(status))

@@ -2,6 +2,7 @@
 
 Each function takes the bytes that have arrived, and returns the answer, the number of rows in
 it, and the number of bytes used. Strings are ASCII and lengths below 128, as in the workloads.
+The by_call forms call the row function, as chudf must, where the others inline its work.
 """
 
 import fcntl
@@ -9,6 +10,7 @@ import gc
 import operator
 import os
 import sys
+from collections.abc import Iterable
 from struct import Struct, error, pack
 from typing import Callable
 
@@ -29,7 +31,6 @@ def add(data: bytes, function: Callable[[int, int], int] = operator.add) -> Answ
 
 
 def add_by_call(data: bytes) -> Answer:
-    """Calls a Python function for each row, as chudf must."""
     return add(data, lambda a, b: a + b)
 
 
@@ -47,17 +48,39 @@ def host(data: bytes) -> Answer:
     return b"".join(parts), len(parts) // 2, start
 
 
-def total(data: bytes) -> Answer:
+def total(data: bytes, function: Callable[[Iterable[int]], int] = sum) -> Answer:
     sums = []
     arrays, start = ARRAYS, 0
     try:
         while True:
             unpack, size = arrays[data[start]]
-            sums.append(sum(unpack(data, start)))
+            sums.append(function(unpack(data, start)))
             start += size
     except (IndexError, error):
         pass
     return pack(f"{len(sums)}Q", *sums), len(sums), start
+
+
+def _host(url: str) -> str:
+    return url.split("/")[2].lower()
+
+
+def host_by_call(data: bytes) -> Answer:
+    parts = []
+    function, lengths, start, size = _host, LENGTHS, 0, len(data)
+    try:
+        while (end := start + 1 + data[start]) <= size:
+            name = function(data[start + 1 : end].decode()).encode()
+            parts.append(lengths[len(name)])
+            parts.append(name)
+            start = end
+    except IndexError:
+        pass
+    return b"".join(parts), len(parts) // 2, start
+
+
+def total_by_call(data: bytes) -> Answer:
+    return total(data, lambda xs: sum(xs))
 
 
 def serve(answer: Callable[[bytes], Answer]) -> None:
