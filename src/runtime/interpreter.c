@@ -12,7 +12,8 @@ static void *allocate_arena(void *Py_UNUSED(context), size_t size) {
     static size_t mapped;
     int populate = mapped < SURELY_USED ? MAP_POPULATE : 0;
     mapped += populate ? size : 0;
-    void *arena = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0);
+    void *arena =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0);
     return arena == MAP_FAILED ? NULL : arena;
 }
 
@@ -70,7 +71,7 @@ static Status add_python_path(void) {
 Status interpreter_start(const char *executable, const char *program,
                          PyObject *(*create_module)(void)) {
     add_frozen_modules();
- PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){NULL, allocate_arena, free_arena});
+    PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){NULL, allocate_arena, free_arena});
     PyImport_AppendInittab("_chudf", create_module);
     PyStatus status = initialize(executable, program);
     if (PyStatus_Exception(status))

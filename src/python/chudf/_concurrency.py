@@ -137,13 +137,13 @@ class Threads(Runner):
         super().__init__(function)
         self.waiting: queue.SimpleQueue[Call] = queue.SimpleQueue()
         self.wake = threading.Event()
-        self.new_thread = lambda: threading.Thread(target=self._serve, daemon=True).start()
+        self.thread_class = threading.Thread
 
     def submit(self, arguments: tuple[Any, ...]) -> Call:
         call = self.new_call(arguments)
         self.waiting.put(call)
         if call.number <= self.limit:
-            self.new_thread()
+            self.thread_class(target=self._serve, daemon=True).start()
         return call
 
     def _serve(self) -> None:

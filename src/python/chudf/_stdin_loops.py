@@ -43,7 +43,7 @@ def refuse_top_level_loop(source: bytes | str, path: str) -> None:
             return False
         return not isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
 
-    _refuse_if_reading(list(filter(runs_on_import, ast.parse(source).body)), path)
+    _refuse_if_reading([node for node in ast.parse(source).body if runs_on_import(node)], path)
 
 
 def refuse_loop_in_file(path: str) -> None:

@@ -4,31 +4,36 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Literal, TypeVar, overload
+    from typing import Any, Callable, Literal, TypedDict, TypeVar, overload
+
+    from typing_extensions import Unpack
 
     F = TypeVar("F", bound=Callable[..., Any])
 
-    @overload
-    def udf(function: F, /) -> F: ...
-    @overload
-    def udf(
-        *,
-        name: str = ...,
-        mode: Literal["row", "batch", "table"] = ...,
-        batch_size: int = ...,
-        on_null: Literal["call", "null"] = ...,
-        on_error: Literal["raise", "null", "default"] = ...,
-        cache: int = ...,
-        concurrency: int = ...,
-        show_values: bool = ...,
-        signature: str = ...,
-        deterministic: bool = ...,
-        format: str = ...,
-        pool_size: int = ...,
-        timeout: float = ...,
-    ) -> Callable[[F], F]: ...
+    class Options(TypedDict, total=False):
+        name: str
+        mode: Literal["row", "batch", "table"]
+        batch_size: int
+        on_null: Literal["call", "null"]
+        on_error: Literal["raise", "null", "default"]
+        cache: int
+        concurrency: int
+        show_values: bool
+        signature: str
+        deterministic: bool
+        format: str
+        pool_size: int
+        timeout: float
+else:
+
+    def overload(function):  # Importing typing would slow every start.
+        return function
 
 
+@overload
+def udf(function: F, /) -> F: ...
+@overload
+def udf(**options: Unpack[Options]) -> Callable[[F], F]: ...
 def udf(function: Any = None, /, **options: Any) -> Any:
     """Marks a function for ClickHouse, and returns the function itself."""
     if function is not None and not callable(function):

@@ -39,12 +39,13 @@ def reader(column: Column) -> Reader | tuple[None, bool]:
 
 def unpack(column: Any, type: Type) -> Unpacked:
     """A result as buffers where it surely fits. Otherwise the converters judge each value."""
+    has_rows = getattr(column, "ndim", None) != 0
     for base in column.__class__.__mro__:
         container = _LIBRARIES.get(base.__module__.partition(".")[0])
-        if container and hasattr(column, "__len__") and getattr(column, "ndim", 1):
+        if container and has_rows and hasattr(column, "__len__"):
             unpacked: Unpacked = _module(container).unpack(column, type)
             return unpacked
-    scalar = not hasattr(column, "__iter__") or getattr(column, "ndim", 1) == 0
+    scalar = not hasattr(column, "__iter__") or not has_rows
     if scalar or isinstance(column, (str, bytes, dict, set, frozenset)):
         raise ConversionError(
             f"batch mode needs a value for each row, in order, not one {column.__class__.__name__}"
