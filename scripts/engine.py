@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable, Union
 from xml.sax.saxutils import escape
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,9 +25,23 @@ DEPS = Path(os.environ.get("CHUDF_DEPS", ROOT / ".deps")).absolute()
 
 NEWEST = "26.11"
 # The pip requirement of each engine. The newest is the one in the venv.
-REQUIREMENTS = {"26.5": "chdb-core==26.5.0"}
+# Releases before 0.11 hold engine 22.12, and load no executable functions.
+REQUIREMENTS = {
+    "23.6": "chdb==0.11.5",
+    "24.8": "chdb==3.2.0",
+    "25.8": "chdb==3.7.2",
+    "26.5": "chdb-core==26.5.0",
+}
 # One that casts arguments to their declared types, and one that does not.
-TESTED = os.environ.get("CHUDF_ENGINES", f"{NEWEST} 26.5").split()
+DEFAULTS = (NEWEST, "26.5")
+TESTED = os.environ.get("CHUDF_ENGINES", " ".join(DEFAULTS)).split()
+
+# How an engine says that it has no such type, setting or syntax.
+LACK = re.compile(
+    r"UNKNOWN_TYPE|UNKNOWN_SETTING|SYNTAX_ERROR|FUNCTION_CANNOT_HAVE_PARAMETERS|Object type is not"
+    r"|cannot be inside Nullable|Tuple cannot be empty|Type of Map key must be"
+    r"|of argument of function concat|There is no supertype"
+)
 
 # Each is set where the engine knows it.
 SETTINGS = (
@@ -41,8 +57,16 @@ SETTINGS = (
 )
 
 
+# From SQL and a format to the result, or to the text of its error.
+Answer = Callable[[str, str], Union[bytes, str]]
+
+
 class EngineError(Exception):
     """A query failed. The text is what a SQL user sees."""
+
+
+class EngineLacks(Exception):
+    """An engine older than the defaults lacks what a query uses."""
 
 
 class Engine:
@@ -52,6 +76,8 @@ class Engine:
         self.folder = folder
         self.version = tuple(int(part) for part in version.split("."))
         self.casts_arguments = self.version > (26, 5)
+        self.is_old = version not in DEFAULTS
+        self.last_error = ""  # Empty after a query that succeeded.
         self.seconds = 0.0  # Of the last query, measured inside the host.
         config = folder / "engine.xml"
         config.write_text(
@@ -75,8 +101,9 @@ class Engine:
             self.close()
             raise TimeoutError(sql)
         answer, self.seconds = self._connection.recv()
+        self.last_error = answer if isinstance(answer, str) else ""
         if isinstance(answer, str):
-            raise EngineError(answer)
+            raise (EngineLacks if self.is_old and LACK.search(answer) else EngineError)(answer)
         return bytes(answer)
 
     def text(self, sql: str) -> str:
@@ -107,14 +134,10 @@ def install(version: str) -> None:
         os.rename(partial, target)
 
 
-def serve(version: str, config: str, connection: Connection) -> None:
-    if version != NEWEST:
-        sys.path.insert(0, str(DEPS / "engines" / version))
-    import chdb
-
+def in_session(chdb: Any, config: str) -> Answer:
     session = chdb.connect(f":memory:?config-file={config}")
 
-    def answer(sql: str, format: str = "TabSeparated") -> bytes | str:
+    def answer(sql: str, format: str) -> bytes | str:
         try:
             return bytes(session.query(sql, format).bytes())
         except Exception as error:
@@ -122,12 +145,41 @@ def serve(version: str, config: str, connection: Connection) -> None:
             session.query("SELECT 1", "TabSeparated")
             return str(error)
 
-    found = answer("SELECT version()")
+    return answer
+
+
+def without_session(chdb: Any, config: str) -> Answer:
+    """Early chDB starts anew for each query, reads ./config.xml, and prints its errors."""
+    Path("config.xml").write_bytes(Path(config).read_bytes())
+    settings: list[str] = []
+
+    def answer(sql: str, format: str) -> bytes | str:
+        with tempfile.TemporaryFile() as printed:
+            os.dup2(printed.fileno(), 2)
+            result = chdb.query("; ".join([*settings, sql]), format)
+            printed.seek(0)
+            _, code, error = printed.read().decode(errors="replace").partition("Code: ")
+        if code:
+            return code + error
+        if sql.startswith("SET "):
+            settings.append(sql)
+        return bytes(result.bytes())
+
+    return answer
+
+
+def serve(version: str, config: str, connection: Connection) -> None:
+    if version != NEWEST:
+        sys.path.insert(0, str(DEPS / "engines" / version))
+    import chdb
+
+    answer = (in_session if hasattr(chdb, "connect") else without_session)(chdb, config)
+    found = answer("SELECT version()", "TabSeparated")
     if not isinstance(found, bytes) or not found.decode().startswith(f"{version}."):
         sys.exit(f"expected engine {version}, found {found!r}; run `make setup`")
     for setting in SETTINGS:
-        answer(f"SET {setting} = 1")
-    answer("SET output_format_json_quote_64bit_integers = 0")
+        answer(f"SET {setting} = 1", "TabSeparated")
+    answer("SET output_format_json_quote_64bit_integers = 0", "TabSeparated")
     while True:
         try:
             request = connection.recv()

@@ -2,6 +2,8 @@ import pytest
 from engine import NEWEST, TESTED, Engine
 from harness import Functions
 
+pytest_plugins = ["old_engines"]
+
 
 @pytest.fixture(scope="session")
 def engines(tmp_path_factory):

@@ -105,5 +105,5 @@ def test_arguments_that_the_function_keeps_never_change(engine, define, format):
                        for n, k in enumerate(kept) if k) and xs[1:2] == [i * 2**40]
     """
     f = define(source, ["UInt64", "Float64", "Array(Int64)"], "Bool", format=format)
-    call = f"{f}(number * 1000 AS i, i / 2, [-i, i * {2**40}]::Array(Int64))"
+    call = f"{f}(number * 1000 AS i, i / 2, [-i, toInt64(i * {2**40})])"
     assert engine.rows(f"SELECT countIf({call}) FROM numbers(300)") == [[300]]

@@ -23,8 +23,9 @@ def numbers(expression, type, count=600):
 
 def stored(engine, type, function, source, selected):
     """`selected`, from a MergeTree table that got the function's results in two merged parts."""
+    engine.query("DROP TABLE IF EXISTS kept")
     engine.query(
-        f"CREATE OR REPLACE TABLE kept (n UInt64, x {type}) ENGINE = MergeTree ORDER BY n"
+        f"CREATE TABLE kept (n UInt64, x {type}) ENGINE = MergeTree ORDER BY n"
         " SETTINGS min_bytes_for_wide_part = 0"
     )
     for _ in range(2):

@@ -1,0 +1,54 @@
+"""The three rules by which a test is skipped on an engine older than the defaults.
+
+1. The engine says that it has no such type, setting or syntax (engine.LACK).
+2. NEEDS names the test, with the first engine that has what it tests.
+3. The test expected a query to fail, and it did, but the engine left the worker's message out.
+"""
+
+import re
+
+import pytest
+from engine import DEFAULTS, REQUIREMENTS, Engine, EngineLacks
+
+# A pattern for the test's id, the oldest engine that it runs on, and what older ones lack.
+NEEDS = [
+    (r"\bGeometry\b", "26.5", "Geometry, which it takes for String"),
+    (r"\bTime\b", "25.8", "Time, which it takes for Int64"),
+    (
+        r"echo.*Variant\((Array\()?(Float32|Decimal)",
+        "25.8",
+        "a CAST to the right of two like members",
+    ),
+    (r"replay_line_of_a_failed_query", "26.5", "the worker's message in its errors"),
+    (r"cached_rows_are_left_out|table_engine|dictionary_source", "24.8", "sessions, in chDB"),
+    (r"value_and_echo.*-JSON-", "25.8", "arrays of mixed types in JSON"),
+]
+WITHOUT_MESSAGE = re.compile(r"Child process was (exited|terminated)|wrong result, expected")
+
+
+def old_engine_of(item):
+    values = getattr(getattr(item, "callspec", None), "params", {}).values()
+    old = [version for version in REQUIREMENTS if version not in DEFAULTS]
+    return next((value for value in values if isinstance(value, str) and value in old), None)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        version = old_engine_of(item)
+        for pattern, oldest, lack in NEEDS if version else ():
+            versions = list(REQUIREMENTS)
+            if versions.index(version) < versions.index(oldest) and re.search(pattern, item.nodeid):
+                item.add_marker(pytest.mark.skip(reason=f"this engine lacks {lack}"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except EngineLacks as error:
+        pytest.skip(f"this engine lacks a type, setting or syntax: {error!s:.100}")
+    except AssertionError:
+        engines = [value for value in item.funcargs.values() if isinstance(value, Engine)]
+        if any(engine.is_old and WITHOUT_MESSAGE.search(engine.last_error) for engine in engines):
+            pytest.skip("this engine leaves the worker's message out of its errors")
+        raise
