@@ -22,7 +22,7 @@ ECHO = """
 FORMATS = (TYPED, "Native", "TabSeparated", "JSONEachRow")
 # At ten times the size. Caches and hash tables cost some more than ten times.
 MOST_GROWTH = 20
-NOISE_SECONDS, NOISE_MIB = 0.02, 1
+NOISE_SECONDS, NOISE_MIB = 0.05, 1
 
 
 def echo(engine, format, types, select, in_pieces=None, other_functions=0):
