@@ -51,6 +51,10 @@ class NanoTimedelta(timedelta):
     def __repr__(self) -> str:
         return f"NanoTimedelta.from_nanoseconds({total_nanoseconds(self)})"
 
+    def __str__(self) -> str:
+        fraction = "" if self.microseconds else ".000000"
+        return super().__str__() + (f"{fraction}{self.nanosecond:03}" if self.nanosecond else "")
+
     def __reduce__(self) -> Any:
         return self.from_nanoseconds, (total_nanoseconds(self),)
 
@@ -94,6 +98,18 @@ class NanoTimedelta(timedelta):
         if isinstance(other, timedelta):
             return total_nanoseconds(self) // total_nanoseconds(other)
         return self._scaled(operator.floordiv, other)
+
+    def __rtruediv__(self, other: timedelta) -> float:
+        return total_nanoseconds(other) / total_nanoseconds(self)
+
+    def __rfloordiv__(self, other: timedelta) -> int:
+        return total_nanoseconds(other) // total_nanoseconds(self)
+
+    def __rmod__(self, other: timedelta) -> NanoTimedelta:
+        return self.from_nanoseconds(total_nanoseconds(other) % total_nanoseconds(self))
+
+    def __rdivmod__(self, other: timedelta) -> tuple[int, NanoTimedelta]:
+        return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __mod__(self, other: timedelta) -> NanoTimedelta:
         return self.from_nanoseconds(total_nanoseconds(self) % total_nanoseconds(other))
@@ -167,6 +183,7 @@ class NanoDatetime(datetime):
         return -(self - other) if isinstance(other, datetime) else NotImplemented
 
     __radd__ = __add__
+    __replace__ = replace
     __hash__ = datetime.__hash__
 
 
