@@ -41,6 +41,9 @@ static PyStatus initialize(const char *executable, const char *program) {
     PyPreConfig preconfig;
     PyPreConfig_InitIsolatedConfig(&preconfig);
     preconfig.utf8_mode = 1;
+#ifdef __SANITIZE_ADDRESS__
+    preconfig.allocator = PYMEM_ALLOCATOR_MALLOC_DEBUG; /* Python's pools would hide faults. */
+#endif
     PyStatus status = Py_PreInitialize(&preconfig);
     if (PyStatus_Exception(status))
         return status;
