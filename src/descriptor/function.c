@@ -190,7 +190,10 @@ Status function_spec(const Document *document, const Node *function, const char 
     Command command = {0};
     Status status = read_function(document, function, script, &command, spec);
     command_free(&command);
-    if (status != OK)
+    if (status != OK) {
+        Format format = spec->format;
         spec_free(spec);
+        spec->format = format;
+    }
     return status;
 }

@@ -204,9 +204,11 @@ Status spec_find_for_script(const char *script, char *const *words, size_t word_
 
     const char *failure = search.rank ? search.failure : search.broken;
     Status status = failure ? FAIL(FAIL_USAGE, "%s", failure) : OK;
+    Format format = search.spec.format;
     if (failure)
         forget_best(&search);
     *spec = search.spec;
+    spec->format = format;
     *literals = search.literals;
     free(search.found_path);
     free(search.broken);

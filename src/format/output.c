@@ -29,7 +29,7 @@ void output_close(Output *output) {
 
 void output_put_header(Output *output) {
     output->has_header = true;
-    if (output->count && format_has_leading_header(output->format)) {
+    if (format_has_leading_header(output->format)) {
         header_write(output->values, output->format, output->fields, output->count);
         output_commit(output, 0);
     }
@@ -84,6 +84,14 @@ static int unfinished_value(const Type *type) {
     }
 }
 
+/* For unknown columns. 0xFF is NULL, part of a fixed-width value, or a length that is too large.
+ * No row's width divides a prime, and the last byte promises a value if it is a NULL flag. */
+static void put_unreadable_rows(Buffer *out) {
+    enum { PRIME = 251 };
+    memset(buffer_extend(out, PRIME - 1), 0xFF, PRIME - 1);
+    buffer_put_byte(out, 0);
+}
+
 static void put_torn_row(Buffer *out, const Field *fields, size_t count) {
     for (size_t i = 0; i < count; i++)
         value_put_default(out, fields[i].type);
@@ -91,7 +99,7 @@ static void put_torn_row(Buffer *out, const Field *fields, size_t count) {
         out->size--;
         return;
     }
-    int byte = count ? unfinished_value(fields[0].type) : UNFINISHED_LEB128;
+    int byte = unfinished_value(fields[0].type);
     out->size = 0;
     if (byte >= 0)
         buffer_put_byte(out, (uint8_t)byte);
@@ -102,8 +110,12 @@ Slice output_break(Output *output, const char *message) {
     if (output->format == FORMAT_NATIVE)
         native_block_write_failure(&output->block,
                                    output->count ? output->fields[0].name : "result", message);
-    else
+    else if (format_is_text(output->format))
+        buffer_put_text(&output->block, "{\\"); /* Unfinished in either text format. */
+    else if (output->count)
         put_torn_row(&output->block, output->fields, output->count);
+    else
+        put_unreadable_rows(&output->block);
     return buffer_slice(&output->block);
 }
 

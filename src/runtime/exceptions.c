@@ -80,6 +80,8 @@ Status exception_to_status(const char *subject) {
 
 const char *exception_traceback(void) { return buffer_text(&traceback); }
 
+void exception_forget_traceback(void) { traceback.size = 0; }
+
 PyObject *exception_add_path(void) {
     bool reworded = last_error()->path[0] && own_status() != OK;
     if (reworded)

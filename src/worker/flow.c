@@ -8,7 +8,7 @@
 
 #include <malloc.h>
 
-enum { HEARTBEAT_MS = 200, IDLE_MS = 1000 };
+enum { HEARTBEAT_MS = 200, IDLE_MS = 1000, HOLD_MS = 20 };
 
 typedef struct WorkerSource {
     Source source;
@@ -64,6 +64,8 @@ static int stall_limit_ms(const Worker *worker) {
 static Status wait_for_input(Source *source, Reader *Py_UNUSED(reader)) {
     Worker *worker = ((WorkerSource *)source)->worker;
     TRY(worker_flush(worker));
+    if (worker->holds_rows)
+        return wait_ready(HOLD_MS) ? OK : INPUT_PAUSED;
     while (has_heartbeat(worker) && !wait_ready(HEARTBEAT_MS))
         TRY(worker_pause(worker));
     return wait_ready(stall_limit_ms(worker)) ? OK : FAIL(FAIL_INPUT, "input stalls");
@@ -118,7 +120,7 @@ Status worker_next_block(Worker *worker, bool *more) {
             give_back_memory(worker);
     }
     /* A pool expects the header again in every answer, a failed one too. */
-    if (input->chunk_header && worker->mode != MODE_TABLE && input->row > 0 &&
+    if (input->chunk_header && worker->mode != MODE_TABLE &&
         format_has_leading_header(input->format))
         worker->owes_header = true;
     worker->failed_row = input->row + 1;

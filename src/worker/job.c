@@ -45,7 +45,10 @@ static bool plan_answer(Job *job, Worker *worker, Slice *key_bytes) {
 static Status add_row(Job *job, Worker *worker) {
     Input *input = &worker->input;
     Slice key = {0};
-    TRY(input_take_row(input));
+    Status status = input_take_row(input);
+    if (status == INPUT_PAUSED)
+        input_put_back_row(input);
+    TRY(status);
     if (!has_plan(worker) || !plan_answer(job, worker, &key)) {
         if (worker->has_casts)
             TRY(arguments_cast(worker));
@@ -89,6 +92,11 @@ static Status add_columns(Job *job, Worker *worker, size_t most) {
     return OK;
 }
 
+bool job_is_full(const Job *job, const Worker *worker, size_t most) {
+    enum { UNCOUNTED_BYTES = 64 << 20 };
+    return job->rows == most || (job->size >= UNCOUNTED_BYTES && !worker->input.is_counted);
+}
+
 Status job_fill(Job *job, Worker *worker, size_t most) {
     if (job->rows == 0) {
         job->first_row = worker->input.row + 1;
@@ -96,8 +104,10 @@ Status job_fill(Job *job, Worker *worker, size_t most) {
     }
     if (takes_whole_columns(worker))
         return add_columns(job, worker, most);
-    while (job->rows < most && worker->input.rows_left > 0)
+    while (!job_is_full(job, worker, most) && worker->input.rows_left > 0) {
         TRY(add_row(job, worker));
+        worker->holds_rows |= !worker->input.is_counted;
+    }
     return OK;
 }
 

@@ -10,9 +10,8 @@ enum {
     /* Waiting jobs keep every slot busy while the oldest call is slow. */
     ROWS_PER_SLOT = 4,
     LARGEST_WINDOW = 1 << 16,
-    /* Where the input does not mark its blocks, a batch ends at these sizes, or at a pause. */
+    /* Where the input does not mark its blocks, a batch ends at this size, or at a pause. */
     UNCOUNTED_ROWS = 1 << 16,
-    UNCOUNTED_BYTES = 64 << 20,
     POOL_PAUSE_MS = 1,
     PAUSE_MS = 20,
 };
@@ -120,6 +119,18 @@ static Status fail_in_order(Window *window, Status status) {
     return FAIL(status, "%s", error.message);
 }
 
+/* The input pauses inside a row. A counted block stays one batch. */
+static Status answer_held_rows(Window *window) {
+    window->worker->failed_row = 0;
+    return window->worker->input.is_counted ? finish_in_flight(window) : finish_all(window);
+}
+
+static void note_held_rows(Window *window) {
+    Worker *worker = window->worker;
+    worker->holds_rows =
+        window->in_flight > 0 || (filling(window)->rows > 0 && !worker->input.is_counted);
+}
+
 static Status answer_block(Window *window) {
     Worker *worker = window->worker;
     size_t most = rows_per_job(worker);
@@ -127,10 +138,13 @@ static Status answer_block(Window *window) {
         Job *job = filling(window);
         if (!job->copies)
             job_open(job, worker);
+        note_held_rows(window);
         Status status = job_fill(job, worker, most);
-        if (status != OK)
+        if (status == INPUT_PAUSED)
+            TRY(answer_held_rows(window));
+        else if (status != OK)
             return fail_in_order(window, status);
-        if (job->rows == most || job->size >= UNCOUNTED_BYTES)
+        else if (job_is_full(job, worker, most))
             TRY(submit(window));
     }
     if (block_goes_on(worker))
@@ -148,7 +162,12 @@ static Status answer_block(Window *window) {
 static Status answer_all(Window *window) {
     for (;;) {
         bool more;
+        note_held_rows(window);
         Status status = worker_next_block(window->worker, &more);
+        if (status == INPUT_PAUSED) {
+            TRY(answer_held_rows(window));
+            continue;
+        }
         if (status != OK)
             return fail_in_order(window, status);
         if (!more)

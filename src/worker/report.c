@@ -103,10 +103,12 @@ static bool must_break(const Worker *worker) {
            (worker->mode == MODE_UNKNOWN && worker->breaks_if_unknown);
 }
 
-/* Without the header, ClickHouse would show a parse error in place of ours. */
+/* Without the header, ClickHouse would show a parse error in place of ours. One without columns
+ * will do, but no break may follow it: rows of no bytes never end. */
 static void put_owed_header(Worker *worker) {
     output_roll_back(&worker->output);
-    if (worker->owes_header || !worker->output.has_header)
+    bool is_owed = worker->owes_header || !worker->output.has_header;
+    if (is_owed && (worker->output.count || !must_break(worker)))
         output_put_header(&worker->output);
     worker->owes_header = false;
 }
@@ -117,9 +119,8 @@ static Status end_output(Worker *worker) {
 }
 
 static Status break_output(Worker *worker, const char *message) {
-    if (!format_is_text(worker->output.format))
-        return pipes_write(output_break(&worker->output, message));
-    return Py_IsInitialized() ? worker_break_text(worker, message) : FAIL_USAGE;
+    return worker->text_writer ? worker_break_text(worker, message)
+                               : pipes_write(output_break(&worker->output, message));
 }
 
 static void describe_failure(Worker *worker, Status status, Buffer *report, Buffer *line) {
@@ -149,8 +150,15 @@ int worker_finish(Worker *worker, Status status) {
     bool failed = status != OK && status != OUTPUT_CLOSED;
     if (failed) {
         describe_failure(worker, status, &report, &line);
-        /* The failure is already described, and a second one would add nothing. */
-        if (end_output(worker) != OUTPUT_CLOSED && must_break(worker) &&
+        Status flushed = end_output(worker);
+        /* An earlier row may turn out to have no text form. */
+        if (flushed == FAIL_FUNCTION && worker->text_writer) {
+            report.size = line.size = worker->notes.size = 0;
+            exception_forget_traceback();
+            status = flushed;
+            describe_failure(worker, status, &report, &line);
+        }
+        if (flushed != OUTPUT_CLOSED && must_break(worker) &&
             break_output(worker, buffer_text(&line)) != OK)
             error_clear();
     }
@@ -185,9 +193,7 @@ void worker_abandon(Worker *worker, const char *message) {
         if (pipes_write(output_take(output, false)) == OUTPUT_CLOSED)
             _exit(FAIL_FUNCTION);
     }
-    /* A lone backslash or brace is unfinished in either text format. */
-    if (must_break(worker) &&
-        pipes_write(is_text ? slice_of("{\\") : output_break(output, line)) == OUTPUT_CLOSED)
+    if (must_break(worker) && pipes_write(output_break(output, line)) == OUTPUT_CLOSED)
         _exit(FAIL_FUNCTION);
     end_pipes(worker, FAIL_FUNCTION);
     _exit(FAIL_FUNCTION);

@@ -1,16 +1,19 @@
 /* Starts a worker: finds the descriptor, starts Python, loads the function, and picks the loop. */
 #include "chudf/worker/worker.h"
 
+#include "chudf/base/limits.h"
 #include "chudf/base/memory.h"
 #include "chudf/module/module.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/environment.h"
 #include "chudf/runtime/interpreter.h"
+#include "chudf/worker/parent.h"
 #include "chudf/worker/pipes.h"
 #include "chudf/worker/run.h"
 
 #include <malloc.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static FunctionSpec spec;
 
@@ -53,15 +56,37 @@ static void apply_descriptor(Worker *worker) {
     worker->name = spec.name;
     worker->target = spec.path;
     worker->input_format = worker->input_format ? worker->input_format : spec.format;
-    worker->output_format = worker->output_format ? worker->output_format : spec.format;
     worker->mode = mode && strcmp(mode, "table") == 0 ? MODE_TABLE : MODE_ROW;
 }
 
-/* The decorator of a file that fails to load cannot tell us. A break would be noise in a shell. */
+static bool mentions_table_mode(FILE *file) {
+    static const char *const SIGNS[] = {"\"table\"", "'table'", ">table<", "mode: table",
+                                        "Stream<"};
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (!found && getline(&line, &capacity, file) > 0)
+        for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
+            found |= strcasestr(line, SIGNS[i]) != NULL;
+    free(line);
+    return found;
+}
+
+/* A function that fails to load cannot tell us its mode, so its text must. Breaking every stream
+ * would hide a scalar function's error behind a parse error, except in Native. */
 static bool may_be_table_function(const RunRequest *request) {
-    if (request->is_script || request->output_format == FORMAT_NATIVE)
+    struct stat info;
+    if (request->output_format == FORMAT_NATIVE ||
+        (request->signature && strstr(request->signature, "Stream")))
         return true;
-    return request->signature && strstr(request->signature, "Stream");
+    bool is_readable = stat(request->target, &info) == 0 && S_ISREG(info.st_mode) &&
+                       (size_t)info.st_size <= MAX_DESCRIPTOR_BYTES;
+    FILE *file = is_readable ? fopen(request->target, "re") : NULL;
+    if (!file)
+        return request->is_script || (is_python_file(request->target) && parent_is_clickhouse());
+    bool found = mentions_table_mode(file);
+    fclose(file);
+    return found;
 }
 
 static PyObject *texts_of(const FieldList *list) {
@@ -136,12 +161,14 @@ int worker_run(RunRequest *request) {
                       .target = request->target,
                       .input_format = request->input_format,
                       .output_format = request->output_format,
-                      .is_call = request->is_call,
-                      .breaks_if_unknown = may_be_table_function(request)};
+                      .is_call = request->is_call};
     char *executable = NULL;
     Status status = read_target(request);
     if (status == OK && spec.path)
         apply_descriptor(&worker);
+    else
+        worker.breaks_if_unknown = may_be_table_function(request);
+    worker.output_format = worker.output_format ? worker.output_format : spec.format;
     if (status == OK)
         status = environment_choose(spec.python[OPTION_VENV], spec.python[OPTION_VERSION],
                                     request->argv, &executable);

@@ -95,16 +95,19 @@ Status worker_write_text(Worker *worker) {
     OWNED text = columns ? PyObject_CallMethod(worker->text_writer, "format", "Nn",
                                                PySequence_List(columns), rows)
                          : NULL;
-    return write_bytes(text);
+    if (!text)
+        return exception_to_status(NULL);
+    worker->rows_written += PyLong_AsSize_t(PyTuple_GET_ITEM(text, 1));
+    TRY(write_bytes(PyTuple_GET_ITEM(text, 0)));
+    const char *problem = PyUnicode_AsUTF8(PyTuple_GET_ITEM(text, 2));
+    if (!problem || !problem[0])
+        return problem ? OK : exception_to_status(NULL);
+    worker->failed_row = worker->mode == MODE_TABLE ? 0 : worker->rows_written + 1;
+    worker->failed_last_row = 0;
+    return FAIL(FAIL_FUNCTION, "result: %s", problem);
 }
 
 Status worker_break_text(Worker *worker, const char *message) {
-    if (!worker->text_writer)
-        worker->text_writer =
-            python_call("chudf._text", "Writer", "(s[])", format_name(worker->output_format));
-    OWNED text = worker->text_writer ? PyObject_CallMethod(worker->text_writer, "failure", "N",
-                                                           optional_text(message))
-                                     : NULL;
-    PyErr_Clear();
-    return text ? write_bytes(text) : FAIL_FUNCTION;
+    OWNED text = PyObject_CallMethod(worker->text_writer, "failure", "N", optional_text(message));
+    return write_bytes(text);
 }

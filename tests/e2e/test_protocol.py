@@ -1,8 +1,11 @@
 """The pipe protocol of scalar functions, in real ClickHouse."""
 
+import subprocess
+from subprocess import PIPE
+
 import pytest
 from engine import EngineError
-from harness import BINARY_FORMATS, TYPED, chudf, last_line, write_function
+from harness import BINARY, BINARY_FORMATS, TYPED, chudf, last_line, write_function
 
 ADD = "def f(a, b): return a + b"
 
@@ -158,3 +161,72 @@ def test_on_null_and_on_error(engine, define):
     ]
     defaults = define(source, ["Nullable(Int8)"], "UInt8", python={"on_error": "default"})
     assert engine.rows(f"SELECT groupArray({defaults}({column}))") == [[[200, 0, 0, 40, 0]]]
+
+
+def test_every_chunk_is_answered_with_a_header(oracle, tmp_path):
+    path = write_function(tmp_path, "def f(n): return n", ["UInt8"], "UInt8")
+    empty, one = (oracle.query(f"SELECT 7 AS result WHERE {rows}", format=TYPED) for rows in (0, 1))
+    result = chudf("run", path, input=b"0\n%b1\n%b0\n%b" % (empty, one, empty))
+    assert (result.returncode, result.stdout) == (0, empty + one + empty)
+
+
+@pytest.mark.parametrize("format", BINARY_FORMATS)
+@pytest.mark.parametrize("pool", [False, True])
+def test_a_broken_descriptor_shows_its_error(engine, define, format, pool):
+    f = define(ADD, ["UInt8"], "UInt8", format=format, pool=pool, python={"mdoe": "row"})
+    with pytest.raises(EngineError, match="did you mean <mode>"):
+        engine.query(f"SELECT {f}(1)")
+
+
+@pytest.mark.parametrize("format", BINARY_FORMATS)
+def test_a_scalar_file_that_fails_to_load_shows_its_error(engine, define, format):
+    path = engine.folder / "unloadable.py"
+    path.write_text("import no_such_module")
+    command = f"exec {BINARY} {path} --format {format}"
+    f = define(
+        "",
+        ["UInt8"],
+        "UInt64",
+        format=format,
+        pool=False,
+        command=f"CHUDF_DESCRIPTORS=/dev/null {command}",
+    )
+    with pytest.raises(EngineError, match="No module named"):
+        engine.query(f"SELECT {f}(1)")
+
+
+@pytest.mark.parametrize("python", [{"mode": "batch"}, {"concurrency": 4}])
+@pytest.mark.parametrize(
+    ("format", "type", "value"),
+    [
+        ("RowBinary", "String", "'abc'"),
+        ("RowBinary", "Dynamic", "[[7::Int64]]::Dynamic"),
+        ("TSV", "String", "'abc'"),
+    ],
+)
+def test_held_rows_are_answered_when_input_pauses_inside_a_row(
+    oracle, tmp_path, python, format, type, value
+):
+    source = "def f(x): return x"
+    path = write_function(
+        tmp_path, source, [type], type, format=format, chunk_header=False, python=python
+    )
+    row = oracle.query(f"SELECT {value}", format=format)
+    with subprocess.Popen([BINARY, "run", path], stdin=PIPE, stdout=PIPE, bufsize=0) as worker:
+        rest = b""
+        for cut in range(1, len(row)):
+            worker.stdin.write(rest + row + row[:cut])
+            owed = row * (2 if rest else 1)
+            assert b"".join(worker.stdout.read(1) for _ in owed) == owed
+            rest = row[cut:]
+        assert worker.communicate(rest)[0] == row
+    assert worker.returncode == 0
+
+
+@pytest.mark.parametrize("later", ["0", "1 // 0"])
+def test_rows_before_a_date_without_text_are_written(tmp_path, later):
+    source = f"def f(n): return {later} if n == 3 else n"
+    path = write_function(tmp_path, source, ["Int32"], "Date32", format="TSV", pool=False)
+    result = chudf("run", path, input=b"0\n1\n9000000\n3\n")
+    assert (result.returncode, result.stdout) == (1, b"1970-01-01\n1970-01-02\n")
+    assert result.stderr.startswith("chudf: f: row 3: result: a Date32 outside the years")

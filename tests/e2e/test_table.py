@@ -201,3 +201,28 @@ def test_a_long_read_before_the_first_row_trips_no_timeout(engine, pause, query)
     assert engine.rows(f"SELECT * FROM {table(engine, source, query, settings=settings)}") == [
         ["done", 30 if pause else 1]
     ]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_that_fails_to_load_fails_any_structure(engine, format):
+    path = script(engine.folder, "def f(n: no_such_name): pass")
+    wrapper = path.with_suffix(".sh")
+    wrapper.write_text(f'#!/bin/sh\nexec {BINARY} run {path} "$@"')
+    wrapper.chmod(0o755)
+    for program, structure in [
+        (path, "a Nullable(String)"),
+        (path, "a Nullable(UInt8), b Nullable(Int64)"),
+        (wrapper, "a String"),
+        (wrapper, "a UInt16"),
+        (wrapper, "a Array(UInt8)"),
+    ]:
+        with pytest.raises(EngineError):
+            engine.query(
+                f"SELECT * FROM executable('{program.name} --format {format}', {format}, '{structure}')"
+            )
+
+
+def test_a_scalar_script_that_fails_to_load_writes_nothing(tmp_path):
+    path = tmp_path / "scalar.py"
+    path.write_text("import no_such_module")
+    assert (chudf(path).stdout, chudf("run", path).stdout) == (b"", b"")

@@ -10,6 +10,7 @@ typedef enum Status {
     FAIL_USAGE = 2,
     FAIL_INPUT = 3,
     OUTPUT_CLOSED = 4, /* Nobody reads the results any more, which is no failure. */
+    INPUT_PAUSED = 5,  /* A read would block while rows wait for their answers. Try it again. */
 } Status;
 
 typedef struct Error {

@@ -1,4 +1,5 @@
-/* One function of a descriptor, checked. Failures are FAIL_USAGE and start with "FILE:LINE: ". */
+/* One function of a descriptor, checked. Failures are FAIL_USAGE and start with "FILE:LINE: ".
+ * They leave the spec empty but for its format, if that was read: the failure is reported in it. */
 #pragma once
 
 #include "chudf/types/construct.h"

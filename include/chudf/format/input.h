@@ -56,6 +56,13 @@ static inline void input_advance(Input *input, size_t rows) {
     input->rows_left -= rows;
 }
 
+/* Undoes an input_take_row that ran out of bytes. */
+static inline void input_put_back_row(Input *input) {
+    input->reader.at = input->reader.mark;
+    input->row--;
+    input->rows_left++;
+}
+
 COLD MUST_USE Status input_name_argument(Input *input, size_t index, Status status);
 
 static ALWAYS_INLINE Slice input_take_value(InputColumn *column) {

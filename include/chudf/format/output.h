@@ -44,7 +44,7 @@ void output_clear(Output *output);
 Slice output_take(Output *output, bool even_if_empty);
 
 /* Bytes after which ClickHouse fails the query, or none if the format and the types allow none.
- * Binary formats only. The columns may be unknown. */
+ * The columns may be unknown. */
 Slice output_break(Output *output, const char *message);
 
 void output_trim(Output *output);

@@ -29,6 +29,7 @@ COLD MUST_USE Status exception_to_status(const char *subject);
 
 /* The traceback of the last exception that exception_to_status took. May be empty. */
 const char *exception_traceback(void);
+void exception_forget_traceback(void);
 
 /* Moves the error's path into the pending exception's message, for Python callers. Returns NULL. */
 COLD PyObject *exception_add_path(void);

@@ -18,7 +18,10 @@ typedef struct Job {
 void job_open(Job *job, const Worker *worker);
 void job_trim(Job *job, const Worker *worker);
 
-/* Adds rows of the current block until the job has `most`. */
+/* Whether it has `most` rows or, where the input does not mark its blocks, enough bytes. */
+bool job_is_full(const Job *job, const Worker *worker, size_t most);
+
+/* Adds rows of the current block until the job is full. */
 MUST_USE Status job_fill(Job *job, Worker *worker, size_t most);
 
 /* The tuple to call with. NULL with an exception set, and `*place` where it arose. */

@@ -53,11 +53,13 @@ typedef struct Worker {
     const Type *wire_types; /* A Tuple of them. */
     bool has_casts;
     bool owes_header;
+    bool holds_rows; /* Jobs are unanswered, so a read must not block. */
     Buffer key;
     uint64_t block_start; /* Rows before the block. */
     PyObject *literal_io; /* For `chudf call`, what takes the place of chudf._text. */
     PyObject *text_reader;
     PyObject *text_writer;
+    uint64_t rows_written;  /* As text. */
     PyObject *shared_block; /* Keeps the reader's memory alive for the arrays that point into it. */
     int64_t last_write_ms;
     volatile bool output_is_busy; /* Half a row is being encoded, or a write is under way. */

@@ -43,10 +43,10 @@ class _Results:
     def __init__(self, columns: list[Column]) -> None:
         self._renderers = [renderer(column.type, LITERAL) for column in columns]
 
-    def format(self, values: list[bytes], rows: int) -> bytes:
+    def format(self, values: list[bytes], rows: int) -> tuple[bytes, int, str]:
         columns = list(zip(self._renderers, map(Cursor, values)))
         lines = ("\t".join(render(cursor) for render, cursor in columns) for _ in range(rows))
-        return to_bytes("".join(f"{line}\n" for line in lines))
+        return to_bytes("".join(f"{line}\n" for line in lines)), rows, ""
 
 
 def _debug(error: BaseException) -> None:
