@@ -74,8 +74,10 @@ def _needs_zone(dtype: np.dtype[Any], type: Type) -> bool:
 
 
 def _missing(series: Any, inner: Type) -> Any:
-    """To pandas NaN is missing, but for a float type it is a value."""
-    keeps_nan = inner.kind == "float" and isinstance(series.dtype, np.dtype)
+    """To pandas NaN is missing, but for a type that holds floats it is a value."""
+    members = inner.children if inner.kind == "variant" else [inner]
+    holds_floats = any(inner_type(member).kind in ("float", "dynamic") for member in members)
+    keeps_nan = holds_floats and isinstance(series.dtype, np.dtype)
     return np.zeros(len(series), bool) if keeps_nan else series.isna().to_numpy()
 
 
