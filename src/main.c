@@ -1,8 +1,8 @@
 #include "chudf/runtime/python.h"
 
+#include "chudf/base/error.h"
 #include "chudf/base/suggest.h"
 #include "chudf/cli/commands.h"
-#include "chudf/worker/stream.h"
 
 #include <strings.h>
 #include <sys/stat.h>
@@ -51,13 +51,6 @@ static int refuse_command(const char *word) {
     return FAIL_USAGE;
 }
 
-static int stream(int argc, char **argv) {
-    Status status = stream_command(argc - 1, argv + 1);
-    if (status != OK)
-        fprintf(stderr, "chudf: %s\n", last_error()->message);
-    return (int)status;
-}
-
 int main(int argc, char **argv) {
     if (argc > 0 && strcmp(basename(argv[0]), "chudf-driver") == 0)
         return python_command("driver", 1, argc, argv);
@@ -69,7 +62,7 @@ int main(int argc, char **argv) {
     if (strcmp(word, "run") == 0 || strcmp(word, "call") == 0)
         return run_command(argc, argv);
     if (strcmp(word, "stream") == 0)
-        return stream(argc, argv);
+        return stream_command(argc, argv);
     for (size_t i = 0; i < COUNT_OF(PYTHON_COMMANDS); i++)
         if (strcmp(word, PYTHON_COMMANDS[i]) == 0)
             return python_command(word, 2, argc, argv);

@@ -2,11 +2,20 @@
 
 #include "chudf/base/memory.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 bool slice_is_any_case(Slice slice, const char *text) {
     return slice.size == strlen(text) &&
            (slice.size == 0 || strncasecmp((const char *)slice.data, text, slice.size) == 0);
+}
+
+Slice slice_trimmed(Slice text) {
+    while (text.size && isspace(text.data[0]))
+        text = (Slice){text.data + 1, text.size - 1};
+    while (text.size && isspace(text.data[text.size - 1]))
+        text.size--;
+    return text;
 }
 
 int slice_compare(Slice a, Slice b) {

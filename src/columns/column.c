@@ -65,18 +65,18 @@ Status refuse_setting(const char *setting) {
                 setting, setting);
 }
 
-Status column_read_child_prefixes(Reading *reading, Column *column) {
-    for (size_t i = 0; i < column->child_count; i++)
-        TRY(column_read_prefix(reading, column->children[i]));
-    return OK;
-}
-
-Status column_read_prefix(Reading *reading, Column *column) {
+static Status read_prefix(Reading *reading, Column *column) {
     if (column->family->read_prefix)
         return column->family->read_prefix(reading, column);
     for (size_t i = 0; i < column->type->child_count; i++)
         column_add_child(column, type_child(column->type, i), column->depth + 1);
     return column_read_child_prefixes(reading, column);
+}
+
+Status column_read_child_prefixes(Reading *reading, Column *column) {
+    for (size_t i = 0; i < column->child_count; i++)
+        TRY(read_prefix(reading, column->children[i]));
+    return OK;
 }
 
 Status column_read_data(Reading *reading, Column *column, size_t rows) {
@@ -136,7 +136,7 @@ Status column_read(Reader *reader, const Type *type, size_t rows, Column **colum
         return OK;
     Reading reading = {.reader = reader};
     size_t start = reader_since_mark(reader);
-    TRY(column_read_prefix(&reading, *column));
+    TRY(read_prefix(&reading, *column));
     TRY(column_read_data(&reading, *column, rows));
     /* Nearly always all the rows together are within the limits of one. */
     if (reader_since_mark(reader) - start + reading.growth.bytes < MAX_VALUE_BYTES &&
@@ -149,12 +149,12 @@ Slice column_flat_values(const Column *column) { return (Slice){column->start, c
 
 void column_take_row(Column *column, Buffer *out) { column_take(column, out); }
 
-void column_write_part(Writing *writing, const Type *type, Slice values, size_t rows) {
+static void write_part(Writing *writing, const Type *type, Slice values, size_t rows) {
     family_of(type)->write(writing, type, values, rows);
 }
 
 void column_write_gathered(Writing *writing, const Type *type, Buffer *part, size_t rows) {
-    column_write_part(writing, type, buffer_slice(part), rows);
+    write_part(writing, type, buffer_slice(part), rows);
     buffer_free(part);
 }
 
@@ -163,7 +163,7 @@ void column_write(Buffer *out, const Type *type, Slice values, size_t rows) {
         return;
     size_t start = out->size;
     Writing writing = {.data = out};
-    column_write_part(&writing, type, values, rows);
+    write_part(&writing, type, values, rows);
     size_t data_size = out->size - start;
     if (writing.prefix.size) {
         buffer_extend(out, writing.prefix.size);

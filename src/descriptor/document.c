@@ -108,14 +108,6 @@ bool node_name_starts_with(const Node *node, const char *prefix) {
     return strncmp(node->name, prefix, strlen(prefix)) == 0;
 }
 
-Slice slice_trimmed(Slice text) {
-    while (text.size && isspace(text.data[0]))
-        text = (Slice){text.data + 1, text.size - 1};
-    while (text.size && isspace(text.data[text.size - 1]))
-        text.size--;
-    return text;
-}
-
 Status node_text(const Document *document, const Node *node, const char **text) {
     *text = node->text ? node->text : "";
     if (node->remote)

@@ -1,5 +1,6 @@
 #include "chudf/module/module.h"
 
+#include "chudf/base/limits.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/codec_object.h"
 #include "chudf/values/lazy.h"
@@ -18,7 +19,8 @@ PyObject *module_create(void) {
     OWNED module = PyModule_Create(&definition);
     bool ready = module && exceptions_add(module) && type_object_add(module) &&
                  codec_object_add(module) && lazy_classes_add(module) && text_module_add(module) &&
-                 PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0;
+                 PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0 &&
+                 PyModule_AddIntConstant(module, "MAX_NESTING", MAX_NESTING) == 0;
     for (size_t i = 0; ready && i < COUNT_OF(TABLES); i++)
         ready = PyModule_AddFunctions(module, TABLES[i]) == 0;
     return ready ? disown(&module) : NULL;

@@ -8,6 +8,7 @@ from chudf._forms import Form
 from chudf._yql.nodes import Node
 
 VERSION: str
+MAX_NESTING: int
 
 class UsageError(Exception):
     """Ends the process with its message and exit status 2."""

@@ -46,7 +46,7 @@ static Status venv_read(Venv *found) {
     free(path);
     if (!file && reason == EACCES)
         return FAIL(FAIL_USAGE,
-                    "user %d may not read the venv %s; move it out of any home folder, and run "
+                    "user %d may not read the venv %s; create it outside any home folder, and run "
                     "chmod -R a+rX on it",
                     (int)getuid(), venv);
     if (!file)

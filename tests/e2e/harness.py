@@ -4,6 +4,7 @@ import itertools
 import os
 import subprocess
 import textwrap
+import time
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -15,6 +16,9 @@ VENV = Path(os.environ.get("CHUDF_TEST_VENV", DEPS / "venv"))
 
 TYPED = "RowBinaryWithNamesAndTypes"
 BINARY_FORMATS = ("RowBinary", "RowBinaryWithNames", TYPED, "Native")
+ECHO = "def f(x): return x"
+# Inside executable(), which otherwise ignores a failure.
+CHECKED = ", SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'"
 
 _numbers = itertools.count()
 
@@ -105,3 +109,16 @@ def chudf(*words, input=b"", timeout=60, env=None, **options):
 
 def last_line(result):
     return result.stderr.rstrip("\n").rpartition("\n")[2]
+
+
+def output(result):
+    """The stdout of a run that must have succeeded in silence."""
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

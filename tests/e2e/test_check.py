@@ -1,9 +1,11 @@
 """chudf check names each fault and its fix."""
 
-import pytest
-from harness import BINARY, VENV, chudf, write_function
+import subprocess
+import tempfile
+from pathlib import Path
 
-ECHO = "def f(x): return x"
+import pytest
+from harness import BINARY, ECHO, VENV, chudf, write_function
 
 
 def findings(*words, status):
@@ -104,3 +106,17 @@ def test_every_target_is_reported(tmp_path):
     assert "a_function.xml:2: invalid XML" in output
     assert "Python restarts for each block" in output
     assert output.count("has the same name") == 1
+
+
+def test_a_venv_that_another_user_cannot_read():
+    # Not tmp_path, whose parents are private.
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder).resolve()
+        venv = home / "venv"
+        subprocess.run([VENV / "bin/python", "-m", "venv", "--without-pip", venv], check=True)
+        (next(venv.glob("lib/*/site-packages")) / "dependency.py").touch(0o600)
+        (home / "f.py").write_text("import dependency\ndef f(x: int) -> int: return x")
+        words = [home / "f.py", "--venv", venv, "--user=nobody"]
+        assert f"the venv {venv}; create one outside {home}," in findings(*words, status=1)
+        home.chmod(0o755)
+        assert f"run `chmod -R a+rX {venv}`" in findings(*words, status=1)

@@ -2,9 +2,8 @@
 
 import pytest
 from engine import EngineError
-from harness import chudf, last_line, write_function
+from harness import ECHO, chudf, last_line, write_function
 
-ECHO = "def f(x): return x"
 TAGGED_ECHO = """
     from chudf import Tagged
     def f(x: Tagged): return x

@@ -3,17 +3,17 @@
 import json
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import sys
-import time
 from datetime import date, datetime, timezone
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from engine import BUILD, ROOT
-from harness import BINARY, VENV, chudf, last_line
+from harness import BINARY, VENV, chudf, last_line, output, wait_until
 
 FUNCTIONS = """
 import os, pathlib, time
@@ -74,15 +74,14 @@ def sql(*words, **options):
     return chudf("sql", *words, env=ENVIRONMENT, **options)
 
 
-def output(result):
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout.decode()
+def printed(result):
+    return output(result).decode()
 
 
 def test_a_function_over_a_local_file():
     Path("names.csv").write_text("name,age\nann,3\nbob,4\n")
     query = "SELECT shout(name) AS n, wrap('$(a) b', 2)(name) AS w FROM file('names.csv')"
-    assert output(sql("-f", "f.py", "--format", "CSVWithNames", query)) == (
+    assert printed(sql("-f", "f.py", "--format", "CSVWithNames", query)) == (
         '"n","w"\n"ANN","$(a) b$(a) bann"\n"BOB","$(a) b$(a) bbob"\n'
     )
 
@@ -92,7 +91,7 @@ def test_a_yaml_descriptor_in_a_folder_with_a_space():
     Path("a b/scaled.py").write_text("def scaled(n, *, by): return n * by")
     Path("a b/f.yaml").write_text(YAML)
     assert (
-        output(sql("-f", "a b/f.yaml", "-", input=b"\xef\xbb\xbfSELECT scaled(-3)(5);\r\n"))
+        printed(sql("-f", "a b/f.yaml", "-", input=b"\xef\xbb\xbfSELECT scaled(-3)(5);\r\n"))
         == "-15\n"
     )
 
@@ -100,7 +99,7 @@ def test_a_yaml_descriptor_in_a_folder_with_a_space():
 def test_a_table_function():
     query = """SELECT * FROM executable('f.py words --format Native', Native, 'word String',
                                         (SELECT '{}'))"""
-    assert output(sql("-f", "f.py", query.format("a b"))) == "a\nb\n"
+    assert printed(sql("-f", "f.py", query.format("a b"))) == "a\nb\n"
     failed = sql("-f", "f.py", query.format("a boom"))
     assert (failed.returncode, failed.stdout) == (1, b"")
     assert last_line(failed).endswith("ZeroDivisionError: division by zero")
@@ -108,7 +107,7 @@ def test_a_table_function():
 
 def test_json():
     query = r"SET max_threads = 1; SELECT ';' AS a, 1.50::Decimal(9, 2) AS b, [nan] AS c; -- end"
-    assert json.loads(output(sql("--json", query))) == {
+    assert json.loads(printed(sql("--json", query))) == {
         "rows": [[";", 1.5, [None]]],
         "columns": [
             {"name": "a", "type": "String"},
@@ -124,6 +123,8 @@ def test_a_failure_shows_prints_and_the_traceback_alone():
     assert "looking at 1\n" in result.stderr and "    return 1 / n\n" in result.stderr
     assert last_line(result) == "chudf: inverse: row 2: ZeroDivisionError: division by zero"
     assert "Code:" not in result.stderr
+    replay = shlex.split(result.stderr.partition("replay: chudf ")[2].partition("\n")[0])
+    assert last_line(chudf(*replay)).endswith("ZeroDivisionError: division by zero")
 
 
 @pytest.mark.parametrize(
@@ -167,13 +168,6 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_ctrl_c_stops_the_query_and_its_workers():

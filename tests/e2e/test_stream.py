@@ -5,14 +5,12 @@ import shlex
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from engine import ROOT, EngineError
-from harness import BINARY, BINARY_FORMATS, chudf, last_line
+from harness import BINARY, BINARY_FORMATS, CHECKED, chudf, last_line, wait_until
 
-CHECKED = ", SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'"
 NUMBERS = "SELECT toString(number) FROM numbers(300000)"
 
 
@@ -31,13 +29,6 @@ def stream_table(engine, words, query=NUMBERS, format="Native", settings=""):
     script.chmod(0o755)
     source = f", ({query})" if query else ""
     return f"executable('stream.sh', {format}, 'Data String'{source}{settings})"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def living(pid_file):

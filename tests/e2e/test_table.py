@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 from engine import EngineError
-from harness import BINARY, TYPED, chudf, last_line
+from harness import BINARY, CHECKED, TYPED, chudf, last_line
 
 PRELUDE = """
 import ctypes, os, time
@@ -27,7 +27,6 @@ class Line:
 @udf(mode="table")
 """
 WORDS = "word String, position Int64"
-CHECKED = ", SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'"
 FORMATS = ["Native", "RowBinary", TYPED, "TabSeparated", "JSONEachRow"]
 numbers = itertools.count()
 

@@ -4,11 +4,10 @@ import struct
 
 import pytest
 from engine import EngineError
-from harness import BINARY, chudf, last_line, write_function
+from harness import BINARY, ECHO, chudf, last_line, output, write_function
 from text_cases import CASES, quoted, select
 
 FORMATS = ("TabSeparated", "JSONEachRow")
-ECHO = "def f(x): return x"
 SHOW = """
 def ordered(value):
     # The paths of JSON come in no fixed order.
@@ -34,11 +33,6 @@ def run(tmp_path):
         return chudf("run", path, *words, input=input, env={"TZ": "UTC", **(env or {})})
 
     return run
-
-
-def output(result):
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout
 
 
 def seen(run, arguments, input, **options):

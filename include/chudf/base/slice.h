@@ -75,6 +75,7 @@ static ALWAYS_INLINE void slice_copy_to(uint8_t *to, Slice value) {
 }
 
 bool slice_is_any_case(Slice slice, const char *text);
+Slice slice_trimmed(Slice text);
 int slice_compare(Slice a, Slice b);
 uint64_t slice_hash(Slice slice, uint64_t seed);
 

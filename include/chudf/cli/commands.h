@@ -7,5 +7,8 @@ int run_command(int argc, char **argv);
 /* argv[1] is the script, as the kernel passes it to a #! interpreter. */
 int script_command(int argc, char **argv);
 
+/* argv[1] is "stream". */
+int stream_command(int argc, char **argv);
+
 /* Runs chudf._commands.NAME on the words from argv[first] on. */
 int python_command(const char *name, int first, int argc, char **argv);

@@ -59,7 +59,6 @@ extern const Family FLAT_FAMILY, EMPTY_FAMILY, TUPLE_FAMILY, NULLABLE_FAMILY, AR
     QBIT_FAMILY;
 
 Column *column_add_child(Column *parent, const Type *type, int depth);
-MUST_USE Status column_read_prefix(Reading *reading, Column *column);
 MUST_USE Status column_read_child_prefixes(Reading *reading, Column *column);
 MUST_USE Status column_read_data(Reading *reading, Column *column, size_t rows);
 MUST_USE Status column_read_children(Reading *reading, Column *column, size_t rows);
@@ -77,8 +76,6 @@ void reading_grow(Reading *reading, size_t count, size_t size);
 
 MUST_USE Status refuse_nesting(void);
 MUST_USE Status refuse_setting(const char *setting);
-
-void column_write_part(Writing *writing, const Type *type, Slice values, size_t rows);
 
 /* Writes the values gathered in `part`, and frees it. */
 void column_write_gathered(Writing *writing, const Type *type, Buffer *part, size_t rows);

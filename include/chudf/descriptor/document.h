@@ -49,8 +49,6 @@ MUST_USE Status node_trimmed(const Document *document, const Node *node, Slice *
 MUST_USE Status node_number(const Document *document, const Node *node, uint64_t *value);
 MUST_USE Status node_boolean(const Document *document, const Node *node, bool *value);
 
-Slice slice_trimmed(Slice text);
-
 /* For the two parsers. Each of these fails once the document has grown past its limits. */
 MUST_USE Status document_count(Document *document, int line, int depth, size_t text_size);
 Node *node_add(Node *parent, const char *name, int line);

@@ -170,9 +170,6 @@ static inline struct _frozen frozen_entry(const char *name, const unsigned char 
 #endif
 }
 
-/* CPython's method tables take every signature under one pointer type. */
-#define METHOD(function) ((PyCFunction)(void (*)(void))(function))
-
 /* Starts a static PyTypeObject. Unlike CPython's macro it has no comma, which confuses formatters.
  */
 #define TYPE_OBJECT_HEAD .ob_base = {PyObject_HEAD_INIT(NULL) 0}

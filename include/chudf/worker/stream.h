@@ -2,6 +2,16 @@
 #pragma once
 
 #include "chudf/base/error.h"
+#include "chudf/types/format.h"
 
-/* argv[0] is "stream". The caller prints a failure's message. */
-MUST_USE Status stream_command(int argc, char **argv);
+typedef struct StreamOptions {
+    Format format;
+    const char *script; /* The text of one, or NULL to run `program`. */
+    char **program;
+} StreamOptions;
+
+/* Both need the pipes open. The caller prints a failure's message. */
+MUST_USE Status stream_run(const StreamOptions *options);
+
+/* Passes the last error on to ClickHouse, where the format can carry it. */
+void stream_refuse(Format format);

@@ -79,6 +79,11 @@ def name_word(function: Declaration) -> str:
 
 def parameter_words(function: Declaration) -> list[str]:
     for name, type in function.parameters:
+        if not name.isascii() or name.lower() == "null":
+            raise UsageError(
+                f"{function.name}: ClickHouse does not take {name} as a parameter's name; "
+                "use ASCII letters, digits and _"
+            )
         if "{" in type or "}" in type:
             raise UsageError(f"{function.name}: the type of parameter {name} cannot hold braces")
     return [f"{{{name}:{type}}}" for name, type in function.parameters]

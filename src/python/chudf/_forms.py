@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from _chudf import Type, parse_type, quote_identifier
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Callable
-
-    from _chudf import Type
 
 
 class Form:
@@ -66,3 +66,8 @@ class Column:
         self.type = type
         self.form = form
         self.container = container
+
+
+def row_type(columns: list[Column], named: bool) -> Type:
+    fields = (f"{quote_identifier(c.name) if named else ''} {c.type.name}" for c in columns)
+    return parse_type(f"Tuple({', '.join(fields)})")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from _chudf import Type, UsageError, parse_type, quote_identifier
+from _chudf import Type, UsageError
 from chudf._callables import Shape
-from chudf._forms import Column
+from chudf._forms import Column, row_type
 from chudf._udf import options_of
 
 TYPE_CHECKING = False
@@ -158,8 +158,3 @@ class Function:
                 raise UsageError(
                     f"{option} null needs a Nullable return type, not {self.returns.type.name}"
                 )
-
-
-def row_type(columns: list[Column], named: bool) -> Type:
-    fields = (f"{quote_identifier(c.name) if named else ''} {c.type.name}" for c in columns)
-    return parse_type(f"Tuple({', '.join(fields)})")

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._forms import Column
-from chudf._function import row_type
+from chudf._forms import Column, row_type
 from chudf._hint_forms import form_of
 from chudf._hint_types import can_be_null, dtype_of, nullable, type_of
 
@@ -69,6 +68,11 @@ def resolve(
 def _resolve_arguments(function: Function, names: list[str], fields: Fields | None) -> None:
     shape, is_batch = function.shape, function.mode == "batch"
     if fields is None:
+        if shape.rest and not names:
+            raise UsageError(
+                f"*{shape.rest} does not tell the number of arguments, which ClickHouse needs; "
+                "name each one, or take a list"
+            )
         types = [hinted_type(f"argument {name}", shape.hint(name), is_batch) for name in names]
         if function.on_null == "null":
             types = [nullable(type) if can_be_null(type) else type for type in types]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from _chudf import Type, UsageError, parse_type, quote_identifier, quote_string
+from _chudf import MAX_NESTING, Type, UsageError, parse_type, quote_identifier, quote_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chudf._hints import Hint
 
-_MAX_NESTING = 100
 _SCALARS = {
     "bool": "Bool",
     "int": "Int64",
@@ -42,12 +41,22 @@ def nullable(type: Type) -> Type:
     return type if type.holds_null else parse_type(f"Nullable({type.name})")
 
 
+def _declared(text: str) -> Type:
+    try:
+        return parse_type(text)
+    except UsageError as error:
+        raise UsageError(f"the text {text!r} in Annotated must name a type: {error}") from None
+
+
 def type_of(hint: Hint | None, depth: int = 0) -> Type:
     if hint is None:
         raise UsageError("a type hint is missing")
-    if depth > _MAX_NESTING:
-        raise UsageError(f"{hint} holds itself, or its nesting is over the limit of {_MAX_NESTING}")
-    type = parse_type(hint.declared or _SCALARS.get(hint.kind) or _spell(hint, depth + 1))
+    if depth > MAX_NESTING:
+        raise UsageError(f"{hint} holds itself, or its nesting is over the limit of {MAX_NESTING}")
+    if hint.declared:
+        type = _declared(hint.declared)
+    else:
+        type = parse_type(_SCALARS.get(hint.kind) or _spell(hint, depth + 1))
     return nullable(type) if hint.optional else type
 
 
@@ -98,5 +107,9 @@ def _spell(hint: Hint, depth: int) -> str:
         if hint.kind == "dict":
             return f"Map({name(hint.argument(0))}, {name(hint.argument(1))})"
         return f"Array({name(hint.argument(0))})"
+    if hint.kind == "none":
+        raise UsageError("every call has a value in ClickHouse; hint one, such as int | None")
+    if getattr(hint.origin, "_name", None) == "NotRequired":
+        raise UsageError("a Tuple has all of its fields; write T | None instead of NotRequired[T]")
     example = "Decimal(18, 2)" if hint.kind == "decimal" else "Type"
     raise UsageError(f'{hint} gives no ClickHouse type; write Annotated[{hint}, "{example}"]')

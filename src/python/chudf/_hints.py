@@ -45,6 +45,8 @@ _KINDS = {
     "pyarrow.Array": "arrow",
     "pandas.Series": "pandas",
 }
+# Of a record's fields. They say nothing of the type.
+_QUALIFIERS = ("Final", "ReadOnly", "Required")
 
 
 def _qualified(thing: Any) -> str:
@@ -101,6 +103,8 @@ class Hint:
         self.arguments = getattr(hint, "__args__", ())
         if type(self.origin).__name__ == "TypeAliasType":
             return _substitute(self.origin, self.arguments)
+        if self.arguments and getattr(self.origin, "_name", None) in _QUALIFIERS:
+            return self.arguments[0]
         if type(hint).__name__ == "UnionType" or _qualified(self.origin) == "typing.Union":
             others = tuple(item for item in self.arguments if item is not type(None))
             self.optional = self.optional or len(others) < len(self.arguments)

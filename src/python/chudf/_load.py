@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from _chudf import UsageError, compile_source, parse_fields, read_descriptor
+from _chudf import UsageError, compile_source, parse_fields
 from chudf._function import Function
 from chudf._udf import options_of
 
@@ -67,7 +67,10 @@ def marked_functions(module: ModuleType) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for variable, value in list(vars(module).items()):
         options = options_of(value)
-        if options is None or getattr(value, "__module__", None) != module.__name__:
+        if options is None:
+            continue
+        # One that was defined and marked elsewhere is only an import.
+        if module.__name__ not in (getattr(value, "__module__", None), value.__chudf_module__):
             continue
         name = options.get("name", variable)
         if any(value is known for known in found.values()):
@@ -146,6 +149,28 @@ def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
         raise UsageError(f"{spec['path']}:{spec['line']}: {error}") from None
 
 
+def _named(
+    function: Any,
+    name: str,
+    options: dict[str, Any] | None = None,
+    arguments: str | None = None,
+    returns: str | None = None,
+    keywords: Sequence[str] = (),
+) -> Function:
+    _check_not_a_loop(function)
+    try:
+        return Function(
+            function,
+            name,
+            options=options,
+            arguments=None if arguments is None else parse_fields(arguments),
+            results=None if returns is None else parse_fields(returns),
+            keywords=keywords,
+        )
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
 def from_file(
     path: str,
     name: str | None = None,
@@ -158,18 +183,8 @@ def from_file(
 ) -> Function:
     """A function of a .py file, with the types that the command line adds."""
     name, function = _choose(load_file(path), name, True, marked_only)
-    _check_not_a_loop(function)
-    try:
-        return Function(
-            function,
-            name,
-            options={"signature": signature} if signature else None,
-            arguments=None if arguments is None else parse_fields(arguments),
-            results=None if returns is None else parse_fields(returns),
-            keywords=keywords,
-        )
-    except UsageError as error:
-        raise UsageError(f"{name}: {error}") from None
+    options = {"signature": signature} if signature else None
+    return _named(function, name, options, arguments, returns, keywords)
 
 
 def all_from_file(path: str) -> list[Function]:
@@ -178,14 +193,8 @@ def all_from_file(path: str) -> list[Function]:
     marked = marked_functions(module)
     if not marked and len(_public_functions(module)) > 1:
         raise UsageError(f"{path} defines several functions; mark those for SQL with @udf")
-    functions = []
-    for name, function in marked.items() or [_choose(module, None, True)]:
-        _check_not_a_loop(function)
-        try:
-            functions.append(Function(function, name))
-        except UsageError as error:
-            raise UsageError(f"{name}: {error}") from None
-    return functions
+    chosen = marked.items() or [_choose(module, None, True)]
+    return [_named(function, name) for name, function in chosen]
 
 
 def from_body(
@@ -198,18 +207,4 @@ def from_body(
 ) -> Function:
     """The function of a CREATE FUNCTION, whose body is in `path`."""
     _, function = _choose(load_file(path), entry or name, bool(entry))
-    _check_not_a_loop(function)
-    return Function(
-        function,
-        name,
-        options=options,
-        arguments=None if arguments is None else parse_fields(arguments),
-        results=None if returns is None else parse_fields(returns),
-    )
-
-
-def from_target(target: str, name: str | None = None, keywords: Sequence[str] = ()) -> Function:
-    """A function of a descriptor or of a .py file."""
-    if target.lower().endswith(".py"):
-        return from_file(target, name, keywords=keywords)
-    return from_spec(read_descriptor(target, name), keywords)
+    return _named(function, name, options, arguments, returns)

@@ -10,14 +10,13 @@ from ipaddress import IPv4Address, IPv6Address
 from typing import Any, Union
 from uuid import UUID
 
-from _chudf import ConversionError, Type, parse_type, quote_identifier
+from _chudf import MAX_NESTING, ConversionError, Type, parse_type, quote_identifier
 from chudf._nanoseconds import nanosecond_of
 from chudf._tagged import Tagged
 
 # A scalar's name, or a family and its parameters.
 Shape = Union[str, tuple[Any, ...]]
 
-_MAX_NESTING = 100
 _INTEGERS = ((False, 64), (True, 64), (False, 128), (True, 128), (False, 256), (True, 256))
 _SCALARS = (
     (bool, "Bool"),
@@ -119,8 +118,8 @@ def _common(values: Iterable[Any], json_type: str | None, depth: int) -> Shape:
 
 
 def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
-    if depth > _MAX_NESTING:
-        raise ConversionError(f"the value's nesting is over the limit of {_MAX_NESTING}")
+    if depth > MAX_NESTING:
+        raise ConversionError(f"the value's nesting is over the limit of {MAX_NESTING}")
     if value is None:
         return "Nullable", "Nothing"
     if isinstance(value, Tagged):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Literal, TypedDict, TypeVar, overload
@@ -41,8 +43,13 @@ def udf(function: Any = None, /, **options: Any) -> Any:
     for option, value in options.items():
         _check(option, value)
 
+    caller = sys._getframe(1).f_globals.get("__name__")
+
     def mark(target: Any) -> Any:
-        target.__chudf__ = options
+        try:
+            target.__chudf__, target.__chudf_module__ = options, caller
+        except (AttributeError, TypeError):
+            raise TypeError(f"@udf cannot mark {target!r}; call it from a def") from None
         return target
 
     return mark if function is None else mark(function)

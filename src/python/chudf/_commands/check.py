@@ -56,8 +56,8 @@ class Checker:
     ) -> None:
         self.some_venv = self.some_venv or loaded.venv
         if self.user:
-            needed = self.user.obstacles([*files, *loaded.files], [*programs, loaded.binary])
-            self.report("error", where, needed)
+            needed = [*files, *loaded.files], [*programs, loaded.binary]
+            self.report("error", where, self.user.obstacles(*needed, loaded.venv))
 
     def check_python(self, path: Path) -> None:
         loaded = probe.load_file(path, self.venv)

@@ -70,14 +70,13 @@ def _udf_options(given: dict[str, str]) -> dict[str, Any]:
     return options
 
 
-def _create(given: dict[str, str], body: bytes) -> str:
+def _create(given: dict[str, str], body: str) -> str:
     options = _udf_options(given)
     code, descriptor, script = (Path.cwd() / n for n in ("function.py", "descriptor.xml", "run"))
     for path in (code, descriptor, script):
         if os.path.lexists(path):
             raise UsageError(f"{path} exists; the driver needs a fresh work folder")
-    source = os.fsdecode(body).removeprefix("\ufeff").replace("\r\n", "\n")
-    code.write_bytes(os.fsencode(dedent(source)))
+    code.write_bytes(os.fsencode(dedent(body)))
     loaded = probe.load_one(
         code,
         given.get("venv"),
@@ -112,7 +111,8 @@ def main(args: list[str]) -> int:
         sys.stdout.write(_driver_file(args[1] if args[1:] else beside))
     else:
         try:
-            sys.stdout.write(_create(_parse(args), sys.stdin.buffer.read()))
+            with open(0, encoding="utf-8-sig", errors="surrogateescape") as body:
+                sys.stdout.write(_create(_parse(args), body.read()))
         except probe.LoadError as error:
             return error.report()
     return 0

@@ -70,7 +70,8 @@ def _check_server(releases: list[Release], options: argparse.Namespace) -> None:
     for release in releases:
         place = release.place
         files = [*map(Path, release.outside_files), place.releases, place.scripts / "any"]
-        if user and (obstacles := user.obstacles(files, [release.loaded.binary])):
+        loaded = release.loaded
+        if user and (obstacles := user.obstacles(files, [loaded.binary], loaded.venv)):
             raise UsageError(obstacles[0])
 
 

@@ -14,11 +14,17 @@ DEFAULT_USER = "clickhouse"
 _READ, _EXECUTE = 4, 1
 
 
-def _fix(obstacle: Path, path: Path) -> str:
+def _finding(obstacle: Path, path: Path, venv: Path | None) -> str:
     quoted = shlex.quote(str(obstacle))
+    if venv and obstacle.is_relative_to(venv):
+        return f"the venv {venv}; run `chmod -R a+rX {shlex.quote(str(venv))}`"
     if obstacle == path:
-        return f"run `chmod a+rX {quoted}`"
-    return f"move it out of {obstacle}, or if that folder is not private, run `chmod a+x {quoted}`"
+        return f"{path}; run `chmod a+rX {quoted}`"
+    opening = f"or if that folder is not private, run `chmod a+x {quoted}`"
+    # A venv does not survive a move.
+    if venv and venv.is_relative_to(obstacle):
+        return f"the venv {venv}; create one outside {obstacle}, such as /opt/chudf, {opening}"
+    return f"{path}; move it out of {obstacle}, {opening}"
 
 
 class ServerUser:
@@ -40,7 +46,9 @@ class ServerUser:
         except OSError:
             return False
 
-    def obstacles(self, files: Iterable[str | Path], programs: Iterable[str | Path]) -> list[str]:
+    def obstacles(
+        self, files: Iterable[str | Path], programs: Iterable[str | Path], venv: str | None
+    ) -> list[str]:
         """A message for each file or folder that is in the way."""
         blocked: dict[Path, Path] = {}
         for paths, wanted in ((files, _READ), (programs, _READ | _EXECUTE)):
@@ -51,10 +59,10 @@ class ServerUser:
                         if not self._allows(step, rights):
                             blocked.setdefault(step, path)
                             break
-        return [
-            f"user {self.name} cannot read {path}; {_fix(step, path)}"
-            for step, path in list(blocked.items())[:5]
-        ]
+        findings = dict.fromkeys(
+            _finding(step, path, Path(venv) if venv else None) for step, path in blocked.items()
+        )
+        return [f"user {self.name} cannot read {finding}" for finding in findings][:5]
 
 
 def server_user(name: str | None) -> ServerUser | None:

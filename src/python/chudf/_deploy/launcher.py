@@ -34,14 +34,20 @@ def launched_descriptor(
     return descriptor(functions, command, python)
 
 
-def _scalar_line(function: Declaration, binary: str, descriptor_path: str) -> str:
-    pattern = f"{2 + len(function.parameters)} {name_word(function)} {_wire_word(function)}"
-    parameters = "".join(
-        f' --param {shlex.quote(name + "=")}"${{{position}}}"'
-        for position, (name, _) in enumerate(function.parameters, 3)
+def run_line(binary: str, path: str, name: str, parameters: Sequence[str], first: int) -> str:
+    """Starts a descriptor's function. The script's words from `first` on are the parameters."""
+    options = "".join(
+        f' --param {shlex.quote(parameter + "=")}"${{{position}}}"'
+        for position, parameter in enumerate(parameters, first)
     )
-    target = shlex.join([descriptor_path, function.name])
-    return f"{shlex.quote(pattern)}) exec {shlex.quote(binary)} run{parameters} -- {target} ;;"
+    return f"exec {shlex.quote(binary)} run{options} -- {shlex.join([path, name])}"
+
+
+def _scalar_line(function: Declaration, binary: str, descriptor_path: str) -> str:
+    names = [name for name, _ in function.parameters]
+    pattern = f"{2 + len(names)} {name_word(function)} {_wire_word(function)}"
+    command = run_line(binary, descriptor_path, function.name, names, 3)
+    return f"{shlex.quote(pattern)}) {command} ;;"
 
 
 def _table_line(function: Declaration, binary: str, python: Mapping[str, str]) -> str:

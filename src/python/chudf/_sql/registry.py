@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,6 +40,7 @@ class Registry:
         )
         self.sources: dict[str, Path] = {}  # Of each SQL name.
         self._count = 0
+        self._python_files: dict[Path, Path] = {}  # Of each descriptor that was made from one.
 
     def add(self, target: Path) -> None:
         if target.suffix.lower() == ".py":
@@ -48,6 +50,13 @@ class Registry:
             if not elements.get("name", "").strip():
                 raise UsageError(f"{target}:{line}: the function has no <name>")
             self._add_described(read_descriptor(str(target), elements["name"].strip()), elements)
+
+    def with_lasting_paths(self, printed: bytes) -> bytes:
+        """A replay line must still work when the scratch folder is gone."""
+        for paths in self._python_files.items():
+            old, new = (os.fsencode(f"chudf call {shlex.quote(str(path))} ") for path in paths)
+            printed = printed.replace(old, new)
+        return printed
 
     def _claim(self, name: str, target: Path) -> None:
         if name in self.sources:
@@ -72,6 +81,7 @@ class Registry:
             if not function.is_table:
                 self._claim(function.name, target)
         path = self._next_descriptor()
+        self._python_files[path] = target.absolute()
         # executable() calls a table function by the name of its file.
         script = target.name if any(f.is_table for f in loaded.functions) else path.stem
         python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
@@ -103,10 +113,7 @@ class Registry:
             for name, type in spec["arguments"]
         ]
         path.write_text(f"<functions><function>{''.join(lines)}</function></functions>")
-        parameters = "".join(
-            f' --param {shlex.quote(f"{name}=")}"${{{position}}}"'
-            for position, (name, _) in enumerate(spec["parameters"], 1)
-        )
-        target = shlex.join([str(Path(spec["path"]).absolute()), spec["name"]])
-        binary = shlex.quote(probe.this_binary())
-        self._write_script(path.stem, f"#!/bin/sh\nexec {binary} run{parameters} -- {target}\n")
+        original = str(Path(spec["path"]).absolute())
+        names = [name for name, _ in spec["parameters"] if name]
+        command = launcher.run_line(probe.this_binary(), original, spec["name"], names, 1)
+        self._write_script(path.stem, f"#!/bin/sh\n{command}\n")

@@ -82,7 +82,7 @@ class Session:
         if text:
             self._progress.clear()
             self._relayed += len(text)
-            sys.stderr.buffer.write(text)
+            sys.stderr.buffer.write(self._registry.with_lasting_paths(text))
             sys.stderr.flush()
 
     def query(self, sql: str, format: str) -> bytes:

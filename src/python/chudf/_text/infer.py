@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from _chudf import Type, UsageError, parse_type
+from _chudf import MAX_NESTING, Type, UsageError, parse_type
 from chudf._text import scalars
 from chudf._text.nodes import (
     JSON,
     LITERAL,
-    MAX_NESTING,
     Cast,
     Mismatch,
     Node,

@@ -14,7 +14,6 @@ Node = Any
 
 # The dialects. FIELD is a literal as it stands inside a TabSeparated field.
 LITERAL, FIELD, JSON = "literal", "field", "json"
-MAX_NESTING = 100
 
 
 class Mismatch(ValueError):
@@ -80,7 +79,7 @@ def parse_json(text: str) -> Node:
 
 
 def too_deep() -> Mismatch:
-    return Mismatch(f"the value's nesting is over the limit of {MAX_NESTING}")
+    return Mismatch(f"the value's nesting is over the limit of {_chudf.MAX_NESTING}")
 
 
 def mismatch(node: Node, type: _chudf.Type, reason: str = "") -> Mismatch:

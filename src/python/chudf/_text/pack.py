@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Callable
 
-from _chudf import Type, default_value, parse_type, type_encoding
+from _chudf import MAX_NESTING, Type, default_value, parse_type, type_encoding
 from chudf._text import scalars, wire
 from chudf._text.infer import natural_type
 from chudf._text.nodes import (
     FIELD,
     JSON,
     LITERAL,
-    MAX_NESTING,
     Cast,
     Mismatch,
     Node,

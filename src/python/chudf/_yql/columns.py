@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError, parse_signature
-from chudf._forms import Column, Form
-from chudf._function import row_type
+from chudf._forms import Column, Form, row_type
 from chudf._yql.forms import Forms
 from chudf._yql.nodes import Node, agrees
 
