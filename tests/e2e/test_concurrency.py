@@ -113,7 +113,12 @@ def test_rows_in_flight_are_answered_before_an_input_error(tmp_path):
 
 
 def test_batches_in_flight(tmp_path):
-    source = "import asyncio\nasync def f(ns):\n await asyncio.sleep(0.01 / ns[0])\n return [sum(ns)] * len(ns)"
+    source = """
+        import asyncio
+        async def f(ns):
+            await asyncio.sleep(0.01 / ns[0])
+            return [sum(ns)] * len(ns)
+    """
     assert list(
         run(tmp_path, source, bytes([1, 2, 3, 4, 5]), mode="batch", batch_size=2).stdout
     ) == [3, 3, 7, 7, 5]

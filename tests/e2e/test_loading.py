@@ -98,7 +98,8 @@ def test_a_script_runs_through_a_link_with_an_empty_environment(tmp_path):
     script = tmp_path / "real" / "double.py"
     script.parent.mkdir()
     script.write_text(
-        f"#!{BINARY}\nfrom chudf import UInt8, udf\n@udf\ndef double(n: UInt8) -> UInt8: return 2 * n\ndef other(n: int) -> int: pass"
+        f"#!{BINARY}\nfrom chudf import UInt8, udf\n"
+        "@udf\ndef double(n: UInt8) -> UInt8: return 2 * n\ndef other(n: int) -> int: pass"
     )
     script.chmod(0o755)
     link = tmp_path / "link.py"

@@ -53,9 +53,8 @@ SPLIT = """
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_call_for_each_row(engine, format):
-    rows = engine.rows(
-        f"SELECT * FROM {table(engine, SPLIT, '''SELECT arrayJoin(['a b', '', 'c']) AS text''', format)}"
-    )
+    query = "SELECT arrayJoin(['a b', '', 'c']) AS text"
+    rows = engine.rows(f"SELECT * FROM {table(engine, SPLIT, query, format)}")
     assert rows == [["a", 0], ["b", 1], ["c", 0]]
 
 
@@ -162,10 +161,9 @@ def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
     source, message = FAILURES[failure]
     rows = 80000 if failure == "amid" else 100
     query = f"SELECT toInt64(number) AS c1 FROM numbers({rows})"
+    call = table(engine, source, query, format, settings=settings)
     with pytest.raises(EngineError) as error:
-        engine.query(
-            f"SELECT count(), max(word), max(position) FROM {table(engine, source, query, format, settings=settings)}"
-        )
+        engine.query(f"SELECT count(), max(word), max(position) FROM {call}")
     assert format != "Native" or message in str(error.value)
 
 
@@ -195,7 +193,10 @@ def test_a_swallowed_input_error_still_fails(tmp_path):
     ("pause", "query"), [(0.1, "SELECT number FROM numbers(30)"), (0, "SELECT sleep(3)")]
 )
 def test_a_long_read_before_the_first_row_trips_no_timeout(engine, pause, query):
-    source = f"def f(rows: Iterator[int]) -> Iterator[Word]:\n yield 'done', sum(not time.sleep({pause}) for _ in rows)"
+    source = f"""
+        def f(rows: Iterator[int]) -> Iterator[Word]:
+            yield "done", sum(not time.sleep({pause}) for _ in rows)
+    """
     settings = f"{CHECKED}, command_read_timeout = 2000"
     assert engine.rows(f"SELECT * FROM {table(engine, source, query, settings=settings)}") == [
         ["done", 30 if pause else 1]

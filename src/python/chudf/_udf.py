@@ -35,8 +35,8 @@ else:
 @overload
 def udf(function: F, /) -> F: ...
 @overload
-def udf(**options: Unpack[Options]) -> Callable[[F], F]: ...
-def udf(function: Any = None, /, **options: Any) -> Any:
+def udf(**options: Unpack[Options]) -> Callable[[F], F]: ...  # noqa: F811
+def udf(function: Any = None, /, **options: Any) -> Any:  # noqa: F811
     """Marks a function for ClickHouse, and returns the function itself."""
     if function is not None and not callable(function):
         raise TypeError("@udf takes keywords only, as in @udf(name='total')")
