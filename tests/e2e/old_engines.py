@@ -21,6 +21,8 @@ NEEDS = [
     ),
     (r"replay_line_of_a_failed_query", "26.5", "the worker's message in its errors"),
     (r"cached_rows_are_left_out|table_engine|dictionary_source", "24.8", "sessions, in chDB"),
+    (r"results_can_be_stored", "24.8", "tables that outlive a query, in chDB"),
+    (r"test_access_log", "24.8", "the fields of a subquery's Tuple by name"),
     (r"value_and_echo.*-JSON-", "25.8", "arrays of mixed types in JSON"),
 ]
 WITHOUT_MESSAGE = re.compile(r"Child process was (exited|terminated)|wrong result, expected")
