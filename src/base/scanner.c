@@ -98,7 +98,7 @@ static void unescape(Scanner *scanner, Buffer *content) {
         return;
     }
     for (size_t i = 0; i < COUNT_OF(ESCAPES); i++) {
-        if (c == ESCAPES[i][0]) {
+        if (c == (uint8_t)ESCAPES[i][0]) {
             buffer_put_byte(content, (uint8_t)ESCAPES[i][1]);
             return;
         }

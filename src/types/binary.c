@@ -229,8 +229,8 @@ Status type_read_binary(Reader *reader, const Type **type) {
         reader->at += (*type)->encoding.size;
         return OK;
     }
+    const Type **candidates = recent[*reader->at % CODES];
     TRY(read_type(reader, 0, type));
-    const Type **candidates = recent[(*type)->encoding.data[0] % CODES];
     for (size_t i = RECENT_PER_CODE - 1; i > 0; i--)
         candidates[i] = candidates[i - 1];
     candidates[0] = *type;

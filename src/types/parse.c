@@ -97,7 +97,7 @@ static bool starts_with_name(Scanner scanner) {
 
 static Status read_fields(Parameters *p) {
     while (!at_list_end(p->scanner)) {
-        const Type *type;
+        const Type *type = NULL;
         bool named = starts_with_name(*p->scanner);
         p->text.size = 0;
         if (named)

@@ -66,7 +66,8 @@ static Status encode_pair(Codec *codec, PyObject *key, PyObject *value, Buffer *
         return OK;
     OWNED exception = exception_take();
     error_path_prepend("[%s]", value_summary(key));
-    PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    if (exception)
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
     return FAIL_FUNCTION;
 }
 

@@ -174,8 +174,8 @@ static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
     if (UNLIKELY(is_span ? !PyDelta_Check(value) : !PyDateTime_Check(value))) {
         if (PyIndex_Check(value) && !PyBool_Check(value) && is_real_number(value))
             return integer_encode(codec, value, out);
-        time = converted =
-            python_call("chudf._times", is_span ? "as_span" : "as_moment", "(O)", value);
+        converted = python_call("chudf._times", is_span ? "as_span" : "as_moment", "(O)", value);
+        time = converted;
         if (!time || time == Py_None)
             return time ? does_not_fit(codec, value, NULL) : FAIL_FUNCTION;
     }
