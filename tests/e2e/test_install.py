@@ -215,6 +215,7 @@ def test_bad_input_changes_nothing(site):
         (function.format("name='a\\0'"), [], "XML cannot hold"),
         (function.format("name='length'"), ["--venv", VENV], "already has a function length"),
         (function.format(""), ["--include", "absent"], "absent does not exist"),
+        (function.format(""), ["--include", ".."], "holds what is installed"),
         (function.format(""), ["--venv", "."], "not a virtual environment"),
         (function.format(""), ["model.txt"], "not a .py file"),
     ):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, list_functions, read_descriptor
-from chudf._deploy import hazards, probe, startup
+from chudf._deploy import hazards, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
@@ -56,8 +56,8 @@ class Checker:
     ) -> None:
         self.some_venv = self.some_venv or loaded.venv
         if self.user:
-            needed = [*files, *loaded.files], [*programs, loaded.binary]
-            self.report("error", where, self.user.obstacles(*needed, loaded.venv))
+            read, started = (*files, *loaded.files), (*programs, loaded.binary)
+            self.report("error", where, self.user.obstacles(read, started, loaded.venv))
 
     def check_python(self, path: Path) -> None:
         loaded = probe.load_file(path, self.venv)
@@ -174,7 +174,7 @@ def _counted(count: int, noun: str) -> str:
 
 def main(args: list[str]) -> int:
     if len(args) == 3 and args[0] == probe.OPTION:
-        probe.serve(args[1], args[2])
+        probe_child.serve(args[1], args[2])
     parser = argparse.ArgumentParser(
         prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
     )

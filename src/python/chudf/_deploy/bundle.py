@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from _chudf import UsageError
+from chudf._deploy.layout import Place
 
 _LEFT_OUT = ("__pycache__", ".git")
 
@@ -27,17 +28,21 @@ def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
                 yield from _walk(child, (*above, path.resolve()))
 
 
-def copy(source: Path, includes: Sequence[Path], target: Path, keep_programs: bool) -> None:
+def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> None:
     """What lies under the source's folder keeps its path there; the rest goes beside the source."""
     home = source.parent
     origins: dict[Path, Path] = {}
     for given in (source, *includes):
         root = Path(os.path.abspath(given))
+        if place.releases.is_relative_to(root.resolve()):
+            raise UsageError(f"{given} holds what is installed; include only what the code needs")
         base = home if root.is_relative_to(home) else root.parent
         for file in _walk(root):
             copied = target / file.relative_to(base)
             if not origins.setdefault(copied, file).samefile(file):
                 raise UsageError(f"{origins[copied]} and {file} would get the same name")
+    # Inside user_scripts, executable() could start an included program.
+    keep_programs = not place.releases.is_relative_to(place.scripts)
     for copied, file in origins.items():
         copied.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copied)

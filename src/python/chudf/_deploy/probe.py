@@ -1,4 +1,4 @@
-"""Loads users' code in a process of its own, under its venv, and reports what it declares."""
+"""Asks what users' code declares. A process of its own, under the code's venv, answers."""
 
 from __future__ import annotations
 
@@ -9,13 +9,9 @@ import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-from _chudf import UsageError, read_descriptor
-from chudf import _load
-from chudf._descriptor import Declaration, declare
-from chudf._function import Function
-from chudf._report import describe_exception
+from chudf._descriptor import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
 
@@ -106,48 +102,3 @@ def built_in_names(names: list[str], venv: str | None) -> list[str] | None:
             continue
         return found
     return None
-
-
-def _built_in(names: list[str]) -> list[str]:
-    import chdb
-
-    query = "SELECT name, case_insensitive FROM system.functions WHERE origin = 'System'"
-    rows = map(json.loads, chdb.query(query, "JSONCompactEachRow").bytes().splitlines())
-    known = {spelling for name, any_case in rows for spelling in (name, any_case and name.lower())}
-    return [name for name in names if name in known]
-
-
-def _answer(request: dict[str, Any]) -> object:
-    if "names" in request:
-        return _built_in(request["names"])
-    functions: list[Function]
-    if "file" in request:
-        functions = _load.all_from_file(request["file"])
-    elif "body" in request:
-        functions = [_load.from_body(request["body"], **request["details"])]
-    else:
-        functions = [_load.from_spec(read_descriptor(request["descriptor"], request["name"]))]
-    paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
-    files = [path for path in paths if isinstance(path, str) and os.path.isabs(path)]
-    venv = sys.prefix if sys.prefix != sys.base_prefix else None
-    return Loaded([declare(function) for function in functions], this_binary(), venv, files)
-
-
-def serve(request: str, answer_path: str) -> NoReturn:
-    reply: dict[str, object]
-    try:
-        reply = {"answer": _answer(json.loads(request))}
-    except UsageError as error:
-        reply = {"failure": [str(error), 2]}
-    except BaseException as error:
-        traceback, summary = describe_exception(error)
-        missing = None
-        if isinstance(error, ModuleNotFoundError):
-            missing = error.name
-        elif isinstance(error, FileNotFoundError):
-            missing = error.filename
-            summary += '; open files beside the code as Path(__file__).parent / "NAME"'
-        reply = {"failure": [summary, 1, traceback, str(missing or "")]}
-    Path(answer_path).write_text(json.dumps(reply))
-    # The code may have left threads running.
-    os._exit(0)

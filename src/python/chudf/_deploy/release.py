@@ -43,8 +43,7 @@ class Release:
         self._scratch = scratch
         self._is_new = False
         code = scratch / CODE
-        # Inside user_scripts, executable() could start an included program.
-        bundle.copy(source, includes, code, not place.releases.is_relative_to(place.scripts))
+        bundle.copy(source, includes, code, place)
         self._digest = bundle.digest(code)
         self.loaded = loaded = _load_copy(code / source.name, source, venv)
         self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]

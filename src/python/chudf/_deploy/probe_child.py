@@ -1,0 +1,61 @@
+"""The process that answers a probe. It alone imports users' code."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from _chudf import UsageError, read_descriptor
+from chudf import _load
+from chudf._deploy.probe import Loaded, this_binary
+from chudf._descriptor import declare
+from chudf._function import Function
+from chudf._report import describe_exception
+
+
+def _built_in(names: list[str]) -> list[str]:
+    import chdb
+
+    query = "SELECT name, case_insensitive FROM system.functions WHERE origin = 'System'"
+    rows = map(json.loads, chdb.query(query, "JSONCompactEachRow").bytes().splitlines())
+    known = {spelling for name, any_case in rows for spelling in (name, any_case and name.lower())}
+    return [name for name in names if name in known]
+
+
+def _answer(request: dict[str, Any]) -> object:
+    if "names" in request:
+        return _built_in(request["names"])
+    functions: list[Function]
+    if "file" in request:
+        functions = _load.all_from_file(request["file"])
+    elif "body" in request:
+        functions = [_load.from_body(request["body"], **request["details"])]
+    else:
+        functions = [_load.from_spec(read_descriptor(request["descriptor"], request["name"]))]
+    paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
+    files = [path for path in paths if isinstance(path, str) and os.path.isabs(path)]
+    venv = sys.prefix if sys.prefix != sys.base_prefix else None
+    return Loaded([declare(function) for function in functions], this_binary(), venv, files)
+
+
+def serve(request: str, answer_path: str) -> NoReturn:
+    reply: dict[str, object]
+    try:
+        reply = {"answer": _answer(json.loads(request))}
+    except UsageError as error:
+        reply = {"failure": [str(error), 2]}
+    except BaseException as error:
+        traceback, summary = describe_exception(error)
+        missing = None
+        if isinstance(error, ModuleNotFoundError):
+            missing = error.name
+        elif isinstance(error, FileNotFoundError):
+            missing = error.filename
+            summary += '; open files beside the code as Path(__file__).parent / "NAME"'
+        reply = {"failure": [summary, 1, traceback, str(missing or "")]}
+    Path(answer_path).write_text(json.dumps(reply))
+    # The code may have left threads running.
+    os._exit(0)
