@@ -146,6 +146,8 @@ static bool has_layout_of(const Py_buffer *view, const Type *type) {
 static Status check_iterable(const Codec *codec, PyObject *iterable) {
     if (PyIter_Check(iterable) && variant_is_trying())
         return does_not_fit(codec, iterable, "inside a Variant, return a list");
+    if (is_python_class(iterable, "DataFrame"))
+        return does_not_fit(codec, iterable, "it iterates over its columns; return its rows");
     if (PyUnicode_Check(iterable) || (!Py_TYPE(iterable)->tp_iter && !PySequence_Check(iterable)))
         return does_not_fit(codec, iterable, NULL);
     Py_ssize_t count = PyObject_LengthHint(iterable, 0);
@@ -200,8 +202,9 @@ static Status encode_buffer(Codec *codec, PyObject *value, Buffer *out, PyObject
             status = status_of(PyBuffer_ToContiguous(buffer_extend(out, (size_t)view.len), &view,
                                                      view.len, 'C') == 0);
     } else {
-        /* tolist gives Python's own numbers, which convert far faster than NumPy's. */
-        bool flat = view.ndim == 1 && has_attribute(value, "tolist");
+        /* tolist gives Python's own numbers, which convert far faster than NumPy's. It
+         * would drop the names of a structure, whose format is T{...}. */
+        bool flat = view.ndim == 1 && view.format[0] != 'T' && has_attribute(value, "tolist");
         OWNED plain = flat ? PyObject_CallMethod(value, "tolist", NULL) : Py_NewRef(value);
         *items = plain ? items_of(codec, plain) : NULL;
         status = status_of(*items);

@@ -117,7 +117,7 @@ static bool add_nanosecond(Codec *codec, PyObject *value, __int128_t *total) {
         return true;
     OWNED digits = Py_IS_TYPE(value, (PyTypeObject *)codec->maker)
                        ? PyObject_GetAttr(value, codec->names)
-                       : python_call("chudf._nanoseconds", "nanosecond_of", "(O)", value);
+                       : python_call("chudf._nanoseconds", "digits_to_add", "(O)", value);
     long nanosecond = digits && PyLong_Check(digits) ? PyLong_AsLong(digits) : -1;
     *total += nanosecond;
     return nanosecond >= 0 && nanosecond <= 999;

@@ -67,9 +67,8 @@ static inline Status encode_by_position(Codec *codec, PyObject *tuple, Buffer *o
 }
 
 /* `fields` is what lists the value's own names, so that one too many is not dropped unseen. */
-static Status encode_by_name(Codec *codec, PyObject *value, PyObject *fields, Buffer *outs,
-                             size_t stride) {
-    bool is_mapping = fields == value;
+static Status encode_by_name(Codec *codec, PyObject *value, bool is_mapping, PyObject *fields,
+                             Buffer *outs, size_t stride) {
     for (size_t i = 0; i < codec->child_count; i++) {
         PyObject *name = PyTuple_GET_ITEM(codec->names, (Py_ssize_t)i);
         OWNED element = is_mapping ? PyObject_GetItem(value, name) : PyObject_GetAttr(value, name);
@@ -93,23 +92,51 @@ static PyObject *attribute_or_null(PyObject *object, const char *name) {
 static Status encode_named_tuple(Codec *codec, PyObject *value, Buffer *outs, size_t stride) {
     OWNED fields = codec->names ? attribute_or_null(value, "_fields") : NULL;
     if (fields && PyObject_RichCompareBool(fields, codec->names, Py_EQ) != 1)
-        return encode_by_name(codec, value, fields, outs, stride);
+        return encode_by_name(codec, value, false, fields, outs, stride);
     Py_XSETREF(codec->lookup, Py_NewRef((PyObject *)Py_TYPE(value)));
     return encode_by_position(codec, value, outs, stride);
+}
+
+/* A Counter or a defaultdict answers for any name, so its length proves nothing. */
+static Status check_keys(Codec *codec, PyObject *mapping) {
+    OWNED keys = PyMapping_Keys(mapping);
+    TRY(status_of(keys));
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(keys); i++)
+        if (PySequence_Contains(codec->names, PyList_GET_ITEM(keys, i)) != 1)
+            return does_not_fit(codec, mapping, "it has more fields");
+    return OK;
+}
+
+static Status encode_mapping(Codec *codec, PyObject *value, Buffer *outs, size_t stride) {
+    if (!codec->names)
+        return does_not_fit(codec, value, "its elements have no names");
+    if (PyDict_CheckExact(value))
+        return encode_by_name(codec, value, true, value, outs, stride);
+    TRY(encode_by_name(codec, value, true, NULL, outs, stride));
+    return check_keys(codec, value);
+}
+
+/* The names in a row of a NumPy structured array, or NULL. */
+static PyObject *numpy_fields(PyObject *value) {
+    OWNED dtype = PyList_Check(value) ? NULL : attribute_or_null(value, "dtype");
+    OWNED names = dtype ? attribute_or_null(dtype, "names") : NULL;
+    return names && PyTuple_Check(names) ? disown(&names) : NULL;
 }
 
 static Status encode_object(Codec *codec, PyObject *value, Buffer *outs, size_t stride) {
     PyObject *class = (PyObject *)Py_TYPE(value);
     if (PyDict_Check(value) ||
         (PyMapping_Check(value) && !PyList_Check(value) && has_attribute(class, "keys")))
-        return codec->names ? encode_by_name(codec, value, value, outs, stride)
-                            : does_not_fit(codec, value, "its elements have no names");
+        return encode_mapping(codec, value, outs, stride);
+    OWNED fields = codec->names && PySequence_Check(value) ? numpy_fields(value) : NULL;
+    if (fields)
+        return encode_by_name(codec, value, true, fields, outs, stride);
     OWNED elements = NULL;
     if (PySequence_Check(value)) {
         elements = PyUnicode_Check(value) || PyBytes_Check(value) ? NULL : PySequence_Tuple(value);
     } else if (has_attribute(class, "__dataclass_fields__")) {
         if (codec->names)
-            return encode_by_name(codec, value, NULL, outs, stride);
+            return encode_by_name(codec, value, false, NULL, outs, stride);
         elements = python_call("chudf._members", "field_values", "(O)", value);
     }
     return elements ? encode_by_position(codec, elements, outs, stride)

@@ -82,8 +82,9 @@ static ALWAYS_INLINE Status call_and_write(Worker *worker, size_t count) {
     arguments_release(worker->call, count);
     if (UNLIKELY(!result))
         return fail_at(worker, IN_FUNCTION);
-    bool is_rows = PyGen_CheckExact(result) ||
-                   !(PyUnicode_Check(result) || PyBytes_Check(result) || PyDict_Check(result));
+    bool is_rows =
+        PyGen_CheckExact(result) || !(PyUnicode_Check(result) || PyBytes_Check(result) ||
+                                      PyDict_Check(result) || is_python_class(result, "DataFrame"));
     OWNED rows = is_rows ? PyObject_GetIter(result) : NULL;
     if (UNLIKELY(!rows))
         return FAIL(FAIL_FUNCTION, "a table function yields its rows, but this one returned %s",

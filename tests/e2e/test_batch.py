@@ -162,6 +162,16 @@ def f(a: np.ndarray, b: np.ndarray):
         ),
         ("DateTime", "np.array([0, 10**9], 'M8[ns]')", "[0, 1]"),
         ("UInt8", "(n for n in x)", "[0, 0]"),
+        (
+            "Time64(9)",
+            "pa.array([1, 1], pa.time64('ns'))",
+            "arrayMap(i -> '00:00:00.000000001', [1, 2])",
+        ),
+        (
+            "Tuple(a DateTime('UTC'), b Int8)",
+            "np.array([(1, 10**9)] * 2, [('b', 'i1'), ('a', 'M8[ns]')])",
+            "[(1, 1), (1, 1)]",
+        ),
     ],
 )
 def test_results(oracle, tmp_path, type, expression, sql):
@@ -194,6 +204,7 @@ def run_on_two_rows(tmp_path, type, expression):
         ("UInt8", "pa.array([-1, 0])", "result[0]: -1 does not fit UInt8"),
         ("UInt8", "pa.array([1, None], 'uint8')", "result[1]: None does not fit UInt8"),
         ("Float32", "np.array([0, 1e300])", "result[1]: 1e+300 does not fit Float32"),
+        ("UInt8", "type.__dict__", "result: batch mode needs a value for each row"),
         ("DateTime", "np.array([0, 1], 'M8[ms]')", "result[1]: "),
     ],
 )

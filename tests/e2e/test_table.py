@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 from engine import EngineError
-from harness import BINARY, CHECKED, TYPED, chudf, last_line
+from harness import BINARY, CHECKED, TYPED, VENV, chudf, last_line, write_function
 
 PRELUDE = """
 import ctypes, os, time
@@ -226,3 +226,11 @@ def test_a_scalar_script_that_fails_to_load_writes_nothing(tmp_path):
     path = tmp_path / "scalar.py"
     path.write_text("import no_such_module")
     assert (chudf(path).stdout, chudf("run", path).stdout) == (b"", b"")
+
+
+def test_a_data_frame_is_not_taken_for_its_column_names(tmp_path):
+    source = "import pandas\ndef f(): return pandas.DataFrame({'name': ['x']})"
+    python = {"mode": "table", "venv": VENV}
+    result = chudf("run", write_function(tmp_path, source, [], "String", pool=False, python=python))
+    assert result.returncode == 1
+    assert "yields its rows" in last_line(result)

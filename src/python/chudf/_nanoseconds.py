@@ -20,6 +20,13 @@ def nanosecond_of(value: object) -> int:
     return getattr(value, "nanosecond", 0) or getattr(value, "nanoseconds", 0)
 
 
+def digits_to_add(value: Any) -> int | None:
+    """To the fields of the base class. None if pandas holds a value that overflows those."""
+    field = datetime.year if isinstance(value, datetime) else timedelta.days
+    is_held = getattr(value, field.__name__) == field.__get__(value)  # type: ignore[attr-defined]
+    return nanosecond_of(value) if is_held else None
+
+
 def total_nanoseconds(span: timedelta) -> int:
     whole = (span.days * 86400 + span.seconds) * 10**6 + span.microseconds
     return whole * 1000 + nanosecond_of(span)

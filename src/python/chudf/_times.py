@@ -77,7 +77,8 @@ def as_moment(value: Any) -> datetime | None:
             return parse_moment(value)
         if _is_numpy(value, "datetime64"):
             # NumPy counts from the epoch, so its times are in UTC. Its days have no zone.
-            text = str(value if len(str(value)) == 10 else value + type(value - value)(0, "s"))
+            unit = "s" if "T" in str(value) else "D"
+            text = str(value + type(value - value)(0, unit))
             return parse_moment(text + "Z" if "T" in text else text)
     except ValueError:
         pass
@@ -93,7 +94,8 @@ def as_span(value: Any) -> timedelta | None:
     try:
         if isinstance(value, str):
             return parse_span(value)
-        if _is_numpy(value, "timedelta64"):
+        # Years and months differ in length.
+        if _is_numpy(value, "timedelta64") and not value.dtype.name.endswith(("[Y]", "[M]")):
             nanoseconds = value.astype("m8[ns]")
             if nanoseconds.astype(value.dtype) == value:
                 return NanoTimedelta.from_nanoseconds(int(nanoseconds.astype("i8")))

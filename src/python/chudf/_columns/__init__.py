@@ -46,7 +46,7 @@ def unpack(column: Any, type: Type) -> Unpacked:
             unpacked: Unpacked = _module(container).unpack(column, type)
             return unpacked
     scalar = not hasattr(column, "__iter__") or not has_rows
-    if scalar or isinstance(column, (str, bytes, dict, set, frozenset)):
+    if scalar or isinstance(column, (str, bytes, set, frozenset)) or hasattr(column, "keys"):
         raise ConversionError(
             f"batch mode needs a value for each row, in order, not one {column.__class__.__name__}"
         )

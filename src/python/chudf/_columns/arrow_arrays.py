@@ -148,6 +148,8 @@ def _values(array: Any, type: Type) -> list[Any]:
     """Python values. to_pylist alone would refuse or cut nanoseconds, and name every struct."""
     inner = inner_type(type)
     kinds = pa.types
+    if kinds.is_time64(array.type):
+        array = array.cast(pa.int64()).cast(pa.duration(array.type.unit))
     if kinds.is_timestamp(array.type) or kinds.is_duration(array.type):
         return _times(array)
     if kinds.is_struct(array.type) and inner.kind == "tuple":

@@ -198,7 +198,10 @@ def unpack(array: Any, type: Type) -> Unpacked:
     # tolist would turn nanoseconds into bare numbers.
     if array.dtype.kind in "mM":
         return [None if v is np.ma.masked or (v.ndim == 0 and np.isnat(v)) else v for v in array]
-    if array.dtype.names and inner.names:
+    fields = [array.dtype[name] for name in array.dtype.names or ()]
+    if fields and (array.ndim > 1 or any(field.kind in "mMV" for field in fields)):
+        return list(array)
+    if fields and inner.names:
         return [dict(zip(array.dtype.names, row)) for row in array.tolist()]
     values: list[Any] = array.tolist()
     return values
