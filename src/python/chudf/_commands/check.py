@@ -56,8 +56,10 @@ class Checker:
     ) -> None:
         self.some_venv = self.some_venv or loaded.venv
         if self.user:
-            read, started = (*files, *loaded.files), (*programs, loaded.binary)
-            self.report("error", where, self.user.obstacles(read, started, loaded.venv))
+            obstacles = self.user.obstacles(
+                [*files, *loaded.files], [*programs, loaded.binary], loaded.venv
+            )
+            self.report("error", where, obstacles)
 
     def check_python(self, path: Path) -> None:
         loaded = probe.load_file(path, self.venv)
