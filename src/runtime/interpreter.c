@@ -108,6 +108,9 @@ void interpreter_stop(void) {
     PyErr_Clear();
     if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
         Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "()"));
+    PyErr_Clear();
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._load"))
+        Py_XDECREF(python_call("chudf._load", "order_modules_for_exit", "()"));
     /* The worker's references keep the function's globals alive, so their files would stay
      * unflushed. Python empties every module that outlives sys.modules, as this copy makes them. */
     PyDict_Copy(PyImport_GetModuleDict());

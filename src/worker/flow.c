@@ -7,6 +7,7 @@
 #include "chudf/worker/pipes.h"
 
 #include <malloc.h>
+#include <poll.h>
 
 enum { HEARTBEAT_MS = 200, IDLE_MS = 1000, HOLD_MS = 20 };
 
@@ -22,18 +23,33 @@ static bool has_heartbeat(const Worker *worker) {
 static Status flush(Worker *worker, bool even_if_empty) {
     guards_check_fork();
     Output *output = &worker->output;
-    if (worker->output_is_busy || (!output->rows && !output->committed[0] && !even_if_empty))
+    if (worker->output_is_busy || worker->is_flushing ||
+        (!output->rows && !output->committed[0] && !even_if_empty))
         return OK;
-    worker->output_is_busy = true;
+    worker->is_flushing = true;
     Status status = format_is_text(output->format)
                         ? worker_write_text(worker)
                         : pipes_write(output_take(output, even_if_empty));
-    worker->output_is_busy = false;
+    worker->is_flushing = false;
     worker->last_write_ms = now_ms();
     return status;
 }
 
-Status worker_flush(Worker *worker) { return flush(worker, false); }
+/* A thread that reads a table function's rows flushes too, and text lets go of the GIL midway. */
+static COLD void wait_for_other_flush(const Worker *worker) {
+    enum { LOOK_MS = 1 };
+    PyThreadState *state = PyEval_SaveThread();
+    while (worker->is_flushing)
+        poll(NULL, 0, LOOK_MS);
+    PyEval_RestoreThread(state);
+}
+
+Status worker_flush(Worker *worker) {
+    guards_check_fork();
+    while (worker->is_flushing)
+        wait_for_other_flush(worker);
+    return flush(worker, false);
+}
 
 Status worker_pause(Worker *worker) {
     if (monitor_tick_is_due()) {

@@ -198,6 +198,7 @@ Status job_finish(Job *job, Worker *worker, PyObject *result, size_t place) {
         merge(job, worker, buffer_slice(&apart).data, succeeded && worker->cache);
     buffer_free(&apart);
     output_commit(&worker->output, job->rows);
+    worker->first_unanswered = job->first_row + job->rows;
     job->rows = job->called_rows = job->size = job->plan.size = 0;
     for (size_t i = 0; i < worker->input.count; i++)
         job->copies[i].size = 0;

@@ -34,8 +34,11 @@ static Status finish_oldest(Window *window) {
     Job *job = &window->jobs[window->oldest];
     for (bool done = !job->handle; !done;) {
         OWNED answer = PyObject_CallMethod(window->runner, "wait", "O", job->handle);
-        if (!answer)
+        if (!answer) {
+            worker->failed_row = job->first_row;
+            worker->failed_last_row = worker->input.row;
             return exception_to_status(NULL);
+        }
         done = answer == Py_True;
         if (!done)
             TRY(worker_pause(worker));
@@ -186,6 +189,7 @@ Status run_jobs(Worker *worker) {
         window.capacity = worker->concurrency * (worker->mode == MODE_ROW ? ROWS_PER_SLOT : 1);
         window.capacity = window.capacity < LARGEST_WINDOW ? window.capacity : LARGEST_WINDOW;
     }
+    worker->first_unanswered = 1;
     window.jobs = NEW(Job, window.capacity);
     Status status = answer_all(&window);
     if (window.runner) {

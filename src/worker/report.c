@@ -175,9 +175,12 @@ int worker_finish(Worker *worker, Status status) {
 }
 
 void worker_abandon(Worker *worker, const char *message) {
-    char position[48] = "";
+    char position[64] = "";
     char line[512];
-    if (worker->input.row)
+    if (worker->first_unanswered && worker->first_unanswered < worker->input.row)
+        snprintf(position, sizeof position, "rows %" PRIu64 " to %" PRIu64 ": ",
+                 worker->first_unanswered, worker->input.row);
+    else if (worker->input.row)
         snprintf(position, sizeof position, "row %" PRIu64 ": ", worker->input.row);
     snprintf(line, sizeof line, "%s%s%s%s", worker->name ? worker->name : "",
              worker->name ? ": " : "", position, message);
@@ -188,7 +191,7 @@ void worker_abandon(Worker *worker, const char *message) {
     /* From here on a damaged heap may stop us, but the message is out. */
     Output *output = &worker->output;
     bool is_text = format_is_text(output->format);
-    if (!worker->output_is_busy && !is_text) {
+    if (!worker->output_is_busy && !worker->is_flushing && !is_text) {
         put_owed_header(worker);
         if (pipes_write(output_take(output, false)) == OUTPUT_CLOSED)
             _exit(FAIL_FUNCTION);

@@ -122,3 +122,36 @@ def test_batches_in_flight(tmp_path):
     assert list(
         run(tmp_path, source, bytes([1, 2, 3, 4, 5]), mode="batch", batch_size=2).stdout
     ) == [3, 3, 7, 7, 5]
+
+
+def test_a_call_that_is_cancelled_before_it_starts_fails(tmp_path):
+    source = """
+        import asyncio
+        async def f(n):
+            for task in asyncio.all_tasks() - {asyncio.current_task()}:
+                task.cancel()
+            return n
+    """
+    result = run(tmp_path, source, bytes([1, 2, 3]))
+    assert (result.returncode, result.stdout) == (1, bytes([1]))
+    assert last_line(result) == "chudf: f: row 2: CancelledError"
+
+
+def test_a_crash_names_the_rows_that_were_in_flight(tmp_path):
+    source = "import ctypes\ndef f(ns): return ctypes.string_at(0) if 3 in ns else ns"
+    result = run(tmp_path, source, bytes([1, 2, 3, 4, 5]), mode="batch", batch_size=2)
+    assert result.stdout == bytes([1, 2])
+    assert "f: rows 3 to 4: crashed" in last_line(result)
+
+
+def test_a_global_process_pool_ends_silently(tmp_path):
+    source = """
+        import concurrent.futures
+        pool = None
+        def f(n):
+            global pool
+            pool = pool or concurrent.futures.ProcessPoolExecutor(1)
+            return pool.submit(abs, n).result()
+    """
+    result = run(tmp_path, source, bytes([1, 2]))
+    assert (result.returncode, result.stdout, result.stderr) == (0, bytes([1, 2]), "")

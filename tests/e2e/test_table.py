@@ -216,10 +216,9 @@ def test_a_file_that_fails_to_load_fails_any_structure(engine, format):
         (wrapper, "a UInt16"),
         (wrapper, "a Array(UInt8)"),
     ]:
+        command = f"{program.name} --format {format}"
         with pytest.raises(EngineError):
-            engine.query(
-                f"SELECT * FROM executable('{program.name} --format {format}', {format}, '{structure}')"
-            )
+            engine.query(f"SELECT * FROM executable('{command}', {format}, '{structure}')")
 
 
 def test_a_scalar_script_that_fails_to_load_writes_nothing(tmp_path):
@@ -234,3 +233,22 @@ def test_a_data_frame_is_not_taken_for_its_column_names(tmp_path):
     result = chudf("run", write_function(tmp_path, source, [], "String", pool=False, python=python))
     assert result.returncode == 1
     assert "yields its rows" in last_line(result)
+
+
+def test_rows_keep_their_order_while_another_thread_reads(tmp_path):
+    source = """
+        def f(rows: Iterator[str]) -> Iterator[list[int]]:
+            import sys, threading
+            sys.setswitchinterval(1e-5)
+            reader = threading.Thread(target=lambda: [time.sleep(0.005) for _ in rows])
+            reader.start()
+            n = 0
+            while reader.is_alive():
+                yield [n]
+                n += 1
+            print(n)
+    """
+    words = ["--input-format", "RowBinary", "--output-format", "TSV"]
+    row = b"\x80\x80\x04" + bytes(1 << 16)  # Each takes a read, and so a flush.
+    result = chudf("run", script(tmp_path, source), *words, input=row * 30)
+    assert result.stdout.split() == [b"[%d]" % n for n in range(int(result.stderr))]

@@ -62,11 +62,13 @@ typedef struct Worker {
     uint64_t rows_written;  /* As text. */
     PyObject *shared_block; /* Keeps the reader's memory alive for the arrays that point into it. */
     int64_t last_write_ms;
-    volatile bool output_is_busy; /* Half a row is being encoded, or a write is under way. */
+    volatile bool output_is_busy; /* Half a row is being encoded, or the output has ended. */
+    volatile bool is_flushing;
 
     /* For the report. Where `failed_row` is 0, the failure lies in the current row. */
     uint64_t failed_row;
     uint64_t failed_last_row;
+    uint64_t first_unanswered; /* With jobs: a crash lies between this row and the current one. */
     Buffer notes;
 } Worker;
 

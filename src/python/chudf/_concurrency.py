@@ -97,9 +97,14 @@ class Tasks(Runner):
         try:
             call.value = await self.callable(*call.arguments)
         except BaseException as error:
-            if call.number <= self.last_wanted:
-                self.fail(call, error)
-                self._cancel_unwanted()
+            self._end(call, error)
+        else:
+            self._end(call)
+
+    def _end(self, call: Call, error: BaseException | None = None) -> None:
+        if error is not None and call.number <= self.last_wanted:
+            self.fail(call, error)
+            self._cancel_unwanted()
         call.done = True
         del self.running[call]
         self._start_next()
@@ -113,6 +118,11 @@ class Tasks(Runner):
             self.loop.run_forever()
             timer.cancel()
             self.awaited = None
+        # A task that the function cancels before its first step never runs at all.
+        if not call.done and call in self.running and self.running[call].cancelled():
+            from asyncio import CancelledError
+
+            self._end(call, CancelledError())
         return call.done
 
     def close(self) -> None:

@@ -18,6 +18,14 @@ if TYPE_CHECKING:
     from _chudf import Spec
 
 _FUNCTION = type(lambda: None)
+_loaded: list[str] = []
+
+
+def order_modules_for_exit() -> None:
+    """Python empties the last module first, and a function's globals need their libraries."""
+    for name in _loaded:
+        if name in sys.modules:
+            sys.modules[name] = sys.modules.pop(name)
 
 
 def _execute(source: bytes | str, path: str) -> ModuleType:
@@ -27,6 +35,7 @@ def _execute(source: bytes | str, path: str) -> ModuleType:
         name = f"chudf_function_{name}"
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
+    _loaded.append(name)
     sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     code = compile_source(source, path)
     if {"stdin", "input", "fileinput"}.intersection(code.co_names):
@@ -54,6 +63,7 @@ def _load_code(spec: Spec) -> ModuleType:
     if "module" in python:
         sys.path.append(os.path.dirname(os.path.abspath(spec["path"])))
         __import__(python["module"])
+        _loaded.append(python["module"])
         return sys.modules[python["module"]]
     from textwrap import dedent
 
