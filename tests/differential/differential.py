@@ -35,8 +35,11 @@ def is_doubtful_in(format, column):
 
 
 def has_untyped_object(type):
-    """In JSON text, a Dynamic's Map or named Tuple cannot be told from a JSON value."""
-    inside = [part for outer in type.walk() if outer.kind == "dynamic" for part in outer.walk()]
+    """In JSON text, a Map or named Tuple cannot be told from a JSON member beside it."""
+    holders = [
+        t for t in type.walk() if t.kind == "dynamic" or (t.kind == "variant" and t.has("json"))
+    ]
+    inside = [part for holder in holders for part in holder.walk()]
     return any(part.kind == "map" or (part.kind == "tuple" and part.names) for part in inside)
 
 
