@@ -121,3 +121,12 @@ def test_plain_row_binary_names_the_missing_cast(engine, define, pool):
     assert f"input {'stalls' if pool else 'ends'} inside argument c1 (Array(UInt64))" in str(
         error.value
     )
+
+
+def test_a_time_that_the_clocks_skip_is_refused(oracle, tmp_path):
+    arguments = ["DateTime('Europe/Berlin')"]
+    path = write_function(tmp_path, "def f(t): return t.hour", arguments, "UInt8", pool=False)
+    rows = oracle.query("SELECT arrayJoin(['2024-03-31 03:30:00', '2024-03-31 02:30:00'])", TYPED)
+    result = chudf("run", path, "--output-format", "TSV", input=rows)
+    assert (result.returncode, result.stdout) == (3, b"3\n")
+    assert "CAST(c1 AS DateTime('Europe/Berlin'))" in last_line(result)

@@ -76,7 +76,11 @@ def _text_to_moment(declared: Type) -> Callable[[Any], bytes]:
         moment: datetime = parse_moment(text)
         if not moment.tzinfo and not declared.zone:
             raise NeedsZone
-        return codec.encode(moment)
+        data = codec.encode(moment)
+        # ClickHouse and Python move a time that the clocks skip in opposite directions.
+        if not moment.tzinfo and codec.decode(data).time() != moment.time():
+            raise ValueError("skipped")
+        return data
 
     return convert
 

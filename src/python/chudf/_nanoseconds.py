@@ -23,7 +23,7 @@ def nanosecond_of(value: object) -> int:
 def digits_to_add(value: Any) -> int | None:
     """To the fields of the base class. None if pandas holds a value that overflows those."""
     field = datetime.year if isinstance(value, datetime) else timedelta.days
-    is_held = getattr(value, field.__name__) == field.__get__(value)  # type: ignore[attr-defined]
+    is_held = getattr(value, field.__name__) == field.__get__(value)
     return nanosecond_of(value) if is_held else None
 
 
