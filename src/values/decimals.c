@@ -17,7 +17,7 @@ static PyObject *digits_of(Codec *codec, PyObject *value) {
         return ((PyTypeObject *)codec->maker)->tp_str(value);
     if (PyUnicode_Check(value))
         return Py_NewRef(value);
-    if (PyIndex_Check(value))
+    if (PyIndex_Check(value) && !is_null(value))
         return PyNumber_ToBase(value, 10);
     /* str, because the repr of NumPy's floats names their class. */
     return is_real_number(value) ? PyObject_Str(value) : NULL;

@@ -65,7 +65,7 @@ static PyObject *whole_number(PyObject *value) {
     if (is_numpy_bool(value))
         return PyLong_FromLong(PyObject_IsTrue(value));
     if (PyIndex_Check(value))
-        return PyNumber_Index(value);
+        return is_null(value) ? NULL : PyNumber_Index(value);
     /* The float goes first, as int() of Decimal("1e999999999") would take hours. */
     if (!is_real_number(value) || !isfinite(PyFloat_AsDouble(value)) || PyErr_Occurred())
         return NULL;

@@ -1,6 +1,14 @@
 /* Nullable and Nothing. */
 #include "chudf/values/families.h"
 
+bool is_masked_scalar(PyObject *array) {
+    OWNED empty = PyTuple_New(0);
+    OWNED item = empty ? PyObject_GetItem(array, empty) : NULL;
+    if (!item)
+        PyErr_Clear();
+    return item && is_python_class(item, "MaskedConstant");
+}
+
 static PyObject *decode_nullable(Codec *codec, Cursor *at) {
     return cursor_byte(at) ? Py_NewRef(Py_None) : codec_decode(codec->children[0], at);
 }

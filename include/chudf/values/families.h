@@ -106,10 +106,14 @@ static inline bool is_numpy_bool(PyObject *value) {
  * complex numbers, and gives NaN for a masked value. */
 bool is_real_number(PyObject *value);
 
+/* For a numpy.ma.MaskedArray: whether it has no dimensions, and its one value is masked. */
+COLD bool is_masked_scalar(PyObject *array);
+
 /* Whether the value is None, or one of the missing values of pandas and NumPy. */
 static inline bool is_null(PyObject *value) {
     return value == Py_None || is_python_class(value, "NAType") ||
-           is_python_class(value, "NaTType") || is_python_class(value, "MaskedConstant");
+           is_python_class(value, "NaTType") || is_python_class(value, "MaskedConstant") ||
+           (is_python_class(value, "MaskedArray") && is_masked_scalar(value));
 }
 
 /* A list of the items of an iterable. One that can be read only once is refused while a Variant
