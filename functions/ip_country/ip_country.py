@@ -1,4 +1,6 @@
 #!/usr/bin/env chudf
+import asyncio
+import atexit
 import functools
 import os
 from ipaddress import IPv4Address
@@ -12,7 +14,10 @@ from chudf import udf
 @functools.cache
 def session() -> aiohttp.ClientSession:
     """Made on first use, inside the worker's event loop. All calls share its connections."""
-    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30))
+    shared = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=30))
+    loop = asyncio.get_running_loop()
+    atexit.register(lambda: loop.run_until_complete(shared.close()))
+    return shared
 
 
 @udf(concurrency=32)
