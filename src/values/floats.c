@@ -1,10 +1,25 @@
-/* Float64, Float32 and BFloat16, which is the upper half of a Float32. */
+/* Float64, Float32 and BFloat16, which is the upper half of a Float32.
+ * lookup: for keys, a dict from a NaN's bits to its object. */
 #include "chudf/values/families.h"
 
 #include <math.h>
 
 static PyObject *decode_float(Codec *codec, Cursor *at) {
     return PyFloat_FromDouble(take_float(at, codec->type->width));
+}
+
+/* NaN equals nothing, so a dict sees a duplicate only if it is the same object. */
+static PyObject *decode_key(Codec *codec, Cursor *at) {
+    enum { MOST_NANS = 1024 };
+    uint64_t bits = load_unsigned(*at, codec->type->width);
+    OWNED number = decode_float(codec, at);
+    if (!number || !isnan(PyFloat_AS_DOUBLE(number)))
+        return disown(&number);
+    if (PyDict_GET_SIZE(codec->lookup) > MOST_NANS)
+        PyDict_Clear(codec->lookup);
+    OWNED key = PyLong_FromUnsignedLongLong(bits);
+    PyObject *first = key ? PyDict_SetDefault(codec->lookup, key, number) : NULL;
+    return first ? Py_NewRef(first) : NULL;
 }
 
 static PyObject *decode_reusing(Codec *codec, Cursor *at) {
@@ -82,6 +97,11 @@ static Status encode_float(Codec *codec, PyObject *value, Buffer *out) {
 Status float_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
     codec->decode = decode_float;
     codec->encode = encode_float;
+    if (codec->traits & TRAIT_HASHABLE) {
+        codec->decode = decode_key;
+        codec->lookup = PyDict_New();
+        return status_of(codec->lookup);
+    }
     if (codec->traits & TRAIT_SHORT_LIVED) {
         prepare_spares(codec, 1);
         codec->decode = decode_reusing;

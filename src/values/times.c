@@ -171,7 +171,10 @@ static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
         return put_ticks(codec, value, days_of(value), 1, out);
     OWNED converted = NULL;
     PyObject *time = value;
-    if (UNLIKELY(is_span ? !PyDelta_Check(value) : !PyDateTime_Check(value))) {
+    /* pandas may leave the base class's fields of a Timedelta empty. */
+    bool is_plain_span =
+        PyDelta_CheckExact(value) || Py_IS_TYPE(value, (PyTypeObject *)codec->maker);
+    if (UNLIKELY(is_span ? !is_plain_span : !PyDateTime_Check(value))) {
         if (PyIndex_Check(value) && !PyBool_Check(value) && is_real_number(value))
             return integer_encode(codec, value, out);
         converted = python_call("chudf._times", is_span ? "as_span" : "as_moment", "(O)", value);

@@ -34,3 +34,17 @@ def test_pandas_keeps_a_members_nan_apart_from_null(engine, define, type):
     f = define(source, [type], type, python={"mode": "batch", "venv": VENV})
     value = f"arrayJoin([CAST(nan AS {type}), CAST(NULL AS {type})])"
     assert engine.text(f"SELECT {f}({value})") == "nan\n\\N"
+
+
+def test_the_first_of_two_nan_keys_wins(engine, define):
+    f = define("def f(x): return repr(x)", ["Map(Float32, UInt8)"], "String")
+    assert (
+        engine.text(f"SELECT {f}(CAST(map(nan, 1, nan, 2) AS Map(Float32, UInt8)))") == "{nan: 1}"
+    )
+
+
+def test_text_prefers_a_date_to_a_string_inside_containers_too(engine, define):
+    type = "Variant(Array(String), Array(Tuple(String)), Nested(a Date))"
+    f = define("def f(x): return repr(x)", [type], "String", format="TabSeparated")
+    value = f"CAST(CAST([tuple('2020-01-02')] AS Nested(a Date)) AS {type})"
+    assert engine.text(f"SELECT {f}({value})") == "[{'a': datetime.date(2020, 1, 2)}]"

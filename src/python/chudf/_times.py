@@ -6,7 +6,7 @@ import re
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
 from _chudf import ConversionError, UsageError
-from chudf._nanoseconds import NanoDatetime, NanoTimedelta
+from chudf._nanoseconds import NanoDatetime, NanoTimedelta, total_nanoseconds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,6 +94,8 @@ def as_span(value: Any) -> timedelta | None:
     try:
         if isinstance(value, str):
             return parse_span(value)
+        if isinstance(value, timedelta):
+            return NanoTimedelta.from_nanoseconds(total_nanoseconds(value))
         # Years and months differ in length.
         if _is_numpy(value, "timedelta64") and not value.dtype.name.endswith(("[Y]", "[M]")):
             nanoseconds = value.astype("m8[ns]")

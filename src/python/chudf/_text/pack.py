@@ -172,15 +172,19 @@ def _best_member(
     return fallback
 
 
-def _members(type: Type, dialect: str) -> list[tuple[bytes, Type]]:
-    def rank(entry: tuple[bytes, Type]) -> tuple[int, int]:
-        member = wire.without_null(entry[1])
-        if dialect == LITERAL and member.kind == "string":
-            return -1, 0
-        place = _PREFERENCE.index(member.kind) if member.kind in _PREFERENCE else len(_PREFERENCE)
-        return place, -member.width if member.kind == "float" else member.width
+def _rank(type: Type, dialect: str) -> list[tuple[int, int]]:
+    """Containers of one kind compare by what they hold."""
+    type = wire.without_null(type)
+    if dialect == LITERAL and type.kind == "string":
+        return [(-1, 0)]
+    place = _PREFERENCE.index(type.kind) if type.kind in _PREFERENCE else len(_PREFERENCE)
+    inner = [rank for child in type.children for rank in _rank(child, dialect)]
+    return [(place, -type.width if type.kind == "float" else type.width), *inner]
 
-    return sorted(((bytes([i]), member) for i, member in enumerate(type.children)), key=rank)
+
+def _members(type: Type, dialect: str) -> list[tuple[bytes, Type]]:
+    members = [(bytes([i]), member) for i, member in enumerate(type.children)]
+    return sorted(members, key=lambda entry: _rank(entry[1], dialect))
 
 
 def _variant(type: Type, dialect: str) -> Pack:
