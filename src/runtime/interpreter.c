@@ -71,6 +71,8 @@ static Status add_python_path(void) {
     return OK;
 }
 
+static PyObject *first_modules;
+
 Status interpreter_start(const char *executable, const char *program,
                          PyObject *(*create_module)(void)) {
     add_frozen_modules();
@@ -83,6 +85,7 @@ Status interpreter_start(const char *executable, const char *program,
                     executable, status.err_msg ? status.err_msg : "no reason given");
     /* Sparing the collector Python's own objects shortens both the start and the exit. */
     Py_XDECREF(python_call("gc", "freeze", "()"));
+    first_modules = PyDict_Copy(PyImport_GetModuleDict());
     return add_python_path();
 }
 
@@ -102,9 +105,51 @@ void interpreter_settle(void) {
 
 void interpreter_collect(void) { PyGC_Collect(); }
 
+/* The user's file, if it has imported nothing that Python had not. Then no atexit handler, thread
+ * or library has anything to finish. */
+static PyObject *only_user_module(void) {
+    PyObject *name, *module, *found = NULL;
+    if (!first_modules || PyDict_GetItemString(first_modules, "atexit") ||
+        PyDict_GetItemString(first_modules, "threading"))
+        return NULL;
+    for (Py_ssize_t position = 0;
+         PyDict_Next(PyImport_GetModuleDict(), &position, &name, &module);) {
+        const char *text = PyUnicode_Check(name) ? PyUnicode_AsUTF8(name) : NULL;
+        if (!text || !PyModule_Check(module))
+            return NULL;
+        bool is_ours = strncmp(text, "chudf.", strlen("chudf.")) == 0 ||
+                       strcmp(text, "chudf") == 0 || strcmp(text, "_chudf") == 0 ||
+                       strcmp(text, "gc") == 0 || strcmp(text, "faulthandler") == 0;
+        if (is_ours || PyDict_GetItem(first_modules, name))
+            continue;
+        if (found || !PyDict_GetItemString(PyModule_GetDict(module), "__file__"))
+            return NULL;
+        found = module;
+    }
+    return found;
+}
+
+/* Closes the module's files, and spares a short run the rest of Python's finalisation. */
+static void finish_only(PyObject *module) {
+    PyDict_Clear(PyModule_GetDict(module));
+    PyGC_Collect();
+    static const char *const STREAMS[] = {"stdout", "stderr", "__stdout__", "__stderr__"};
+    for (size_t i = 0; i < COUNT_OF(STREAMS); i++) {
+        PyObject *stream = PySys_GetObject(STREAMS[i]);
+        Py_XDECREF(stream ? PyObject_CallMethod(stream, "flush", NULL) : NULL);
+        PyErr_Clear();
+    }
+}
+
 void interpreter_stop(void) {
     if (!Py_IsInitialized())
         return;
+    PyErr_Clear();
+    PyObject *module = is_settled ? NULL : only_user_module();
+    if (module) {
+        finish_only(module);
+        return;
+    }
     PyErr_Clear();
     if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
         Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "()"));

@@ -10,10 +10,12 @@ enum {
     LARGEST_ENTRY = MOST_BYTES / 16,
     BUCKETS_PER_ENTRY = 4,  /* Most misses then end at an empty bucket. */
     SIZE_STEP = 64,         /* So that an evicted entry's memory usually fits the new one. */
-    SAMPLE_MASK = 31,       /* One key in 32. */
-    REVIEW_EVERY = 1 << 14, /* Look-ups. */
-    CHEAP_REVIEW_MS = 16,   /* So a row takes about a microsecond at most. */
-    RARE_HITS = 32,         /* Fewer than one in this many save less than the misses cost. */
+    REVIEW_EVERY = 1 << 13, /* Look-ups. */
+    CHEAP_REVIEW_MS = 8,    /* So a row takes about a microsecond at most. */
+    REST_ROWS = 24 * REVIEW_EVERY,
+    REST_LOOK_EVERY = 256, /* Rows. If they take WAKE_MS, the calls are no longer cheap. */
+    WAKE_MS = 20,
+    RARE_HITS = 32, /* Fewer than one in this many save less than the misses cost. */
 };
 
 typedef struct Entry {
@@ -37,7 +39,7 @@ struct Cache {
     size_t bytes;
 
     /* Since the last review. */
-    uint32_t sample_mask;
+    uint32_t rest_left;
     uint32_t lookups;
     uint32_t hits;
     uint32_t evictions;
@@ -56,20 +58,30 @@ Cache *cache_new(size_t most_entries) {
 static COLD void review(Cache *cache) {
     int64_t now = now_ms();
     bool is_cheap = now - cache->reviewed_ms < CHEAP_REVIEW_MS;
-    cache->sample_mask = is_cheap && cache->hits * RARE_HITS < cache->evictions ? SAMPLE_MASK : 0;
+    cache->rest_left = is_cheap && cache->hits * RARE_HITS < cache->evictions ? REST_ROWS : 0;
     cache->lookups = cache->hits = cache->evictions = 0;
     cache->reviewed_ms = now;
 }
 
-static inline bool is_passed_over(const Cache *cache, const CacheKey *key) {
-    return (key->hash >> 32 & cache->sample_mask) != 0;
+static COLD void look_while_resting(Cache *cache) {
+    int64_t now = now_ms();
+    if (now - cache->reviewed_ms >= WAKE_MS)
+        cache->rest_left = 0;
+    cache->reviewed_ms = now;
+}
+
+bool cache_is_resting(Cache *cache) {
+    if (cache->rest_left == 0)
+        return false;
+    if (UNLIKELY(--cache->rest_left % REST_LOOK_EVERY == 0))
+        look_while_resting(cache);
+    return true;
 }
 
 bool cache_get(Cache *cache, const CacheKey *key, Slice *result) {
     if (UNLIKELY(++cache->lookups == REVIEW_EVERY))
         review(cache);
-    if (is_passed_over(cache, key))
-        return false;
+
     for (Entry *entry = cache->buckets[key->hash & cache->mask]; entry;
          entry = entry->next_in_bucket) {
         if (entry->hash == (uint32_t)key->hash && entry->types == key->types &&
@@ -116,7 +128,7 @@ static Entry *evict(Cache *cache) {
     return victim;
 }
 
-static __attribute__((noinline)) void add(Cache *cache, const CacheKey *key, Slice result) {
+void cache_put(Cache *cache, const CacheKey *key, Slice result) {
     size_t size =
         (sizeof(Entry) + key->bytes.size + result.size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
     if (size > LARGEST_ENTRY)
@@ -147,9 +159,4 @@ static __attribute__((noinline)) void add(Cache *cache, const CacheKey *key, Sli
     cache->bytes += size;
     if (UNLIKELY(++cache->entries * BUCKETS_PER_ENTRY > cache->mask + 1))
         grow(cache);
-}
-
-void cache_put(Cache *cache, const CacheKey *key, Slice result) {
-    if (!is_passed_over(cache, key))
-        add(cache, key, result);
 }

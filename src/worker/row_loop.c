@@ -41,7 +41,7 @@ static ALWAYS_INLINE Status answer_with_options(Worker *worker, size_t count) {
         return OK;
     }
     CacheKey key;
-    Cache *cache = worker->cache;
+    Cache *cache = worker->cache && !cache_is_resting(worker->cache) ? worker->cache : NULL;
     if (cache) {
         Slice known;
         key = arguments_key(worker);

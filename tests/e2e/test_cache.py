@@ -51,6 +51,13 @@ def test_large_entries_are_bounded_in_bytes(tmp_path):
     ]
 
 
+def test_hits_return_after_a_long_run_of_misses(engine, define):
+    f = define(COUNTER, ["UInt64"], "UInt64", deterministic=1, pool_size=1, python={"cache": 100})
+    calls = f"SELECT {f}(if(number < 100000, number, 0)) AS call, number FROM numbers(700000)"
+    query = f"SELECT uniqExactIf(call, number >= 500000) FROM ({calls}) SETTINGS max_threads = 1"
+    assert engine.rows(query) == [[1]]
+
+
 def test_a_failed_call_is_not_remembered(tmp_path):
     source = COUNTER.replace("return next(calls)", "return 10 // (next(calls) - 1)")
     assert answers(tmp_path, bytes(3), source=source, cache=5, on_error="default") == [0, 10, 10]

@@ -94,6 +94,14 @@ def test_globals_last_and_unclosed_files_are_flushed(tmp_path):
     assert (tmp_path / "log").read_text() == "1,2,"
 
 
+def test_a_file_that_imports_nothing_is_flushed_too(tmp_path):
+    source = "log = open(__file__ + '.log', 'w')\n"
+    source += "def f(n): return print(n, end='') or log.write('x')"
+    result = chudf("run", descriptor(tmp_path, source), input=b"\1\2")
+    assert (result.returncode, result.stderr) == (0, "12")
+    assert (tmp_path / "f.py.log").read_text() == "xx"
+
+
 def test_a_script_runs_through_a_link_with_an_empty_environment(tmp_path):
     script = tmp_path / "real" / "double.py"
     script.parent.mkdir()

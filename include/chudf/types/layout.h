@@ -28,7 +28,7 @@ MUST_USE Status value_check_part(Reader *reader, const Type *type, int depth,
 void value_skip_compound(Cursor *at, const Type *type);
 
 /* Steps over one validated value and returns its bytes. */
-static inline Slice value_take(Cursor *at, const Type *type) {
+static ALWAYS_INLINE Slice value_take(Cursor *at, const Type *type) {
     Cursor start = *at;
     if (type->width)
         *at += type->width;

@@ -1,6 +1,4 @@
-/* Encoded results by argument bytes. Bounded in entries and in bytes; evicts by the clock rule.
- * While it is full, nearly always misses, and calls are cheap, it only keeps a sample of the keys.
- */
+/* Encoded results by argument bytes. Bounded in entries and in bytes; evicts by the clock rule. */
 #pragma once
 
 #include "chudf/base/slice.h"
@@ -18,6 +16,10 @@ static inline CacheKey cache_key(Slice bytes, const void *types) {
 }
 
 Cache *cache_new(size_t most_entries);
+
+/* Whether to skip the cache for this row. It rests for a while when it is full, nearly always
+ * misses, and the calls are so cheap that a miss slows them. */
+bool cache_is_resting(Cache *cache);
 
 /* The result lasts until the next cache_put. */
 bool cache_get(Cache *cache, const CacheKey *key, Slice *result);
