@@ -82,7 +82,7 @@ C_FILES = $(shell find src include tests -name '*.[ch]')
 
 lint:
 	clang-format --dry-run -Werror $(C_FILES)
-	$(MAKE) -j2 $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	$(MAKE) -k -j2 $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy

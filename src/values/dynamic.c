@@ -60,12 +60,6 @@ static const Type *infer_type(Codec *codec, PyObject *value) {
         return real;
     if (PyBool_Check(value))
         return boolean;
-    /* An empty array that was a Map's key came as (). ClickHouse reads "()" in text as a String. */
-    const Type *empty_array;
-    if (codec->traits & TRAIT_HASHABLE && PyTuple_CheckExact(value) &&
-        PyTuple_GET_SIZE(value) == 0 &&
-        type_array(type_with_code(CODE_NOTHING), &empty_array) == OK)
-        return empty_array;
     OWNED type = python_call("chudf._members", "dynamic_type", "(OO)", value,
                              codec->helper ? codec->helper : Py_None);
     return type ? type_from_object(type) : NULL;

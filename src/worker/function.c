@@ -37,7 +37,9 @@ Codec *worker_codec_of(PyObject *column, unsigned traits) {
 }
 
 static bool read_fields(PyObject *columns, FieldList *fields) {
-    for (Py_ssize_t i = 0; columns && i < PyList_Size(columns); i++) {
+    if (!columns)
+        return false;
+    for (Py_ssize_t i = 0; i < PyList_Size(columns); i++) {
         const Type *type = type_of(PyList_GET_ITEM(columns, i));
         if (type)
             field_list_add(fields, text_of(PyList_GET_ITEM(columns, i), "name"), type);

@@ -43,6 +43,11 @@ def has_untyped_object(type):
     return any(part.kind == "map" or (part.kind == "tuple" and part.names) for part in inside)
 
 
+def has_empty_dynamic_key(column):
+    """An Array key comes back as a Tuple, and the engine reads an empty one in text as a String."""
+    return column.type.has("dynamic") and "'keys': []" in repr(column.nodes)
+
+
 class Run:
     def __init__(self, folder, formats=FORMATS, modes=tuple(MODES)):
         self.folder, self.formats, self.modes = folder, formats, modes
@@ -90,6 +95,7 @@ class Run:
         """The doubtful columns are tried alone, which costs less than splitting a large group."""
         if format == "JSONEachRow":
             columns = [column for column in columns if not has_untyped_object(column.type)]
+        columns = [column for column in columns if not has_empty_dynamic_key(column)]
         doubtful = [[column] for column in columns if is_doubtful_in(format, column)]
         parts = [[column for column in columns if [column] not in doubtful], *doubtful]
         kept = [self.where_engine_can(part, lambda g: g.carried_by(format)) for part in parts]

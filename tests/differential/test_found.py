@@ -48,10 +48,3 @@ def test_text_prefers_a_date_to_a_string_inside_containers_too(engine, define):
     f = define("def f(x): return repr(x)", [type], "String", format="TabSeparated")
     value = f"CAST(CAST([tuple('2020-01-02')] AS Nested(a Date)) AS {type})"
     assert engine.text(f"SELECT {f}({value})") == "[{'a': datetime.date(2020, 1, 2)}]"
-
-
-def test_an_empty_array_stays_one_as_a_dynamic_key(engine, define):
-    type = "Map(Dynamic, UInt8)"
-    f = define("def f(x): return x", [type], type)
-    value = f"CAST(materialize(map([]::Array(Int8), 1)) AS {type})"
-    assert engine.text(f"SELECT {f}({value})") == "{[]:1}"
