@@ -141,6 +141,18 @@ static void finish_only(PyObject *module) {
     }
 }
 
+static PyObject *abandon_threads(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing)) {
+    threads_become_daemons();
+    Py_RETURN_NONE;
+}
+
+static void stop_waiting_for_threads(void) {
+    static PyMethodDef definition = {"abandon_threads", abandon_threads, METH_NOARGS, NULL};
+    OWNED abandon = PyCFunction_New(&definition, NULL);
+    if (abandon)
+        Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "(O)", abandon));
+}
+
 void interpreter_stop(void) {
     if (!Py_IsInitialized())
         return;
@@ -152,7 +164,7 @@ void interpreter_stop(void) {
     }
     PyErr_Clear();
     if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
-        Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "()"));
+        stop_waiting_for_threads();
     PyErr_Clear();
     if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._load"))
         Py_XDECREF(python_call("chudf._load", "order_modules_for_exit", "()"));

@@ -161,6 +161,18 @@ static ALWAYS_INLINE PyObject *call_directly(PyObject *callable, PyObject **argu
     return PyObject_Vectorcall(callable, arguments, flagged, NULL);
 }
 
+/* From Python 3.15, the exit repeats threading._shutdown until only daemon threads are left. */
+static inline void threads_become_daemons(void) {
+#if PY_VERSION_HEX >= 0x030F0000
+    /* The _PyThreadState_WHENCE_ values, which pystate.h shows only to CPython itself. */
+    enum { THREADING = 3, THREADING_DAEMON = 6 };
+    PyThreadState *thread = PyInterpreterState_ThreadHead(PyInterpreterState_Get());
+    for (; thread; thread = PyThreadState_Next(thread))
+        if (thread->_whence == THREADING)
+            thread->_whence = THREADING_DAEMON;
+#endif
+}
+
 static inline struct _frozen frozen_entry(const char *name, const unsigned char *code, int size,
                                           bool is_package) {
 #if PY_VERSION_HEX >= 0x030B0000
