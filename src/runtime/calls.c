@@ -18,6 +18,13 @@ PyObject *python_call(const char *module, const char *name, const char *format, 
     return function ? PyObject_Call(function, arguments, NULL) : NULL;
 }
 
+PyObject *call_method(PyObject *object, MethodName *name, PyObject *argument) {
+    if (!name->interned)
+        name->interned = PyUnicode_InternFromString(name->text);
+    return name->interned ? PyObject_CallMethodObjArgs(object, name->interned, argument, NULL)
+                          : NULL;
+}
+
 static inline bool is_ascii(Slice bytes) {
     uint64_t seen = 0;
     if (bytes.size < 8) {

@@ -29,11 +29,15 @@ static Job *filling(Window *window) {
     return &window->jobs[(window->oldest + window->in_flight) % window->capacity];
 }
 
+static MethodName submit_method = {.text = "submit"};
+static MethodName wait_method = {.text = "wait"};
+static MethodName result_method = {.text = "result"};
+
 static Status finish_oldest(Window *window) {
     Worker *worker = window->worker;
     Job *job = &window->jobs[window->oldest];
     for (bool done = !job->handle; !done;) {
-        OWNED answer = PyObject_CallMethod(window->runner, "wait", "O", job->handle);
+        OWNED answer = call_method(window->runner, &wait_method, job->handle);
         if (!answer) {
             worker->failed_row = job->first_row;
             worker->failed_last_row = worker->input.row;
@@ -43,7 +47,7 @@ static Status finish_oldest(Window *window) {
         if (!done)
             TRY(worker_pause(worker));
     }
-    OWNED result = job->handle ? PyObject_CallMethod(job->handle, "result", NULL) : NULL;
+    OWNED result = job->handle ? call_method(job->handle, &result_method, NULL) : NULL;
     Py_CLEAR(job->handle);
     window->oldest = (window->oldest + 1) % window->capacity;
     window->in_flight--;
@@ -81,7 +85,7 @@ static Status submit(Window *window) {
             TRY(finish_in_flight(window));
             return call_now(window, job);
         }
-        job->handle = PyObject_CallMethod(window->runner, "submit", "(O)", arguments);
+        job->handle = call_method(window->runner, &submit_method, arguments);
         if (!job->handle)
             return exception_to_status(NULL);
     }

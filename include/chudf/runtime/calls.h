@@ -9,6 +9,16 @@ PyObject *python_import(const char *module, const char *name);
 /* module.name(...). `format` is Py_BuildValue's, in parentheses. */
 PyObject *python_call(const char *module, const char *name, const char *format, ...);
 
+/* For a method that is called for each row. A new str each time would miss CPython's cache of
+ * methods, and fill it with copies of the name. */
+typedef struct MethodName {
+    const char *text;
+    PyObject *interned;
+} MethodName;
+
+/* object.name(argument), or object.name() for NULL. */
+PyObject *call_method(PyObject *object, MethodName *name, PyObject *argument);
+
 /* Invalid UTF-8 becomes lone surrogates, and text_bytes turns them back. */
 PyObject *text_from_bytes(Slice bytes);
 
