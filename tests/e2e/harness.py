@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import pwd
 import subprocess
 import textwrap
 import time
@@ -13,6 +14,8 @@ from engine import BUILD, DEPS
 BINARY = BUILD / "chudf"
 # A venv of the binary's Python version that has NumPy and the other optional libraries.
 VENV = Path(os.environ.get("CHUDF_TEST_VENV", DEPS / "venv"))
+# The tests' engine runs as we do, even on a machine that has a clickhouse user.
+SERVER_USER = os.environ["CHUDF_USER"] = pwd.getpwuid(os.getuid()).pw_name
 
 TYPED = "RowBinaryWithNamesAndTypes"
 BINARY_FORMATS = ("RowBinary", "RowBinaryWithNames", TYPED, "Native")

@@ -95,6 +95,8 @@ def test_what_another_user_cannot_read(tmp_path):
     assert f"user nobody cannot read {path}; move it out of" in findings(
         path, "--user=nobody", status=1
     )
+    result = chudf("check", path, env={"CHUDF_USER": "nobody"})
+    assert f"user nobody cannot read {path}".encode() in result.stdout
 
 
 def test_every_target_is_reported(tmp_path):

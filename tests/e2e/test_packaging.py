@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from engine import ROOT
-from harness import BINARY, VENV
+from harness import BINARY, SERVER_USER, VENV
 
 TOTAL = """\
 from chudf import UInt64, udf
@@ -31,7 +31,7 @@ def assert_serves_the_engine(programs, oracle, folder):
     rows = oracle.query("SELECT [1, 2, 3]::Array(UInt64)", "RowBinary")
     answer = run(programs / "chudf", "run", folder / "packaged.py", input=rows, env={}, cwd="/")
     assert answer == oracle.query("SELECT 6::UInt64", "RowBinary")
-    run(programs / "chudf", "install", *place, env={}, cwd=folder)
+    run(programs / "chudf", "install", *place, "--user", SERVER_USER, env={}, cwd=folder)
     try:
         oracle.reload()
         assert oracle.text("SELECT total([4, 5])") == "9"

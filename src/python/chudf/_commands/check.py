@@ -189,7 +189,7 @@ def main(args: list[str]) -> int:
         help=f"the server's user_scripts_path ({DEFAULT_SCRIPTS}, else the descriptor's folder)",
     )
     parser.add_argument("--venv", metavar="D", help="the environment of a .py target")
-    parser.add_argument("--user", help="who the server runs as (clickhouse)")
+    parser.add_argument("--user", help="who the server runs as ($CHUDF_USER, or clickhouse)")
     options = parser.parse_intermixed_args(args)
 
     checker = Checker(options.scripts_dir, options.venv, server_user(options.user))

@@ -32,7 +32,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
     )
     layout.add_folder_options(parser)
     parser.add_argument("--venv", metavar="D", help="the environment that the functions run in")
-    parser.add_argument("--user", help="who the server runs as (clickhouse)")
+    parser.add_argument("--user", help="who the server runs as ($CHUDF_USER, or clickhouse)")
     return parser.parse_intermixed_args(args)
 
 

@@ -67,6 +67,7 @@ class ServerUser:
 
 def server_user(name: str | None) -> ServerUser | None:
     """None on a machine without the default user."""
+    name = name or os.environ.get("CHUDF_USER")
     try:
         return ServerUser(pwd.getpwnam(name or DEFAULT_USER))
     except KeyError:
