@@ -42,7 +42,7 @@ def test_a_good_function_is_not_called(tmp_path):
 )
 def test_errors(tmp_path, source, options, message):
     path = write_function(tmp_path, source, ["UInt8"], "UInt8", **options)
-    assert message in findings(path, status=1)
+    assert message in findings(path, "--scripts-dir", tmp_path, status=1)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_first_lines(tmp_path, first_line, message):
     path = write_function(tmp_path, "", ["UInt8"], "UInt8", execute_direct=1, command="f.py")
     (tmp_path / "f.py").write_bytes(f"{first_line}\n{ECHO}".encode())
     (tmp_path / "f.py").chmod(0o755)
-    assert message in findings(path, status=1)
+    assert message in findings(path, "--scripts-dir", tmp_path, status=1)
 
 
 def test_a_general_link_and_a_descriptor_out_of_reach(tmp_path):
