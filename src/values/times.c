@@ -132,14 +132,12 @@ static __int128_t wall_nanoseconds(PyObject *moment) {
 }
 
 static bool subtract_offset(Codec *codec, PyObject *moment, __int128_t *total) {
-    static PyObject *utcoffset;
+    static MethodName utcoffset = {.text = "utcoffset"};
     const PyDateTime_DateTime *fields = (PyDateTime_DateTime *)moment;
     PyObject *zone = fields->hastzinfo ? fields->tzinfo : codec->helper;
     if (!zone || zone == PyDateTime_TimeZone_UTC)
         return true;
-    if (!utcoffset)
-        utcoffset = PyUnicode_InternFromString("utcoffset");
-    OWNED offset = utcoffset ? PyObject_CallMethodOneArg(zone, utcoffset, moment) : NULL;
+    OWNED offset = call_method(zone, &utcoffset, moment);
     if (!offset || !PyDelta_Check(offset))
         return false;
     *total -= span_nanoseconds(offset);
