@@ -29,9 +29,10 @@ def main() -> None:
         name = ".".join(
             (path.parent if is_package else path.with_suffix("")).relative_to(root).parts
         )
-        code = ",".join(map(str, bytecode(path, name)))
-        print(f"static const unsigned char code{index}[] = {{{code}}};")
-        entries.append(f'{{"{name}", code{index}, sizeof code{index}, {int(is_package)}}}')
+        # A C compiler reads one string many times faster than a list of numbers.
+        code = "".join(f"\\{byte:o}" for byte in bytecode(path, name))
+        print(f'static const unsigned char code{index}[] = "{code}";')
+        entries.append(f'{{"{name}", code{index}, sizeof code{index} - 1, {int(is_package)}}}')
     print(f"const FrozenModule FROZEN_MODULES[] = {{{', '.join(entries)}}};")
     print(f"const size_t FROZEN_MODULE_COUNT = {len(entries)};")
 

@@ -36,10 +36,10 @@ def imported_parts(path):
                 yield from re.findall(r"^chudf\.(\w+)", name)
 
 
-def test_the_worker_imports_no_tool():
+def test_python_imports_only_the_parts_above():
     rank = ranks("### The Python package")
-    assert {"_deploy", "_commands"} <= set(rank)
+    assert set(rank) == {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
     for path in PACKAGE.rglob("*.py"):
-        own = rank.get(path.relative_to(PACKAGE).parts[0].removesuffix(".py"), 0)
+        own = rank[path.relative_to(PACKAGE).parts[0]]
         for part in imported_parts(path):
             assert rank.get(part, 0) <= own, f"{path} imports {part}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any, TypedDict, final
 
-from chudf._forms import Form
+from chudf._values.forms import Form
 from chudf._yql.nodes import Node
 
 VERSION: str

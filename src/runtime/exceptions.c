@@ -62,7 +62,8 @@ Status exception_to_status(const char *subject) {
     if (subject)
         buffer_printf(&message, "%s%s: ", subject, before.path);
     OWNED report =
-        status == OK ? python_call("chudf._report", "describe_exception", "(O)", exception) : NULL;
+        status == OK ? python_call("chudf._function.report", "describe_exception", "(O)", exception)
+                     : NULL;
     if (report) {
         put_text(&traceback, PyTuple_GET_ITEM(report, 0));
         put_text(&message, PyTuple_GET_ITEM(report, 1));

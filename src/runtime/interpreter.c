@@ -150,7 +150,8 @@ static void stop_waiting_for_threads(void) {
     static PyMethodDef definition = {"abandon_threads", abandon_threads, METH_NOARGS, NULL};
     OWNED abandon = PyCFunction_New(&definition, NULL);
     if (abandon)
-        Py_XDECREF(python_call("chudf._threads", "stop_waiting_for_threads", "(O)", abandon));
+        Py_XDECREF(
+            python_call("chudf._function.threads", "stop_waiting_for_threads", "(O)", abandon));
 }
 
 void interpreter_stop(void) {
@@ -166,8 +167,8 @@ void interpreter_stop(void) {
     if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
         stop_waiting_for_threads();
     PyErr_Clear();
-    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._load"))
-        Py_XDECREF(python_call("chudf._load", "order_modules_for_exit", "()"));
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._function.load"))
+        Py_XDECREF(python_call("chudf._function.load", "order_modules_for_exit", "()"));
     /* The worker's references keep the function's globals alive, so their files would stay
      * unflushed. Python empties every module that outlives sys.modules, as this copy makes them. */
     PyDict_Copy(PyImport_GetModuleDict());

@@ -6,7 +6,7 @@
 #include "chudf/values/type_object.h"
 
 bool batch_reader_open(BatchReader *reader, PyObject *column) {
-    OWNED answer = python_call("chudf._columns", "reader", "(O)", column);
+    OWNED answer = python_call("chudf._batch", "reader", "(O)", column);
     int is_dense;
     if (!answer || !PyArg_ParseTuple(answer, "Op", &reader->wrap, &is_dense))
         return false;
@@ -124,8 +124,8 @@ static Status join(const Type *type, const Py_buffer *nulls, const Py_buffer *of
 
 Status batch_encode(Codec *codec, PyObject *column, size_t rows, Buffer *out) {
     OWNED plain = PyList_CheckExact(column) ? Py_NewRef(column)
-                                            : python_call("chudf._columns", "unpack", "(ON)",
-                                                          column, type_to_object(codec->type));
+                                            : python_call("chudf._batch", "unpack", "(ON)", column,
+                                                          type_to_object(codec->type));
     TRY(status_of(plain));
     if (PyList_Check(plain)) {
         TRY(check_count(PyList_GET_SIZE(plain), rows));

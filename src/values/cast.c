@@ -16,7 +16,7 @@ struct Cast {
     size_t *positions;   /* Tuple: where each declared element lies on the wire. */
     Slice prefix;        /* What stands before a value that is put into a wrapper. */
     uint8_t member;      /* Holds a Variant's one-byte prefix. */
-    PyObject *converter; /* From chudf._casts. */
+    PyObject *converter; /* From chudf._values.casts. */
 };
 
 Status cast_value(const Cast *cast, Cursor *at, Buffer *out) { return cast->run(cast, at, out); }
@@ -200,7 +200,7 @@ static Status plan_scalar(Cast *cast) {
         return OK;
     }
     cast->run = run_converter;
-    cast->converter = python_call("chudf._casts", "converter", "(NN)", type_to_object(wire),
+    cast->converter = python_call("chudf._values.casts", "converter", "(NN)", type_to_object(wire),
                                   type_to_object(declared));
     if (!cast->converter)
         return exception_to_status(NULL);

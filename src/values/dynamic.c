@@ -60,7 +60,7 @@ static const Type *infer_type(Codec *codec, PyObject *value) {
         return real;
     if (PyBool_Check(value))
         return boolean;
-    OWNED type = python_call("chudf._members", "dynamic_type", "(OO)", value,
+    OWNED type = python_call("chudf._values.members", "dynamic_type", "(OO)", value,
                              codec->helper ? codec->helper : Py_None);
     return type ? type_from_object(type) : NULL;
 }

@@ -100,13 +100,13 @@ static PyObject *decode_dict(Codec *codec, Cursor *at) {
 }
 
 static PyObject *decode_paths(Codec *codec, Cursor *at) {
-    OWNED paths = python_call("chudf._json_text", "Paths", "()");
+    OWNED paths = python_call("chudf._values.json_text", "Paths", "()");
     return paths && decode_entries(codec, at, add_to_list, paths) ? disown(&paths) : NULL;
 }
 
 static PyObject *decode_text(Codec *codec, Cursor *at) {
     OWNED paths = decode_paths(codec, at);
-    return paths ? python_call("chudf._json_text", "write", "(O)", paths) : NULL;
+    return paths ? python_call("chudf._values.json_text", "write", "(O)", paths) : NULL;
 }
 
 typedef struct Flattening {
@@ -170,7 +170,7 @@ static Status flatten(Flattening *f, PyObject *mapping) {
 static Status encode_json(Codec *codec, PyObject *value, Buffer *out) {
     bool is_text = PyUnicode_Check(value) || PyBytes_Check(value);
     OWNED mapping =
-        is_text ? python_call("chudf._json_text", "parse", "(O)", value) : Py_NewRef(value);
+        is_text ? python_call("chudf._values.json_text", "parse", "(O)", value) : Py_NewRef(value);
     TRY(status_of(mapping));
     if (!is_mapping(mapping))
         return does_not_fit(codec, value, "return a dict, or JSON text");

@@ -117,7 +117,7 @@ static bool add_nanosecond(Codec *codec, PyObject *value, __int128_t *total) {
         return true;
     OWNED digits = Py_IS_TYPE(value, (PyTypeObject *)codec->maker)
                        ? PyObject_GetAttr(value, codec->names)
-                       : python_call("chudf._nanoseconds", "digits_to_add", "(O)", value);
+                       : python_call("chudf._values.nanoseconds", "digits_to_add", "(O)", value);
     long nanosecond = digits && PyLong_Check(digits) ? PyLong_AsLong(digits) : -1;
     *total += nanosecond;
     return nanosecond >= 0 && nanosecond <= 999;
@@ -175,7 +175,8 @@ static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
     if (UNLIKELY(is_span ? !is_plain_span : !PyDateTime_Check(value))) {
         if (PyIndex_Check(value) && !PyBool_Check(value) && is_real_number(value))
             return integer_encode(codec, value, out);
-        converted = python_call("chudf._times", is_span ? "as_span" : "as_moment", "(O)", value);
+        converted =
+            python_call("chudf._values.times", is_span ? "as_span" : "as_moment", "(O)", value);
         time = converted;
         if (!time || time == Py_None)
             return time ? does_not_fit(codec, value, NULL) : FAIL_FUNCTION;
@@ -198,13 +199,14 @@ Status time_prepare(Codec *codec, const Form *form) {
         PyDateTime_IMPORT;
     TRY(status_of(PyDateTimeAPI));
     if (type->scale > 6) {
-        codec->maker = python_import("chudf._nanoseconds",
+        codec->maker = python_import("chudf._values.nanoseconds",
                                      type->kind == TYPE_TIME ? "NanoTimedelta" : "NanoDatetime");
         codec->names = codec->maker ? PyUnicode_InternFromString("nanosecond") : NULL;
         TRY(status_of(codec->names));
     }
     if (type->zone && strcmp(type->zone, "UTC") != 0) {
-        codec->helper = python_call("chudf._times", "zone", "(N)", optional_text(type->zone));
+        codec->helper =
+            python_call("chudf._values.times", "zone", "(N)", optional_text(type->zone));
         codec->lookup = codec->helper ? PyObject_GetAttrString(codec->helper, "fromutc") : NULL;
         TRY(status_of(codec->lookup));
     }

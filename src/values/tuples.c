@@ -137,7 +137,7 @@ static Status encode_object(Codec *codec, PyObject *value, Buffer *outs, size_t 
     } else if (has_attribute(class, "__dataclass_fields__")) {
         if (codec->names)
             return encode_by_name(codec, value, false, NULL, outs, stride);
-        elements = python_call("chudf._members", "field_values", "(O)", value);
+        elements = python_call("chudf._values.members", "field_values", "(O)", value);
     }
     return elements ? encode_by_position(codec, elements, outs, stride)
                     : does_not_fit(codec, value, NULL);

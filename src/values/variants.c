@@ -3,7 +3,7 @@
 
 #include "chudf/types/parse.h"
 
-enum { CHANGED, EQUAL, SAME }; /* As chudf._members.likeness answers. */
+enum { CHANGED, EQUAL, SAME }; /* As chudf._values.members.likeness answers. */
 
 static _Thread_local int trials;
 
@@ -27,7 +27,7 @@ PyObject *decode_member(Codec *holder, Codec *member, const Type *type, Cursor *
     if (!value || !(holder->traits & TRAIT_TAGGED))
         return disown(&value);
     if (!holder->maker)
-        holder->maker = python_import("chudf._tagged", "Tagged");
+        holder->maker = python_import("chudf._values.tagged", "Tagged");
     return holder->maker
                ? PyObject_CallFunction(holder->maker, "NO", optional_text(type->name), value)
                : NULL;
@@ -74,7 +74,7 @@ static int try_member(Codec *member, PyObject *value, Buffer *out) {
     Cursor at = buffer_slice(out).data + start;
     OWNED stored = status == OK ? codec_decode(member, &at) : NULL;
     OWNED likeness =
-        stored ? python_call("chudf._members", "likeness", "(OO)", value, stored) : NULL;
+        stored ? python_call("chudf._values.members", "likeness", "(OO)", value, stored) : NULL;
     out->size = start;
     if (likeness)
         return (int)PyLong_AsLong(likeness);

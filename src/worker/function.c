@@ -1,4 +1,4 @@
-/* Reads a chudf._function.Function into the worker, and builds its converters. */
+/* Reads a chudf._function.definition.Function into the worker, and builds its converters. */
 #include "chudf/worker/worker.h"
 
 #include "chudf/base/memory.h"
@@ -145,7 +145,7 @@ Status worker_configure(Worker *worker) {
         return exception_to_status(NULL);
     worker->callable =
         worker->is_async && worker->mode == MODE_TABLE
-            ? python_call("chudf._concurrency", "as_generator", "(O)", worker->function)
+            ? python_call("chudf._function.concurrency", "as_generator", "(O)", worker->function)
             : PyObject_GetAttrString(worker->function, "callable");
     if (!worker->callable)
         return exception_to_status(NULL);

@@ -18,7 +18,7 @@ enum {
 
 typedef struct Window {
     Worker *worker;
-    PyObject *runner; /* From chudf._concurrency, or NULL to call directly. */
+    PyObject *runner; /* From chudf._function.concurrency, or NULL to call directly. */
     Job *jobs;        /* A ring. The one after the last in flight is being filled. */
     size_t capacity;
     size_t oldest;
@@ -187,7 +187,8 @@ Status run_jobs(Worker *worker) {
     static Window window; /* Calls that are still running may use its jobs until the exit. */
     window = (Window){.worker = worker, .capacity = 1};
     if (worker->is_async || worker->concurrency > 1) {
-        window.runner = python_call("chudf._concurrency", "runner_for", "(O)", worker->function);
+        window.runner =
+            python_call("chudf._function.concurrency", "runner_for", "(O)", worker->function);
         if (!window.runner)
             return exception_to_status(NULL);
         window.capacity = worker->concurrency * (worker->mode == MODE_ROW ? ROWS_PER_SLOT : 1);

@@ -36,7 +36,7 @@ static PyObject *describe_arguments(const Worker *worker, const Slice *values) {
         if (!pair || PyList_Append(list, pair) < 0)
             return NULL;
     }
-    return list ? python_call("chudf._report", "describe_arguments", "(NOO)",
+    return list ? python_call("chudf._function.report", "describe_arguments", "(NOO)",
                               optional_text(worker->target), worker->function, list)
                 : NULL;
 }

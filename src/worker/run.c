@@ -107,13 +107,13 @@ static Status load(Worker *worker, const RunRequest *request, const char *execut
     PySys_SetObject("stdout", PySys_GetObject("stderr"));
     if (request->is_call) {
         worker->literal_io =
-            python_call("chudf._call", "Call", "(Niii)", texts_of(&request->literals),
+            python_call("chudf._function.call", "Call", "(Niii)", texts_of(&request->literals),
                         request->prints_json, request->debugs, keyboard);
         if (!worker->literal_io)
             return exception_to_status(NULL);
     }
     worker->function =
-        python_call("chudf._start", "prepare", "(NNNNNNNO)",
+        python_call("chudf._function.start", "prepare", "(NNNNNNNO)",
                     worker->spec ? spec_to_object(worker->spec) : optional_text(request->target),
                     optional_text(request->name), optional_text(request->arguments),
                     optional_text(request->returns), optional_text(request->signature),

@@ -10,7 +10,7 @@ from text_cases import CASES
 # Runs inside the binary, the only place where the module exists.
 ROUND_TRIP = """
 from _chudf import parse_type
-from chudf._literals import from_wire, to_wire
+from chudf._text.literals import from_wire, to_wire
 
 def f(type, data):
     type, data = parse_type(type), bytes.fromhex(data)
@@ -21,7 +21,7 @@ def f(type, data):
 """
 TO_PYTHON = """
 from _chudf import InputError, parse_type
-from chudf._literals import to_python
+from chudf._text.literals import to_python
 
 def f(type, text):
     try:

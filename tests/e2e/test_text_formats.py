@@ -216,7 +216,7 @@ def test_chunks(run):
 def test_input_in_pieces_of_any_size(tmp_path):
     source = r"""
     from _chudf import parse_type
-    from chudf._forms import Column
+    from chudf._values.forms import Column
     from chudf._text import Reader
 
     def f(size):

@@ -1,4 +1,4 @@
-/* Whole columns to and from Python, for batch mode. chudf._columns knows NumPy, Arrow and pandas;
+/* Whole columns to and from Python, for batch mode. chudf._batch knows NumPy, Arrow and pandas;
  * here they are lists, or plain buffers of NULL flags, offsets and data. */
 #pragma once
 
@@ -9,7 +9,7 @@ typedef struct BatchReader {
     bool is_dense;  /* Whether it takes buffers, not a list. */
 } BatchReader;
 
-/* `column` is a chudf._forms.Column. */
+/* `column` is a chudf._values.forms.Column. */
 bool batch_reader_open(BatchReader *reader, PyObject *column);
 
 /* `block` is the shared block that holds `values`, or NULL if they must be copied. */

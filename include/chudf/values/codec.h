@@ -40,7 +40,7 @@ struct Codec {
     Table members; /* Dynamic: a Codec for each type met so far. */
 };
 
-/* `form` is a chudf._forms.Form, or None or NULL for the default. NULL on failure. */
+/* `form` is a chudf._values.forms.Form, or None or NULL for the default. NULL on failure. */
 Codec *codec_new(const Type *type, PyObject *form, unsigned traits);
 void codec_free(Codec *codec);
 

@@ -6,7 +6,7 @@
 #include "chudf/base/limits.h"
 #include "chudf/runtime/calls.h"
 
-/* A chudf._forms.Form, borrowed. */
+/* A chudf._values.forms.Form, borrowed. */
 typedef struct Form {
     const char *kind;
     PyObject *children;

@@ -31,7 +31,7 @@ typedef struct Worker {
     bool breaks_if_unknown; /* Whether a function that fails to load may be a table function. */
 
     /* From the loaded function. */
-    PyObject *function; /* A chudf._function.Function. */
+    PyObject *function; /* A chudf._function.definition.Function. */
     PyObject *callable;
     Mode mode;
     size_t batch_size;
@@ -76,7 +76,7 @@ typedef struct Worker {
 MUST_USE Status worker_configure(Worker *worker);
 void worker_open_output(Worker *worker, FieldList *results);
 
-/* For a chudf._forms.Column. */
+/* For a chudf._values.forms.Column. */
 Codec *worker_codec_of(PyObject *column, unsigned traits);
 
 /* flow.c: keeps both pipes moving. */

@@ -6,32 +6,32 @@ start-up short.
 
 from __future__ import annotations
 
-from chudf._udf import udf as udf
+from chudf._function.decorator import udf as udf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chudf._aliases import *  # noqa: F403
-    from chudf._nanoseconds import NanoDatetime as NanoDatetime
-    from chudf._nanoseconds import NanoTimedelta as NanoTimedelta
-    from chudf._query import QueryError as QueryError
-    from chudf._query import query as query
-    from chudf._tagged import Tagged as Tagged
+    from chudf._hints.aliases import *  # noqa: F403
+    from chudf._sql.query import QueryError as QueryError
+    from chudf._sql.query import query as query
+    from chudf._values.nanoseconds import NanoDatetime as NanoDatetime
+    from chudf._values.nanoseconds import NanoTimedelta as NanoTimedelta
+    from chudf._values.tagged import Tagged as Tagged
 else:
     _HOMES = {
-        "NanoDatetime": "_nanoseconds",
-        "NanoTimedelta": "_nanoseconds",
-        "QueryError": "_query",
-        "query": "_query",
-        "Tagged": "_tagged",
+        "NanoDatetime": "_values.nanoseconds",
+        "NanoTimedelta": "_values.nanoseconds",
+        "QueryError": "_sql.query",
+        "query": "_sql.query",
+        "Tagged": "_values.tagged",
     }
 
     def __getattr__(name):
         if name == "__all__":
-            from chudf import _aliases
+            from chudf._hints import aliases
 
-            return ["udf", *_HOMES, *_aliases.__all__]
+            return ["udf", *_HOMES, *aliases.__all__]
         if name in _HOMES or name[:1].isupper():
-            home = __import__(f"chudf.{_HOMES.get(name, '_aliases')}", fromlist=[name])
+            home = __import__(f"chudf.{_HOMES.get(name, '_hints.aliases')}", fromlist=[name])
             if hasattr(home, name):
                 return getattr(home, name)
         raise AttributeError(f"module 'chudf' has no attribute {name!r}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from chudf._query import Result, Source, query
+from chudf._sql.query import Result, Source, query
 
 try:
     from airflow.sdk import BaseOperator

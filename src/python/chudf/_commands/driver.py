@@ -15,8 +15,8 @@ from typing import Any
 from _chudf import UsageError
 from chudf import udf
 from chudf._deploy import probe
+from chudf._deploy.descriptor import element
 from chudf._deploy.launcher import launched_descriptor, launcher
-from chudf._descriptor import element
 
 USAGE = """\
 usage: chudf-driver --name NAME [--args 'a T, ...'] [--return T] [--OPTION VALUE]... <BODY

@@ -12,11 +12,11 @@ import tempfile
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf import _json_text
 from chudf._deploy.probe import LoadError
 from chudf._sql import result
 from chudf._sql.registry import Registry
 from chudf._sql.session import QueryFailed, Session, import_chdb, stop_workers
+from chudf._values import json_text
 
 
 def _parse(args: list[str]) -> argparse.Namespace:
@@ -58,7 +58,7 @@ def _answer(session: Session, options: argparse.Namespace) -> bytes:
     if options.pickle:
         return pickle.dumps(result.fetch(session, options.query), protocol=5)
     if options.json:
-        text = _json_text.write(result.fetch(session, options.query))
+        text = json_text.write(result.fetch(session, options.query))
         return f"{text}\n".encode(errors="backslashreplace")
     default = "PrettyCompact" if sys.stdout.isatty() else "TabSeparated"
     return session.query(options.query, options.format or default)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from _chudf import Type, parse_type
+from chudf._deploy.descriptor import Declaration
 from chudf._deploy.probe import this_binary
-from chudf._descriptor import Declaration
 
 _TYPED = "use Native or RowBinaryWithNamesAndTypes"
 

@@ -11,7 +11,7 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 
-from chudf._descriptor import Declaration, descriptor, name_word, parameter_words, plain_word
+from chudf._deploy.descriptor import Declaration, descriptor, name_word, parameter_words, plain_word
 
 
 def _wire_word(function: Declaration) -> str:

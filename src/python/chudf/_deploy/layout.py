@@ -21,8 +21,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _chudf import UsageError, list_functions
+from chudf._deploy.descriptor import plain_word
 from chudf._deploy.sealed import is_own
-from chudf._descriptor import plain_word
 
 DEFAULT_CONFIG = Path("/etc/clickhouse-server")
 DEFAULT_SCRIPTS = Path("/var/lib/clickhouse/user_scripts")

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chudf._descriptor import Declaration
+from chudf._deploy.descriptor import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
 
@@ -89,7 +89,7 @@ def load_described(path: Path, name: str, venv: str | None, version: str | None)
 
 
 def load_one(path: Path, venv: str | None, version: str | None, **details: Any) -> Loaded:
-    """`details` are the keywords of _load.from_body."""
+    """`details` are the keywords of load.from_body."""
     return _loaded(_ask({"body": os.path.abspath(path), "details": details}, venv, version))
 
 

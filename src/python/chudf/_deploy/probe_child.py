@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from _chudf import UsageError, read_descriptor
-from chudf import _load
+from chudf._deploy.descriptor import declare
 from chudf._deploy.probe import Loaded, this_binary
-from chudf._descriptor import declare
-from chudf._function import Function
-from chudf._report import describe_exception
+from chudf._function import load
+from chudf._function.definition import Function
+from chudf._function.report import describe_exception
 
 
 def _built_in(names: list[str]) -> list[str]:
@@ -30,11 +30,11 @@ def _answer(request: dict[str, Any]) -> object:
         return _built_in(request["names"])
     functions: list[Function]
     if "file" in request:
-        functions = _load.all_from_file(request["file"])
+        functions = load.all_from_file(request["file"])
     elif "body" in request:
-        functions = [_load.from_body(request["body"], **request["details"])]
+        functions = [load.from_body(request["body"], **request["details"])]
     else:
-        functions = [_load.from_spec(read_descriptor(request["descriptor"], request["name"]))]
+        functions = [load.from_spec(read_descriptor(request["descriptor"], request["name"]))]
     paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
     files = [path for path in paths if isinstance(path, str) and os.path.isabs(path)]
     venv = sys.prefix if sys.prefix != sys.base_prefix else None

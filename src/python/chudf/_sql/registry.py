@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from _chudf import UsageError, list_functions, read_descriptor
 from chudf._deploy import launcher, probe
-from chudf._descriptor import element
+from chudf._deploy.descriptor import element
 
 if TYPE_CHECKING:
     from _chudf import Spec

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from _chudf import InputError
-from chudf._forms import Column
 from chudf._text.nodes import Mismatch, to_text
 from chudf._text.rows import JsonRows, TabSeparatedRows
+from chudf._values.forms import Column
 
 MAX_LINE_BYTES = 1 << 30
 _BOM = "\ufeff"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from chudf._forms import Column
 from chudf._text.nodes import JSON, Mismatch, Node, parse_json, too_deep
 from chudf._text.pack import Pack, field_packer, packer
 from chudf._text.plain import PlainRows
 from chudf._text.wire import without_null
+from chudf._values.forms import Column
 
 
 def _pack_row(columns: list[Column], packers: list[Pack], nodes: Iterable[Node]) -> list[bytes]:

@@ -7,10 +7,10 @@ from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 
 from _chudf import ConversionError, Type
-from chudf._nanoseconds import nanosecond_of, total_nanoseconds
 from chudf._text.nodes import LITERAL
 from chudf._text.numbers import NUMBER, scaled, unscaled
-from chudf._times import parse_moment, parse_span, zone
+from chudf._values.nanoseconds import nanosecond_of, total_nanoseconds
+from chudf._values.times import parse_moment, parse_span, zone
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _EPOCH_DAY = _EPOCH.toordinal()

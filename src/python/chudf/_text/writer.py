@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Callable
 
 from _chudf import ConversionError, Type
-from chudf._forms import Column
 from chudf._text import plain
 from chudf._text.nodes import JSON, to_bytes
 from chudf._text.quoting import QUOTE
 from chudf._text.render import field_renderer, renderer
 from chudf._text.wire import Cursor
+from chudf._values.forms import Column
 
 
 def _value_renderer(type: Type, is_json: bool) -> Callable[[Cursor], str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from _chudf import TDict, TList, TSet, UsageError
-from chudf._forms import Form
+from chudf._values.forms import Form
 from chudf._yql.records import mismatch, struct_form, variant_form
 from yql import Just, Void
 

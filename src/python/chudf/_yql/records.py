@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _chudf import ConversionError, summarize
-from chudf._forms import Form
+from chudf._values.forms import Form
 from yql import Just
 
 TYPE_CHECKING = False

@@ -11,8 +11,8 @@ from typing import Any, Union
 from uuid import UUID
 
 from _chudf import MAX_NESTING, ConversionError, Type, parse_type, quote_identifier
-from chudf._nanoseconds import nanosecond_of
-from chudf._tagged import Tagged
+from chudf._values.nanoseconds import nanosecond_of
+from chudf._values.tagged import Tagged
 
 # A scalar's name, or a family and its parameters.
 Shape = Union[str, tuple[Any, ...]]

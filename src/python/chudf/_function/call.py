@@ -6,12 +6,13 @@ import sys
 import traceback
 
 from _chudf import InputError, UsageError
-from chudf import _report, _text
-from chudf._forms import Column
-from chudf._literals import to_wire
+from chudf import _text
+from chudf._function import report
+from chudf._text.literals import to_wire
 from chudf._text.nodes import LITERAL, to_bytes
 from chudf._text.render import renderer
 from chudf._text.wire import Cursor
+from chudf._values.forms import Column
 
 
 class _Arguments:
@@ -66,7 +67,7 @@ class Call:
         if keyboard >= 0:
             sys.stdin = open(keyboard)  # noqa: SIM115
         if debugs:
-            _report.watchers.append(_debug)
+            report.watchers.append(_debug)
 
     def Reader(self, format_name: str, columns: list[Column], *options: bool) -> _Arguments:
         return _Arguments(columns, self._literals)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from _chudf import UsageError
-from chudf import _load
+from chudf._function import load
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _chudf import Spec
-    from chudf._function import Function
+    from chudf._function.definition import Function
 
 
 def prepare(
@@ -24,7 +24,7 @@ def prepare(
     """`is_script` tells of the #! form, whose words come from any SQL user."""
     named = dict(assignment.split("=", 1) for assignment in assignments)
     if isinstance(target, str):
-        function = _load.from_file(
+        function = load.from_file(
             target,
             name,
             arguments=arguments,
@@ -36,7 +36,7 @@ def prepare(
     else:
         if signature:
             target["python"]["signature"] = signature
-        function = _load.from_spec(target, list(named))
+        function = load.from_spec(target, list(named))
     given = {"--arguments": arguments, "--returns": returns, "--signature": signature}
     function.replay_options += [(option, text) for option, text in given.items() if text]
     for keyword in named.keys() - {column.name for column in function.parameters}:
@@ -44,7 +44,7 @@ def prepare(
             raise UsageError(f"{function.name} has no parameter {keyword}")
     required = set(function.shape.keywords) - function.shape.optional
     if named or words or required or function.parameters:
-        from chudf._parameters import bind
+        from chudf._function.parameters import bind
 
         bind(function, named, words)
     return function

@@ -6,8 +6,8 @@ import os
 import sys
 
 from _chudf import UsageError, compile_source, parse_fields
-from chudf._function import Function
-from chudf._udf import options_of
+from chudf._function.decorator import options_of
+from chudf._function.definition import Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _execute(source: bytes | str, path: str) -> ModuleType:
     sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     code = compile_source(source, path)
     if {"stdin", "input", "fileinput"}.intersection(code.co_names):
-        from chudf._stdin_loops import refuse_top_level_loop
+        from chudf._function.stdin_loops import refuse_top_level_loop
 
         refuse_top_level_loop(source, path)
     exec(code, vars(module))
@@ -118,7 +118,7 @@ def _choose(
     candidates = marked if marked or marked_only else _public_functions(module)
     if len(candidates) == 1 and not (name and exact):
         return candidates.popitem()
-    from chudf._stdin_loops import refuse_loop_in_file
+    from chudf._function.stdin_loops import refuse_loop_in_file
 
     where = getattr(module, "__file__", None) or module.__name__
     kind = "@udf function" if marked_only else "function"
@@ -135,7 +135,7 @@ def _choose(
 def _check_not_a_loop(function: Any) -> None:
     code = getattr(function, "__code__", None)
     if code and {"stdin", "input", "fileinput"}.intersection(code.co_names):
-        from chudf._stdin_loops import refuse_loop_in_function
+        from chudf._function.stdin_loops import refuse_loop_in_function
 
         refuse_loop_in_function(code)
 

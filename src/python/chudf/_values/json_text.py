@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from _chudf import ConversionError
-from chudf._nanoseconds import total_nanoseconds
+from chudf._values.nanoseconds import total_nanoseconds
 
 
 class Paths(list[tuple[str, Any]]):

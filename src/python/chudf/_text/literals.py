@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from _chudf import Codec, InputError, Type
-from chudf._forms import Form
 from chudf._text import scalars
 from chudf._text.infer import natural_type
 from chudf._text.nodes import LITERAL, Mismatch, parse_literal
 from chudf._text.pack import packer
 from chudf._text.render import renderer
 from chudf._text.wire import Cursor, without_null
+from chudf._values.forms import Form
 
 
 def _pack(text: str, type: Type) -> bytes:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from _chudf import UsageError, parse_format, parse_type, quote_identifier, quote_string
 
 if TYPE_CHECKING:
-    from chudf._forms import Column
-    from chudf._function import Function
+    from chudf._function.definition import Function
+    from chudf._values.forms import Column
 
 # The fastest format, and its header names its types, so it is right on servers that do not cast.
 DEFAULT_FORMAT = "Native"

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 
 from _chudf import Type
-from chudf._function import Function
+from chudf._function.definition import Function
 
 # ClickHouse shows only the last 4 KiB of stderr.
 _SUMMARY_LENGTH = 600
@@ -69,7 +69,7 @@ def describe_arguments(
     target: str, function: Function, values: list[tuple[Type, memoryview]]
 ) -> str:
     """A command that repeats the call, or the start of each argument where they are long."""
-    from chudf._literals import from_wire
+    from chudf._text.literals import from_wire
 
     literals = [
         from_wire(type, bytes(data)) if len(data) <= _SHOWN_BYTES else f"({len(data)} bytes)"

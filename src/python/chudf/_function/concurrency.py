@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, Callable
 
-    from chudf._function import Function
+    from chudf._function.definition import Function
 
 # How long `wait` may keep the worker from its pipes.
 _WAIT_SECONDS = 0.02

@@ -58,7 +58,7 @@ def _evaluate(text: str, scope: dict[str, Any]) -> Any:
     source: Any = text
     try:
         if sys.version_info < (3, 10) and "|" in text:
-            from chudf._old_unions import compile_with_unions
+            from chudf._hints.old_unions import compile_with_unions
 
             source = compile_with_unions(text)
         return eval(source, scope)

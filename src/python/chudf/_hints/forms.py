@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._forms import Form
+from chudf._values.forms import Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._hints import Hint
+    from chudf._hints.hint import Hint
 
 _SIMPLE = {
     ("string", "bytes"): "bytes",
@@ -56,7 +56,7 @@ def _member(enum: Any, label: str, number: int) -> Any:
 
 def _array(hint: Hint, type: Type) -> Form | None:
     if hint.kind == "numpy":
-        from chudf._columns.numpy_arrays import array_form
+        from chudf._batch.numpy_arrays import array_form
 
         return array_form(type)
     children = [form_of(hint.argument(0), type.children[0])]
@@ -107,7 +107,7 @@ def _map(hint: Hint, type: Type) -> Form | None:
 
 def _variant(hint: Hint, type: Type) -> Form:
     """An alternative applies to the member that it would give itself, or to the only one."""
-    from chudf._hint_types import type_of
+    from chudf._hints.types import type_of
 
     if len(type.children) == 1:
         return Form("plain", [form_of(hint, type.children[0])])

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from _chudf import Codec, ConversionError, Type
-from chudf._columns import inner_type
-from chudf._forms import Form
+from chudf._batch import inner_type
+from chudf._values.forms import Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-    from chudf._columns import Reader, Unpacked
-    from chudf._forms import Column
+    from chudf._batch import Reader, Unpacked
+    from chudf._values.forms import Column
 
 _TIMES = ("date", "datetime", "time")
 _UNITS = ("s", "ms", "us", "ns")

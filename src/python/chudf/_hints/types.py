@@ -6,7 +6,7 @@ from _chudf import MAX_NESTING, Type, UsageError, parse_type, quote_identifier, 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chudf._hints import Hint
+    from chudf._hints.hint import Hint
 
 _SCALARS = {
     "bool": "Bool",

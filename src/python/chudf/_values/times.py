@@ -6,7 +6,7 @@ import re
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
 from _chudf import ConversionError, UsageError
-from chudf._nanoseconds import NanoDatetime, NanoTimedelta, total_nanoseconds
+from chudf._values.nanoseconds import NanoDatetime, NanoTimedelta, total_nanoseconds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._callables import Shape
-from chudf._forms import Column, row_type
-from chudf._udf import options_of
+from chudf._function.decorator import options_of
+from chudf._function.shape import Shape
+from chudf._values.forms import Column, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Optional
 
-    from chudf._forms import Form
+    from chudf._values.forms import Form
 
     Fields = Sequence[tuple[Optional[str], Type]]
 
@@ -79,11 +79,11 @@ class Function:
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]
     ) -> None:
         if self.signature is not None:
-            from chudf._yql import columns
+            from chudf._function import signed_columns
 
-            columns.resolve(self, arguments, results)
+            signed_columns.resolve(self, arguments, results)
         elif arguments is None or results is None or self._hints_matter(arguments):
-            from chudf._hint_columns import resolve
+            from chudf._function.hinted_columns import resolve
 
             resolve(self, arguments, results, keywords)
         else:
@@ -129,12 +129,12 @@ class Function:
         self.parameters = [self.parameter(name, type) for name, type in parameters if name]
 
     def parameter_type(self, name: str) -> Type:
-        from chudf._hint_columns import hinted_type
+        from chudf._function.hinted_columns import hinted_type
 
         return hinted_type(f"parameter {name}", self.shape.hint(name))
 
     def parameter(self, name: str, type: Type) -> Column:
-        from chudf._hint_forms import form_of
+        from chudf._hints.forms import form_of
 
         return Column(name, type, form_of(self.shape.hint(name), type))
 

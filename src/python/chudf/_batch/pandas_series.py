@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from _chudf import Type
-from chudf._columns import inner_type, numpy_arrays
-from chudf._times import zone
+from chudf._batch import inner_type, numpy_arrays
+from chudf._values.times import zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._columns import Reader, Unpacked
-    from chudf._forms import Column
+    from chudf._batch import Reader, Unpacked
+    from chudf._values.forms import Column
 
 _MASKED = {
     "b": pd.arrays.BooleanArray,

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from _chudf import ConversionError, InputError, UsageError
-from chudf._literals import to_python
+from chudf._text.literals import to_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._function import Function
+    from chudf._function.definition import Function
 
 
 def _value(function: Function, name: str, literal: str) -> Any:

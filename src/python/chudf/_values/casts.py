@@ -11,8 +11,8 @@ from decimal import Decimal
 from typing import Any, Callable
 
 from _chudf import Codec, Type
-from chudf._forms import Form
-from chudf._times import parse_moment
+from chudf._values.forms import Form
+from chudf._values.times import parse_moment
 
 _NUMBERS = ("bool", "integer", "float", "decimal")
 _FROM_TEXT = ("date", "time", "uuid", "ipv4", "ipv6", "enum")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError, parse_signature
-from chudf._forms import Column, Form, row_type
+from chudf._values.forms import Column, Form, row_type
 from chudf._yql.forms import Forms
 from chudf._yql.nodes import Node, agrees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chudf._function import Fields, Function
+    from chudf._function.definition import Fields, Function
 
 
 def _is_row(node: Node) -> bool:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Union
 
-    from chudf._forms import Column
+    from chudf._values.forms import Column
 
     # Rows, NULL flags, offsets and data, with b"" for what is absent. Or the values one by one.
     Unpacked = Union[tuple[int, Any, Any, Any], list[Any]]
@@ -26,7 +26,7 @@ def inner_type(type: Type) -> Type:
 
 
 def _module(container: str) -> Any:
-    return __import__(f"chudf._columns.{_MODULES[container]}", fromlist=["reader"])
+    return __import__(f"chudf._batch.{_MODULES[container]}", fromlist=["reader"])
 
 
 def reader(column: Column) -> Reader | tuple[None, bool]:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import pyarrow as pa
 
 from _chudf import ConversionError, Type, UsageError
-from chudf._columns import inner_type
-from chudf._forms import Form
+from chudf._batch import inner_type
+from chudf._values.forms import Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._columns import Reader, Unpacked
-    from chudf._forms import Column
+    from chudf._batch import Reader, Unpacked
+    from chudf._values.forms import Column
 
 _UNITS = ("s", "ms", "us", "ns")
 _AS_TEXT = ("uuid", "ipv4", "ipv6")
@@ -176,7 +176,7 @@ def _split(values: list[Any], array: Any) -> list[Any]:
 def _times(array: Any) -> list[Any]:
     from datetime import timezone
 
-    from chudf._nanoseconds import NanoDatetime, NanoTimedelta
+    from chudf._values.nanoseconds import NanoDatetime, NanoTimedelta
 
     factor = 1000 ** (3 - _UNITS.index(array.type.unit))
     start: Any = NanoTimedelta()

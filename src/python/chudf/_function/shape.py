@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._hints import Hint
+    from chudf._hints.hint import Hint
 
 _VARARGS, _VARKEYWORDS, _COROUTINE, _ASYNC_GENERATOR = 0x04, 0x08, 0x80, 0x200
 _FUNCTION = type(lambda: None)
@@ -80,7 +80,7 @@ class Shape:
     def hint(self, name: str | None) -> Hint | None:
         if name not in self.annotations:
             return None
-        from chudf._hints import Hint
+        from chudf._hints.hint import Hint
 
         return Hint(self.annotations[name], self.scope)
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._forms import Column, row_type
-from chudf._hint_forms import form_of
-from chudf._hint_types import can_be_null, dtype_of, nullable, type_of
+from chudf._hints.forms import form_of
+from chudf._hints.types import can_be_null, dtype_of, nullable, type_of
+from chudf._values.forms import Column, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from chudf._function import Fields, Function
-    from chudf._hints import Hint
+    from chudf._function.definition import Fields, Function
+    from chudf._hints.hint import Hint
 
 _CONTAINERS = ("numpy", "arrow", "pandas")
 _SEQUENCES = ("list", "iterator", "iterable")

@@ -1,0 +1,1 @@
+"""What a function is, and how a worker loads, calls and reports it."""

@@ -1,0 +1,1 @@
+"""From type hints to ClickHouse types and Python forms."""
