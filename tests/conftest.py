@@ -1,8 +1,25 @@
+import os
+
 import pytest
 from engine import NEWEST, TESTED, Engine
-from harness import Functions
+from harness import Functions, engine_version
 
 pytest_plugins = ["old_engines"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "each_engine: the outcome depends on the engine's version")
+
+
+def is_needless_repeat(item):
+    return engine_version(item) not in (None, NEWEST) and not item.get_closest_marker("each_engine")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Only marked tests run on older engines, unless CHUDF_ENGINES names the engines."""
+    if "CHUDF_ENGINES" not in os.environ:
+        config.hook.pytest_deselected(items=list(filter(is_needless_repeat, items)))
+        items[:] = [item for item in items if not is_needless_repeat(item)]
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +39,7 @@ def engines(tmp_path_factory):
 
 @pytest.fixture(params=TESTED)
 def engine(request, engines):
-    """Each engine under test."""
+    """The newest engine, and the others under test if the test is marked each_engine."""
     return engines(request.param)
 
 

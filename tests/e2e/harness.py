@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from engine import BUILD, DEPS
+from engine import BUILD, DEPS, TESTED
 
 BINARY = BUILD / "chudf"
 # A venv of the binary's Python version that has NumPy and the other optional libraries.
@@ -24,6 +24,12 @@ ECHO = "def f(x): return x"
 CHECKED = ", SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'"
 
 _numbers = itertools.count()
+
+
+def engine_version(item):
+    """The version among the parameters of a pytest item, or None if it takes no engine."""
+    values = getattr(getattr(item, "callspec", None), "params", {}).values()
+    return next((value for value in values if isinstance(value, str) and value in TESTED), None)
 
 
 def elements(values):

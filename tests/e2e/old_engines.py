@@ -9,6 +9,7 @@ import re
 
 import pytest
 from engine import DEFAULTS, REQUIREMENTS, Engine, EngineLacks
+from harness import engine_version
 
 # A pattern for the test's id, the oldest engine that it runs on, and what older ones lack.
 NEEDS = [
@@ -28,16 +29,10 @@ NEEDS = [
 WITHOUT_MESSAGE = re.compile(r"Child process was (exited|terminated)|wrong result, expected")
 
 
-def old_engine_of(item):
-    values = getattr(getattr(item, "callspec", None), "params", {}).values()
-    old = [version for version in REQUIREMENTS if version not in DEFAULTS]
-    return next((value for value in values if isinstance(value, str) and value in old), None)
-
-
 def pytest_collection_modifyitems(items):
     for item in items:
-        version = old_engine_of(item)
-        for pattern, oldest, lack in NEEDS if version else ():
+        version = engine_version(item)
+        for pattern, oldest, lack in () if version in (None, *DEFAULTS) else NEEDS:
             versions = list(REQUIREMENTS)
             if versions.index(version) < versions.index(oldest) and re.search(pattern, item.nodeid):
                 item.add_marker(pytest.mark.skip(reason=f"this engine lacks {lack}"))

@@ -125,6 +125,7 @@ def assert_replays(error):
     assert again.returncode == 1 and spelled and f"ValueError: {spelled}\n" in error + "\n"
 
 
+@pytest.mark.each_engine
 def test_the_replay_line_of_a_failed_query(engine, define):
     script = engine.folder / "replayed.sh"
     name = define(

@@ -89,6 +89,7 @@ def test_refused(oracle, tmp_path, declared, sql, message):
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
 @pytest.mark.parametrize("mode", ["row", "batch"])
+@pytest.mark.each_engine
 def test_wire_types_change_between_the_blocks_of_one_worker(engine, define, format, mode):
     f = define(
         "def f(x): return x",
@@ -104,6 +105,7 @@ def test_wire_types_change_between_the_blocks_of_one_worker(engine, define, form
 
 
 @pytest.mark.parametrize("pool", [False, True])
+@pytest.mark.each_engine
 def test_plain_row_binary_names_the_missing_cast(engine, define, pool):
     f = define(
         "def f(xs): return sum(xs)",

@@ -69,6 +69,7 @@ def test_my_function_from_the_shell():
     assert struct.unpack("<2Q", result.stdout) == (2**40 + 3, 0)
 
 
+@pytest.mark.each_engine
 def test_my_function(engine):
     assert engine.rows("SELECT myFunc(range(number * 100)) FROM numbers(3)") == [
         [0],

@@ -21,6 +21,7 @@ def failing(statement):
 @pytest.mark.parametrize(
     ("format", "pool"), [("RowBinary", False), (TYPED, True), ("Native", True)]
 )
+@pytest.mark.each_engine
 def test_the_sql_user_sees_the_traceback(engine, define, failure, format, pool):
     statement, summary = FAILURES[failure]
     f = define(failing(statement), ["UInt64"], "UInt64", format=format, pool=pool)
@@ -68,6 +69,7 @@ def test_a_crash_in_a_thread(tmp_path):
         ("def f(a, b): pass", "takes 2 arguments (a, b), but 1 is declared"),
     ],
 )
+@pytest.mark.each_engine
 def test_a_failure_at_start_up(engine, define, format, source, message):
     f = define(source, ["UInt64"], "UInt64", format=format)
     with pytest.raises(EngineError) as error:

@@ -101,6 +101,7 @@ def served(tmp_path, engine):
     engine.reload()
 
 
+@pytest.mark.each_engine
 def test_installed_functions_run_without_their_source(served, engine):
     served.write("udfs.py", TOTAL + MANY)
     result = served.install("udfs.py")
@@ -148,6 +149,7 @@ def test_executable_reaches_nothing_else(served, engine, tmp_path):
     assert not list(engine.folder.rglob("tool.sh"))
 
 
+@pytest.mark.each_engine
 def test_a_name_that_is_not_installed_is_no_empty_table(served, engine):
     served.write("udfs.py", MANY)
     served.install("udfs.py")
@@ -284,6 +286,7 @@ def test_a_venv_is_recorded(site):
     assert started.returncode == 0
 
 
+@pytest.mark.each_engine
 def test_describe_prints_the_cast_that_a_yql_optional_needs(served, engine):
     source = """
         from chudf import udf

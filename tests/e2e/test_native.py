@@ -49,6 +49,7 @@ def stored(engine, type, function, source, selected):
         ("Nullable(JSON(max_dynamic_paths=0))", f"if(n % 2, NULL, {OBJECT})", "x, x.a"),
     ],
 )
+@pytest.mark.each_engine
 def test_results_can_be_stored_and_read_by_subcolumn(engine, define, type, expression, selected):
     code = TAGGED_ECHO if type.startswith("Dynamic") else ECHO
     function = define(code, [type], type, format="Native")
@@ -83,6 +84,7 @@ def test_common_paths_get_their_own_columns(engine, define):
         ("use_flattened_dynamic_and_json_serialization", "Array(Dynamic)", "[1]"),
     ],
 )
+@pytest.mark.each_engine
 def test_a_setting_that_changes_the_bytes_is_refused_by_name(engine, define, setting, type, value):
     function = define(
         "def f(x): return 1", [type], "UInt8", format="Native", command_read_timeout=3000
@@ -92,6 +94,7 @@ def test_a_setting_that_changes_the_bytes_is_refused_by_name(engine, define, set
         engine.query(f"SELECT {function}(CAST({value} AS {type})) SETTINGS {setting} = 1")
 
 
+@pytest.mark.each_engine
 def test_forbidding_dictionaries_changes_nothing(engine, define):
     type = "Array(LowCardinality(String))"
     function = define("def f(x): return x + ['b']", [type], type, format="Native")
@@ -100,17 +103,20 @@ def test_forbidding_dictionaries_changes_nothing(engine, define):
     ) == [[["a", "b"]]]
 
 
+@pytest.mark.each_engine
 def test_the_result_has_the_return_name(engine, define):
     function = define(ECHO, ["UInt8"], "UInt8", format="Native", return_name="answer")
     assert engine.text(f"SELECT {function}(7)") == "7"
 
 
+@pytest.mark.each_engine
 def test_the_zone_comes_from_the_descriptor(engine, define):
     type = "DateTime('Asia/Tokyo')"
     function = define("def f(x): return x.isoformat()", [type], "String", format="Native")
     assert engine.text(f"SELECT {function}(CAST(0 AS {type}))") == "1970-01-01T09:00:00+09:00"
 
 
+@pytest.mark.each_engine
 def test_a_bare_empty_tuple(engine, define):
     function = define("def f(x): return repr(x)", ["Tuple()"], "String", format="Native")
     assert engine.rows(f"SELECT {function}(materialize(tuple())) FROM numbers(2)") == [["()"]] * 2

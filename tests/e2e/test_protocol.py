@@ -13,6 +13,7 @@ ADD = "def f(a, b): return a + b"
 @pytest.mark.parametrize("format", BINARY_FORMATS)
 @pytest.mark.parametrize("pool", [False, True])
 @pytest.mark.parametrize("chunk_header", [False, True])
+@pytest.mark.each_engine
 def test_every_format_over_many_blocks(engine, define, format, pool, chunk_header):
     f = define(
         ADD,
@@ -32,6 +33,7 @@ def test_every_format_over_many_blocks(engine, define, format, pool, chunk_heade
 
 
 @pytest.mark.parametrize("format", BINARY_FORMATS)
+@pytest.mark.each_engine
 def test_a_low_cardinality_result(engine, define, format):
     f = define("def f(n): return str(n % 2)", ["UInt64"], "LowCardinality(String)", format=format)
     assert engine.rows(f"SELECT {f}(number) FROM numbers(3)") == [["0"], ["1"], ["0"]]
@@ -82,6 +84,7 @@ def test_everything_printed_reaches_stderr_in_order(tmp_path):
     assert result.stderr == "".join(f"{n} {'x' * 999}\n" for n in range(256)) * 4
 
 
+@pytest.mark.each_engine
 def test_success_is_silent(engine, define):
     f = define(ADD, ["UInt64", "UInt64"], "UInt64", pool=False, stderr_reaction="throw")
     assert engine.rows(f"SELECT {f}(1, 2)") == [[3]]
@@ -104,6 +107,7 @@ def test_a_slow_block_trips_no_timeout(engine, define, format):
 
 
 @pytest.mark.parametrize("format", BINARY_FORMATS)
+@pytest.mark.each_engine
 def test_a_function_without_arguments(engine, define, format):
     f = define("def f(): return 42", [], "UInt8", format=format, pool=False)
     assert engine.rows(f"SELECT {f}()") == [[42]]
@@ -115,6 +119,7 @@ def test_a_pool_without_arguments_is_refused(tmp_path):
     assert "dummy argument" in last_line(result)
 
 
+@pytest.mark.each_engine
 def test_a_bare_empty_tuple_needs_native(engine, define, tmp_path):
     source = "def f(x): return repr(x)"
     assert (
@@ -126,11 +131,13 @@ def test_a_bare_empty_tuple_needs_native(engine, define, tmp_path):
     assert "use the format Native" in last_line(result)
 
 
+@pytest.mark.each_engine
 def test_native_takes_the_zone_from_the_descriptor(engine, define):
     f = define("def f(t): return t.hour", ["DateTime('Asia/Tokyo')"], "UInt8", format="Native")
     assert engine.rows(f"SELECT {f}(toDateTime(0, 'Asia/Tokyo'))") == [[9]]
 
 
+@pytest.mark.each_engine
 def test_a_failure_on_a_dictionarys_default_is_explained(engine, define):
     f = define("def f(s): return s[0]", ["String"], "String")
     column = "toLowCardinality(toString(number))"
@@ -140,6 +147,7 @@ def test_a_failure_on_a_dictionarys_default_is_explained(engine, define):
     assert engine.rows(f"SELECT {f}({column}::String) FROM numbers(2)") == [["0"], ["1"]]
 
 
+@pytest.mark.each_engine
 def test_binary_type_names_are_refused_by_their_setting(engine, define):
     f = define(ADD, ["UInt64", "UInt64"], "UInt64")
     setting = "output_format_binary_encode_types_in_binary_format"
@@ -172,6 +180,7 @@ def test_every_chunk_is_answered_with_a_header(oracle, tmp_path):
 
 @pytest.mark.parametrize("format", BINARY_FORMATS)
 @pytest.mark.parametrize("pool", [False, True])
+@pytest.mark.each_engine
 def test_a_broken_descriptor_shows_its_error(engine, define, format, pool):
     f = define(ADD, ["UInt8"], "UInt8", format=format, pool=pool, python={"mdoe": "row"})
     with pytest.raises(EngineError, match="did you mean <mode>"):
@@ -179,6 +188,7 @@ def test_a_broken_descriptor_shows_its_error(engine, define, format, pool):
 
 
 @pytest.mark.parametrize("format", BINARY_FORMATS)
+@pytest.mark.each_engine
 def test_a_scalar_file_that_fails_to_load_shows_its_error(engine, define, format):
     path = engine.folder / "unloadable.py"
     path.write_text("import no_such_module")

@@ -190,12 +190,14 @@ def test_programs_in_the_engine(engine, words, query, expected):
         (["--", "cat"], "SELECT 'a', 'b'", "has 2 columns"),
     ],
 )
+@pytest.mark.each_engine
 def test_a_failure_fails_the_query_with_its_message(engine, words, query, message, settings):
     with pytest.raises(EngineError, match=message):
         engine.query(f"SELECT count() FROM {stream_table(engine, words, query, settings=settings)}")
 
 
 @pytest.mark.parametrize("format", BINARY_FORMATS[:3])
+@pytest.mark.each_engine
 def test_a_failure_is_no_short_result_in_row_binary(engine, format):
     with pytest.raises(EngineError):
         engine.query(f"SELECT * FROM {stream_table(engine, shell('cat; exit 1'), format=format)}")

@@ -52,6 +52,7 @@ SPLIT = """
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.each_engine
 def test_a_call_for_each_row(engine, format):
     query = "SELECT arrayJoin(['a b', '', 'c']) AS text"
     rows = engine.rows(f"SELECT * FROM {table(engine, SPLIT, query, format)}")
@@ -108,6 +109,7 @@ ENDLESS = """
 
 @pytest.mark.parametrize("settings", [CHECKED, ""], ids=["checked", "default"])
 @pytest.mark.parametrize("query", [None, "SELECT number FROM numbers(500000)"])
+@pytest.mark.each_engine
 def test_a_limit_ends_it_and_runs_its_finally_block(engine, settings, query):
     source = ENDLESS.replace("f()", "f(n: int)") if query else ENDLESS
     sql = f"SELECT * FROM {table(engine, source, query, settings=settings)} LIMIT 2"
@@ -157,6 +159,7 @@ FAILURES = {
 @pytest.mark.parametrize("settings", [CHECKED, ""], ids=["checked", "default"])
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("failure", FAILURES)
+@pytest.mark.each_engine
 def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
     source, message = FAILURES[failure]
     rows = 80000 if failure == "amid" else 100
@@ -170,6 +173,7 @@ def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
 @pytest.mark.parametrize(
     ("statement", "format"), [("os.kill(os.getpid(), 9)", "Native"), ("1 / 0", "RowBinary")]
 )
+@pytest.mark.each_engine
 def test_what_only_the_settings_catch(engine, statement, format):
     source = f"def f() -> Iterator[UInt8]:\n yield 1\n {statement}"
     with pytest.raises(EngineError, match="Child process"):
@@ -204,6 +208,7 @@ def test_a_long_read_before_the_first_row_trips_no_timeout(engine, pause, query)
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.each_engine
 def test_a_file_that_fails_to_load_fails_any_structure(engine, format):
     path = script(engine.folder, "def f(n: no_such_name): pass")
     wrapper = path.with_suffix(".sh")

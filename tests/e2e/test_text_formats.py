@@ -93,6 +93,7 @@ def test_many_rows_in_the_engine(engine, define, format, pool, chunk_header):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.each_engine
 def test_both_times_of_a_repeated_hour_can_be_returned(engine, define, format):
     name = define("def f(n): return n", ["UInt32"], "DateTime('Europe/Berlin')", format=format)
     sql = f"SELECT toUInt32({name}(arrayJoin([1698539400, 1698543000])))"
@@ -112,6 +113,7 @@ def test_times_without_a_zone_are_in_the_hosts(run):
     assert output(run(["DateTime"], "DateTime", text, env=tokyo)) == text
 
 
+@pytest.mark.each_engine
 def test_json_has_no_infinity(engine, define):
     name = define(
         "def f(x): return x if x == x else -1e999", ["Float64"], "Float64", format=FORMATS[1]
@@ -135,6 +137,7 @@ def test_files_as_people_save_them(run, format, text):
     ]
 
 
+@pytest.mark.each_engine
 def test_what_the_engine_sends_is_not_tidied(engine, define):
     name = define(
         "def f(s): return ascii(s)", ["String"], "String", format="TabSeparated", pool=False
@@ -236,6 +239,7 @@ def test_input_in_pieces_of_any_size(tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("structure", ["s String", "n UInt64", "s String, n UInt64"])
+@pytest.mark.each_engine
 def test_a_failing_table_function_fails_the_query(engine, format, structure):
     row = {"s String": "'a'", "n UInt64": "1"}.get(structure, "('a', 1)")
     (engine.folder / "broken.py").write_text(

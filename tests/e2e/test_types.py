@@ -103,6 +103,7 @@ def quoted(type):
 
 @pytest.mark.parametrize("format", ["RowBinary", TYPED, "Native"])
 @pytest.mark.parametrize(("type", "sql", "seen"), VALUES, ids=[value[0] for value in VALUES])
+@pytest.mark.each_engine
 def test_value_and_echo(engine, define, format, type, sql, seen):
     f = define(ECHO, [type], f"Tuple(String, {type})", format=format)
     value = f"CAST({sql}, {quoted(type)})"

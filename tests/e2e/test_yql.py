@@ -87,6 +87,7 @@ def signed(signature):
 
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
+@pytest.mark.each_engine
 def test_every_type_in_both_directions(engine, define, format):
     yql, types, values, reprs, results = zip(*TABLE)
     row = f"Tuple<{','.join(yql)}>"
@@ -106,6 +107,7 @@ def test_every_type_in_both_directions(engine, define, format):
     assert engine.query(f"SELECT {call}.3", "RowBinary") == expected
 
 
+@pytest.mark.each_engine
 def test_void_and_null_as_whole_arguments(engine, define):
     types = ["Nullable(Nothing)"] * 2
     name = define(
@@ -204,6 +206,7 @@ def test_a_stream_is_the_rows_of_a_table_function(engine, signature, body, sourc
     assert engine.rows(described(path).replace("FROM source", f"FROM ({source})")) == expected
 
 
+@pytest.mark.each_engine
 def test_describe_prints_the_cast_that_an_optional_list_needs(engine):
     path = install(
         engine.folder,
