@@ -17,7 +17,7 @@ CORE_LIBS := -lexpat -lyaml -lm -pthread
 
 # These layers compile without Python's headers, so the compiler guards that border.
 CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
-EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c))
+EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c src/*/*/*.c))
 PYTHON_SOURCES := $(shell find src/python -name '*.py')
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o

@@ -2,23 +2,21 @@
 
 #include "chudf/base/limits.h"
 #include "chudf/runtime/exceptions.h"
-#include "chudf/values/codec_object.h"
-#include "chudf/values/lazy.h"
-#include "chudf/values/text_module.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/yql/lazy.h"
 
 static PyMethodDef *const TABLES[] = {
     SYNTAX_FUNCTIONS,
     SPEC_FUNCTIONS,
     SIGNATURE_FUNCTIONS,
+    TEXT_FUNCTIONS,
 };
 
 static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_chudf", .m_size = -1};
 
 PyObject *module_create(void) {
     OWNED module = PyModule_Create(&definition);
-    bool ready = module && exceptions_add(module) && type_object_add(module) &&
-                 codec_object_add(module) && lazy_classes_add(module) && text_module_add(module) &&
+    bool ready = module && exceptions_add(module) && type_class_add(module) &&
+                 codec_class_add(module) && lazy_classes_add(module) &&
                  PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0 &&
                  PyModule_AddIntConstant(module, "MAX_NESTING", MAX_NESTING) == 0;
     for (size_t i = 0; ready && i < COUNT_OF(TABLES); i++)

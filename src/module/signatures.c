@@ -4,7 +4,7 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/types/signature.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 static PyObject *children_of(const YqlType *node, PyObject *class) {
     OWNED children = PyList_New(0);

@@ -4,7 +4,7 @@
 #include "chudf/descriptor/function.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 static PyObject *options_of(const FunctionSpec *spec) {
     OWNED options = PyDict_New();

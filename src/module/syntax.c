@@ -5,7 +5,7 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/types/parse.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 static bool read_text(PyObject *object, Slice *text, PyObject **owner) {
     if (!PyUnicode_Check(object)) {

@@ -3,7 +3,7 @@
 #include "chudf/values/batch.h"
 
 #include "chudf/runtime/calls.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 bool batch_reader_open(BatchReader *reader, PyObject *column) {
     OWNED answer = python_call("chudf._batch", "reader", "(O)", column);

@@ -3,7 +3,7 @@
 #include "chudf/base/memory.h"
 #include "chudf/types/layout.h"
 #include "chudf/values/cast.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "chudf/values/families.h"
 
 #include "chudf/base/memory.h"
-#include "chudf/values/lazy.h"
+#include "chudf/values/yql/lazy.h"
 
 typedef Status (*Prepare)(Codec *codec, const Form *form);
 

@@ -4,7 +4,7 @@
 
 #include "chudf/base/limits.h"
 #include "chudf/types/binary.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 static _Thread_local int nesting;
 

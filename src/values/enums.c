@@ -2,7 +2,7 @@
  * names: what the function gets for each label, in order. lookup: a dict from label to number. */
 #include "chudf/values/families.h"
 
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
  * lookup: the last tuple subclass found to list its fields in our order. */
 #include "chudf/values/families.h"
 
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 static COLD void add_to_path(const Codec *codec, size_t index) {
     if (codec->names)

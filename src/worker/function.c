@@ -3,7 +3,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/runtime/calls.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 /* These leave any exception pending, for one check at the end. */
 static size_t number_of(PyObject *object, const char *name) {

@@ -3,7 +3,7 @@
 
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/interpreter.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 #include "chudf/worker/pipes.h"
 
 #include <inttypes.h>

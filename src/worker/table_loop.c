@@ -2,7 +2,7 @@
 #include "chudf/worker/arguments.h"
 
 #include "chudf/runtime/calls.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 typedef struct TableRun {
     Worker *worker;

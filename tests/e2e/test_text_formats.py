@@ -219,12 +219,12 @@ def test_chunks(run):
 def test_input_in_pieces_of_any_size(tmp_path):
     source = r"""
     from _chudf import parse_type
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
     from chudf._text import Reader
 
     def f(size):
         data = "\ufeff2\r\n1\té\r\n\r\n2\t\\t\n1\n3\tc".encode()
-        columns = [Column("n", parse_type("UInt8")), Column("s", parse_type("String"))]
+        columns = [Binding("n", parse_type("UInt8")), Binding("s", parse_type("String"))]
         reader = Reader("TabSeparated", columns, True)
         fed = [reader.feed(data[at : at + size]) for at in range(0, len(data), size)]
         assert reader.inside_row

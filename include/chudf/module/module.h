@@ -10,7 +10,13 @@ PyObject *module_create(void);
 /* A _chudf.Spec. */
 PyObject *spec_to_object(const FunctionSpec *spec);
 
-/* Each file of module/ has one of these tables. */
+/* A list of (name or None, Type). */
+PyObject *fields_to_object(const FieldList *fields);
+
+/* Each file of module/ adds a class, or has a table of functions. */
+bool type_class_add(PyObject *module);
+bool codec_class_add(PyObject *module);
 extern PyMethodDef SYNTAX_FUNCTIONS[];
 extern PyMethodDef SPEC_FUNCTIONS[];
 extern PyMethodDef SIGNATURE_FUNCTIONS[];
+extern PyMethodDef TEXT_FUNCTIONS[];

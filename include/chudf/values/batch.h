@@ -9,7 +9,7 @@ typedef struct BatchReader {
     bool is_dense;  /* Whether it takes buffers, not a list. */
 } BatchReader;
 
-/* `column` is a chudf._values.forms.Column. */
+/* `column` is a chudf._values.forms.Binding. */
 bool batch_reader_open(BatchReader *reader, PyObject *column);
 
 /* `block` is the shared block that holds `values`, or NULL if they must be copied. */

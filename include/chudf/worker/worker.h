@@ -76,7 +76,7 @@ typedef struct Worker {
 MUST_USE Status worker_configure(Worker *worker);
 void worker_open_output(Worker *worker, FieldList *results);
 
-/* For a chudf._values.forms.Column. */
+/* For a chudf._values.forms.Binding. */
 Codec *worker_codec_of(PyObject *column, unsigned traits);
 
 /* flow.c: keeps both pipes moving. */

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Union
 
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
 
     # Rows, NULL flags, offsets and data, with b"" for what is absent. Or the values one by one.
     Unpacked = Union[tuple[int, Any, Any, Any], list[Any]]
@@ -29,7 +29,7 @@ def _module(container: str) -> Any:
     return __import__(f"chudf._batch.{_MODULES[container]}", fromlist=["reader"])
 
 
-def reader(column: Column) -> Reader | tuple[None, bool]:
+def reader(column: Binding) -> Reader | tuple[None, bool]:
     """What makes the container, and whether it takes buffers rather than a list."""
     if column.container == "list":
         return None, False

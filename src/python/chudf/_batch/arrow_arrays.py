@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from chudf._batch import Reader, Unpacked
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
 
 _UNITS = ("s", "ms", "us", "ns")
 _AS_TEXT = ("uuid", "ipv4", "ipv6")
@@ -83,7 +83,7 @@ def _not_text() -> ConversionError:
     return ConversionError("Arrow's strings must be valid UTF-8; hint the column as list[bytes]")
 
 
-def reader(column: Column) -> Reader:
+def reader(column: Binding) -> Reader:
     inner = inner_type(column.type)
     arrow_type, column.form = _mapping(column.type)
 

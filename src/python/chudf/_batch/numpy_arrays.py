@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
     from chudf._batch import Reader, Unpacked
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
 
 _TIMES = ("date", "datetime", "time")
 _UNITS = ("s", "ms", "us", "ns")
@@ -133,7 +133,7 @@ def array_form(type: Type) -> Form:
     return Form("plain", [form], after=make)
 
 
-def reader(column: Column) -> Reader:
+def reader(column: Binding) -> Reader:
     if is_dense(column.type):
         return dense_reader(column.type), True
     column.form, make = _from_list(column.type)

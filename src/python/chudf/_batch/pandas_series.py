@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from chudf._batch import Reader, Unpacked
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
 
 _MASKED = {
     "b": pd.arrays.BooleanArray,
@@ -38,7 +38,7 @@ def _series(values: Any, type: Type) -> Any:
     return series
 
 
-def reader(column: Column) -> Reader:
+def reader(column: Binding) -> Reader:
     inner = inner_type(column.type)
     if inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type):
         make = numpy_arrays.dense_reader(column.type)

@@ -11,7 +11,7 @@ from _chudf import UsageError, parse_format, parse_type, quote_identifier, quote
 
 if TYPE_CHECKING:
     from chudf._function.definition import Function
-    from chudf._values.forms import Column
+    from chudf._values.forms import Binding
 
 # The fastest format, and its header names its types, so it is right on servers that do not cast.
 DEFAULT_FORMAT = "Native"
@@ -43,7 +43,7 @@ class Declaration(NamedTuple):
 
 
 def declare(function: Function) -> Declaration:
-    def fields(columns: list[Column]) -> Fields:
+    def fields(columns: list[Binding]) -> Fields:
         return [[column.name, column.type.name] for column in columns]
 
     return Declaration(

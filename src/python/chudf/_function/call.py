@@ -12,13 +12,13 @@ from chudf._text.literals import to_wire
 from chudf._text.nodes import LITERAL, to_bytes
 from chudf._text.render import renderer
 from chudf._text.wire import Cursor
-from chudf._values.forms import Column
+from chudf._values.forms import Binding
 
 
 class _Arguments:
     inside_row = False
 
-    def __init__(self, columns: list[Column], literals: list[str]) -> None:
+    def __init__(self, columns: list[Binding], literals: list[str]) -> None:
         if len(literals) != len(columns):
             fields = ", ".join(f"{column.name} {column.type.name}" for column in columns)
             raise UsageError(
@@ -41,7 +41,7 @@ class _Arguments:
 
 
 class _Results:
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[Binding]) -> None:
         self._renderers = [renderer(column.type, LITERAL) for column in columns]
 
     def format(self, values: list[bytes], rows: int) -> tuple[bytes, int, str]:
@@ -69,8 +69,8 @@ class Call:
         if debugs:
             report.watchers.append(_debug)
 
-    def Reader(self, format_name: str, columns: list[Column], *options: bool) -> _Arguments:
+    def Reader(self, format_name: str, columns: list[Binding], *options: bool) -> _Arguments:
         return _Arguments(columns, self._literals)
 
-    def Writer(self, format_name: str, columns: list[Column]) -> _Results | _text.Writer:
+    def Writer(self, format_name: str, columns: list[Binding]) -> _Results | _text.Writer:
         return _text.Writer("JSONEachRow", columns) if self._as_json else _Results(columns)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _chudf import Type, UsageError
 from chudf._function.decorator import options_of
 from chudf._function.shape import Shape
-from chudf._values.forms import Column, row_type
+from chudf._values.forms import Binding, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,13 +61,13 @@ class Function:
         self.timeout: float = chosen.get("timeout", 120)
         self.timeout_ms = max(int(self.timeout * 1000), 1)
 
-        self.arguments: list[Column] = []
-        self.results: list[Column] = []
-        self.returns: Column
+        self.arguments: list[Binding] = []
+        self.results: list[Binding] = []
+        self.returns: Binding
         self.spreads_result = False
-        self.stream: Column | None = None
+        self.stream: Binding | None = None
         self.gathers_arguments = False
-        self.parameters: list[Column] = []
+        self.parameters: list[Binding] = []
         self.replay_options: list[tuple[str, str]] = []  # What `chudf call` would need.
         keywords = [*keywords, *(name for name, _ in parameters or () if name)]
         self._resolve_types(arguments, results, keywords)
@@ -102,7 +102,7 @@ class Function:
     def set_arguments(self, fields: Fields) -> None:
         names = self.shape.positional
         self.arguments = [
-            Column(name or (names[i] if i < len(names) else f"c{i + 1}"), type)
+            Binding(name or (names[i] if i < len(names) else f"c{i + 1}"), type)
             for i, (name, type) in enumerate(fields)
         ]
 
@@ -110,13 +110,13 @@ class Function:
         if len(fields) != 1 and not (fields and self.mode == "table"):
             raise UsageError(f"only a table function can have {len(fields)} result columns")
         self.results = [
-            Column(name or ("result" if len(fields) == 1 else f"c{i + 1}"), type)
+            Binding(name or ("result" if len(fields) == 1 else f"c{i + 1}"), type)
             for i, (name, type) in enumerate(fields)
         ]
         self.spreads_result = spread or len(fields) > 1
         named = any(name for name, _ in fields)
         type = row_type(self.results, named) if self.spreads_result else self.results[0].type
-        self.returns = Column("result", type, form)
+        self.returns = Binding("result", type, form)
 
     def _resolve_parameters(self, parameters: Fields | None, keywords: list[str]) -> None:
         required = [name for name in self.shape.keywords if name not in self.shape.optional]
@@ -133,10 +133,10 @@ class Function:
 
         return hinted_type(f"parameter {name}", self.shape.hint(name))
 
-    def parameter(self, name: str, type: Type) -> Column:
+    def parameter(self, name: str, type: Type) -> Binding:
         from chudf._hints.forms import form_of
 
-        return Column(name, type, form_of(self.shape.hint(name), type))
+        return Binding(name, type, form_of(self.shape.hint(name), type))
 
     def _check_options(self) -> None:
         if self.mode == "table":

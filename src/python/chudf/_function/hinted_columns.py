@@ -5,7 +5,7 @@ from __future__ import annotations
 from _chudf import Type, UsageError
 from chudf._hints.forms import form_of
 from chudf._hints.types import can_be_null, dtype_of, nullable, type_of
-from chudf._values.forms import Column, row_type
+from chudf._values.forms import Binding, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _resolve_stream(function: Function, name: str, row: Hint | None, fields: Fie
     function.set_arguments([(n or default, t) for (n, t), default in zip(fields, defaults)])
     named = any(field_name for field_name, _ in fields)
     type = row_type(function.arguments, named) if function.gathers_arguments else fields[0][1]
-    function.stream = Column(name, type, form_of(row, type))
+    function.stream = Binding(name, type, form_of(row, type))
 
 
 def _resolve_table(function: Function, fields: Fields | None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError, parse_signature
-from chudf._values.forms import Column, Form, row_type
+from chudf._values.forms import Binding, Form, row_type
 from chudf._yql.forms import Forms
 from chudf._yql.nodes import Node, agrees
 
@@ -58,7 +58,7 @@ def _resolve_stream(function: Function, forms: Forms, row: Node, declared: Field
     function.set_arguments([(name or f"c{i + 1}", type) for i, (name, type) in enumerate(fields)])
     function.gathers_arguments = _is_row(row)
     type = row_type(function.arguments, True) if _is_row(row) else fields[0][1]
-    function.stream = Column("rows", type, _fit(forms.of(row), type))
+    function.stream = Binding("rows", type, _fit(forms.of(row), type))
 
 
 def resolve(function: Function, arguments: Fields | None, results: Fields | None) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from _chudf import InputError
 from chudf._text.nodes import Mismatch, to_text
 from chudf._text.rows import JsonRows, TabSeparatedRows
-from chudf._values.forms import Column
+from chudf._values.forms import Binding
 
 MAX_LINE_BYTES = 1 << 30
 _BOM = "\ufeff"
@@ -17,7 +17,7 @@ class Reader:
     """`from_file` says that ClickHouse, which writes to a pipe, cannot be the writer."""
 
     def __init__(
-        self, format_name: str, columns: list[Column], chunk_header: bool, from_file: bool = False
+        self, format_name: str, columns: list[Binding], chunk_header: bool, from_file: bool = False
     ) -> None:
         self._rows = (JsonRows if format_name == "JSONEachRow" else TabSeparatedRows)(columns)
         self._width = len(columns)

@@ -8,10 +8,10 @@ from chudf._text.nodes import JSON, Mismatch, Node, parse_json, too_deep
 from chudf._text.pack import Pack, field_packer, packer
 from chudf._text.plain import PlainRows
 from chudf._text.wire import without_null
-from chudf._values.forms import Column
+from chudf._values.forms import Binding
 
 
-def _pack_row(columns: list[Column], packers: list[Pack], nodes: Iterable[Node]) -> list[bytes]:
+def _pack_row(columns: list[Binding], packers: list[Pack], nodes: Iterable[Node]) -> list[bytes]:
     values: list[bytes] = []
     try:
         for pack, node in zip(packers, nodes):
@@ -35,7 +35,7 @@ def _check_line_ends(line: str) -> None:
 
 
 class TabSeparatedRows:
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[Binding]) -> None:
         self._columns = columns
         self._packers = [field_packer(column.type) for column in columns]
         self.plain: PlainRows | None = PlainRows([column.type for column in columns], None)
@@ -71,7 +71,7 @@ class TabSeparatedRows:
 class JsonRows:
     starts_with_text = False
 
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[Binding]) -> None:
         self._columns = columns
         self._packers = [packer(column.type, JSON) for column in columns]
         self._keys: list[str] = []

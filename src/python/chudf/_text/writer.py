@@ -10,7 +10,7 @@ from chudf._text.nodes import JSON, to_bytes
 from chudf._text.quoting import QUOTE
 from chudf._text.render import field_renderer, renderer
 from chudf._text.wire import Cursor
-from chudf._values.forms import Column
+from chudf._values.forms import Binding
 
 
 def _value_renderer(type: Type, is_json: bool) -> Callable[[Cursor], str]:
@@ -28,7 +28,7 @@ def _column_renderer(type: Type, is_json: bool) -> Callable[[bytes, int], list[s
 
 
 class Writer:
-    def __init__(self, format_name: str, columns: list[Column]) -> None:
+    def __init__(self, format_name: str, columns: list[Binding]) -> None:
         self._columns = columns
         self._is_json = format_name == "JSONEachRow"
         self._renderers = [_column_renderer(column.type, self._is_json) for column in columns]

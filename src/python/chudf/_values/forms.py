@@ -51,8 +51,8 @@ class Form:
         self.before = before
 
 
-class Column:
-    """An argument, a result or a parameter.
+class Binding:
+    """An argument, a result or a parameter: its name and type in SQL, bound to its Python form.
 
     In batch mode `container` is list, numpy, arrow or pandas, and `form` is that of one row.
     """
@@ -68,6 +68,6 @@ class Column:
         self.container = container
 
 
-def row_type(columns: list[Column], named: bool) -> Type:
+def row_type(columns: list[Binding], named: bool) -> Type:
     fields = (f"{quote_identifier(c.name) if named else ''} {c.type.name}" for c in columns)
     return parse_type(f"Tuple({', '.join(fields)})")

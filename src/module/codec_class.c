@@ -1,8 +1,9 @@
-#include "chudf/values/codec_object.h"
+/* _chudf.Codec, through which the Python side uses the worker's converters. */
+#include "chudf/module/module.h"
 
 #include "chudf/types/layout.h"
 #include "chudf/values/codec.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 typedef struct CodecObject {
     PyObject ob_base;
@@ -107,4 +108,4 @@ static PyTypeObject codec_class = {
     .tp_methods = methods,
 };
 
-bool codec_object_add(PyObject *module) { return PyModule_AddType(module, &codec_class) == 0; }
+bool codec_class_add(PyObject *module) { return PyModule_AddType(module, &codec_class) == 0; }

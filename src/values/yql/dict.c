@@ -1,6 +1,6 @@
 /* yql.TDict and yql.TSet. As in YQL, a look-up converts its key to the key's type, so "a" finds
  * b"a". That also lets the index hold bytes instead of objects. */
-#include "chudf/values/lazy.h"
+#include "chudf/values/yql/lazy.h"
 
 #include "chudf/base/memory.h"
 #include "chudf/types/layout.h"

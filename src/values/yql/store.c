@@ -1,6 +1,6 @@
 /* What TList, TDict and TSet share.
  * maker: a capsule that owns the eager converter. helper: the label. lookup: the class. */
-#include "chudf/values/lazy.h"
+#include "chudf/values/yql/lazy.h"
 
 #include "chudf/base/memory.h"
 #include "chudf/types/layout.h"

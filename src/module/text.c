@@ -1,4 +1,5 @@
-#include "chudf/values/text_module.h"
+/* The functions behind literals and the text formats. */
+#include "chudf/module/module.h"
 
 #include "chudf/base/scanner.h"
 #include "chudf/runtime/calls.h"
@@ -6,7 +7,7 @@
 #include "chudf/types/binary.h"
 #include "chudf/types/layout.h"
 #include "chudf/types/literal.h"
-#include "chudf/values/type_object.h"
+#include "chudf/values/type_handle.h"
 
 /* Walks a Literal, making the nodes of chudf/_text/nodes.py. */
 typedef struct Walk {
@@ -146,7 +147,7 @@ static PyObject *count_values(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return PyLong_FromSize_t(count);
 }
 
-static PyMethodDef functions[] = {
+PyMethodDef TEXT_FUNCTIONS[] = {
     {"parse_literal", parse_literal, METH_VARARGS, NULL},
     {"unescape", unescape, METH_VARARGS, NULL},
     {"type_encoding", type_encoding, METH_O, NULL},
@@ -155,5 +156,3 @@ static PyMethodDef functions[] = {
     {"count_values", count_values, METH_VARARGS, NULL},
     {0},
 };
-
-bool text_module_add(PyObject *module) { return PyModule_AddFunctions(module, functions) == 0; }

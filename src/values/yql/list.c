@@ -1,5 +1,5 @@
 /* yql.TList. Its slices are further views of the same store. */
-#include "chudf/values/lazy.h"
+#include "chudf/values/yql/lazy.h"
 
 static Py_ssize_t length_of(PyObject *self) { return ((View *)self)->length; }
 

@@ -1,12 +1,8 @@
-#include "chudf/values/type_object.h"
+/* The attributes of _chudf.Type. */
+#include "chudf/module/module.h"
 
-#include "chudf/base/table.h"
 #include "chudf/runtime/calls.h"
-
-typedef struct TypeObject {
-    PyObject ob_base;
-    const Type *type;
-} TypeObject;
+#include "chudf/values/type_handle.h"
 
 static const char *const KIND_NAMES[] = {
     [TYPE_NOTHING] = "nothing",
@@ -59,7 +55,7 @@ static PyObject *labels_of(const Type *type) {
 
 #define GETTER(attribute, expression)                                                              \
     static PyObject *get_##attribute(PyObject *self, void *Py_UNUSED(closure)) {                   \
-        const Type *type = ((TypeObject *)self)->type;                                             \
+        const Type *type = ((TypeHandle *)self)->type;                                             \
         return expression;                                                                         \
     }
 
@@ -98,36 +94,10 @@ static PyGetSetDef attributes[] = {
 
 static PyObject *represent(PyObject *self) { return get_name(self, NULL); }
 
-static PyTypeObject type_class = {
-    TYPE_OBJECT_HEAD,
-    .tp_name = "_chudf.Type",
-    .tp_basicsize = sizeof(TypeObject),
-    .tp_flags = Py_TPFLAGS_DEFAULT,
-    .tp_getset = attributes,
-    .tp_repr = represent,
-};
-
-bool type_object_add(PyObject *module) { return PyModule_AddType(module, &type_class) == 0; }
-
-PyObject *type_to_object(const Type *type) {
-    static Table objects;
-    Slice key = {(const uint8_t *)&type, sizeof type};
-    TypeObject *object = table_get(&objects, key);
-    if (!object) {
-        object = PyObject_New(TypeObject, &type_class);
-        if (!object)
-            return NULL;
-        object->type = type;
-        table_put(&objects, key, object);
-    }
-    return Py_NewRef((PyObject *)object);
-}
-
-const Type *type_from_object(PyObject *object) {
-    if (Py_IS_TYPE(object, &type_class))
-        return ((TypeObject *)object)->type;
-    PyErr_SetString(PyExc_TypeError, "expected a _chudf.Type");
-    return NULL;
+bool type_class_add(PyObject *module) {
+    type_handle_class.tp_getset = attributes;
+    type_handle_class.tp_repr = represent;
+    return PyModule_AddType(module, &type_handle_class) == 0;
 }
 
 PyObject *fields_to_object(const FieldList *fields) {
