@@ -1,12 +1,39 @@
 #include "chudf/runtime/calls.h"
 
+/* The interned str of an ASCII name. A new str each time would cost an allocation, and miss
+ * CPython's cache of attributes. The address only picks the slot, so any text is safe. */
+static PyObject *interned(const char *name) {
+    static _Thread_local PyObject *recent[251];
+    PyObject **slot = &recent[(uintptr_t)name % COUNT_OF(recent)];
+    if (UNLIKELY(!*slot || strcmp((const char *)PyUnicode_1BYTE_DATA(*slot), name) != 0))
+        Py_XSETREF(*slot, PyUnicode_InternFromString(name));
+    Py_XINCREF(*slot);
+    return *slot;
+}
+
+PyObject *attribute_of(PyObject *object, const char *name) {
+    OWNED key = interned(name);
+    return key ? PyObject_GetAttr(object, key) : NULL;
+}
+
+PyObject *optional_attribute(PyObject *object, const char *name) {
+    OWNED key = interned(name);
+    if (key)
+        return attribute_if_any(object, key);
+    PyErr_Clear();
+    return NULL;
+}
+
 PyObject *python_import(const char *module, const char *name) {
+    OWNED key = interned(module);
+    if (!key)
+        return NULL;
     /* Importing takes locks and calls Python, even for a module that is loaded. */
-    OWNED found = PyDict_GetItemString(PyImport_GetModuleDict(), module);
+    OWNED found = PyDict_GetItem(PyImport_GetModuleDict(), key);
     Py_XINCREF(found);
     if (!found)
         found = PyImport_ImportModule(module);
-    return found ? PyObject_GetAttrString(found, name) : NULL;
+    return found ? attribute_of(found, name) : NULL;
 }
 
 PyObject *python_call(const char *module, const char *name, const char *format, ...) {
@@ -66,8 +93,6 @@ PyObject *optional_text(const char *text) {
 }
 
 bool has_attribute(PyObject *object, const char *name) {
-    OWNED found = PyObject_GetAttrString(object, name);
-    if (!found)
-        PyErr_Clear();
+    OWNED found = optional_attribute(object, name);
     return found != NULL;
 }

@@ -95,7 +95,7 @@ const char *value_summary(PyObject *value) {
     enum { LONGEST = 60 };
     static Buffer summary;
     PyErr_Clear();
-    bool is_long_int = PyLong_Check(value) && (size_t)_PyLong_NumBits(value) > 1000;
+    bool is_long_int = PyLong_Check(value) && int_bit_length(value) > 1000;
     OWNED whole = values_hidden || is_long_int ? NULL : PyObject_Repr(value);
     summary.size = 0;
     if (whole) {

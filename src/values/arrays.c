@@ -43,33 +43,18 @@ static PyObject *decode_tuple(Codec *codec, Cursor *at) {
     return fill(PyTuple_New((Py_ssize_t)count), codec->children[0], at, count);
 }
 
-/* Gives the last row's list `count` slots, if it is free. They hold its numbers, or NULL. */
-static inline bool resize_last_list(Codec *codec, Py_ssize_t count) {
-    PyListObject *list = (PyListObject *)codec->helper;
-    if (!spare_is_free(codec->helper) || list->allocated < count)
-        return false;
-    Py_ssize_t size = Py_SIZE(list);
-    Py_SET_SIZE(list, count < size ? count : size);
-    for (Py_ssize_t i = count; i < size; i++)
-        Py_DECREF(list->ob_item[i]);
-    for (Py_ssize_t i = size; i < count; i++)
-        list->ob_item[i] = NULL;
-    Py_SET_SIZE(list, count);
-    return true;
-}
-
 static PyObject *decode_numbers(Codec *codec, Cursor *at) {
     size_t count = cursor_leb128(at);
     Codec *element = codec->children[0];
     if (UNLIKELY(count > SPARE_NUMBERS))
         return codec_decode_list(element, at, count);
-    if (UNLIKELY(!resize_last_list(codec, (Py_ssize_t)count))) {
+    if (UNLIKELY(!list_resize_spare(codec->helper, (Py_ssize_t)count))) {
         Py_XSETREF(codec->helper, PyList_New((Py_ssize_t)count));
         if (!codec->helper)
             return NULL;
     }
     PyObject *list = codec->helper;
-    PyObject **items = ((PyListObject *)list)->ob_item;
+    PyObject **items = list_items(list);
     bool filled = element->type->kind == TYPE_INTEGER
                       ? integers_decode(element->type, codec->spares, at, items, count)
                       : floats_decode(element->type, codec->spares, at, items, count);

@@ -1,4 +1,5 @@
-/* Small steps between C and Python. Each returns NULL or false with an exception set. */
+/* Small steps between C and Python. Each returns NULL or false with an exception set.
+ * They remember the str of each name that they are given, so they may be called for each row. */
 #pragma once
 
 #include "chudf/runtime/python.h"
@@ -28,4 +29,9 @@ bool text_bytes(PyObject *text, Slice *bytes, PyObject **owner);
 /* None for NULL. */
 PyObject *optional_text(const char *text);
 
+/* object.name. */
+PyObject *attribute_of(PyObject *object, const char *name);
+
+/* These two set no exception. */
+PyObject *optional_attribute(PyObject *object, const char *name);
 bool has_attribute(PyObject *object, const char *name);

@@ -42,6 +42,19 @@ static inline PyObject *exception_take(void) {
 #endif
 }
 
+/* object.name, or NULL with no exception set. It spares the cost of raising AttributeError. */
+static inline PyObject *attribute_if_any(PyObject *object, PyObject *name) {
+    PyObject *found;
+#if PY_VERSION_HEX >= 0x030D0000
+    int result = PyObject_GetOptionalAttr(object, name, &found);
+#else
+    int result = _PyObject_LookupAttr(object, name, &found);
+#endif
+    if (result < 0)
+        PyErr_Clear();
+    return found;
+}
+
 /* Whether the object is an instance of a class that a library wrote in Python. */
 static inline bool is_python_class(PyObject *object, const char *name) {
     PyTypeObject *type = Py_TYPE(object);
@@ -64,6 +77,8 @@ static inline bool int_to_bytes(PyObject *number, uint8_t *bytes, size_t size, b
     return _PyLong_AsByteArray((PyLongObject *)number, bytes, size, 1, is_signed) == 0;
 #endif
 }
+
+static inline size_t int_bit_length(PyObject *number) { return (size_t)_PyLong_NumBits(number); }
 
 #if PY_VERSION_HEX >= 0x030C0000
 #define INT_DIGITS(number) (((PyLongObject *)(number))->long_value.ob_digit)
@@ -113,6 +128,25 @@ static inline bool spare_is_free(PyObject *spare) {
 static inline bool item_is_spare(PyObject *item, PyObject *spare) {
     return item == spare && item && Py_REFCNT(item) == 2;
 }
+
+/* Gives a spare list `count` slots, if it is free and has the room. Each slot keeps its item, and
+ * a new one is NULL. */
+static inline bool list_resize_spare(PyObject *spare, Py_ssize_t count) {
+    PyListObject *list = (PyListObject *)spare;
+    if (!spare_is_free(spare) || list->allocated < count)
+        return false;
+    Py_ssize_t size = Py_SIZE(list);
+    /* Releasing an item may run any code, so the list must be whole before that. */
+    Py_SET_SIZE(list, count < size ? count : size);
+    for (Py_ssize_t i = count; i < size; i++)
+        Py_DECREF(list->ob_item[i]);
+    for (Py_ssize_t i = size; i < count; i++)
+        list->ob_item[i] = NULL;
+    Py_SET_SIZE(list, count);
+    return true;
+}
+
+static inline PyObject **list_items(PyObject *list) { return ((PyListObject *)list)->ob_item; }
 
 enum { LARGEST_SHARED_INT = 256 };
 
