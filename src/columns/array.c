@@ -1,7 +1,6 @@
 /* Array and Map: where each row ends, then a column of all elements, or of keys and of values. */
 #include "chudf/base/limits.h"
 #include "chudf/columns/family.h"
-#include "chudf/types/layout.h"
 
 #include <inttypes.h>
 
@@ -98,25 +97,10 @@ static void write_flat(Buffer *out, const Type *element, Slice values, size_t ro
 }
 
 static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
-    if (has_flat_elements(type)) {
+    if (has_flat_elements(type)) /* The common case is spared the builder's copy. */
         write_flat(writing->data, type_child(type, 0), values, rows);
-        return;
-    }
-    Buffer gathered[2] = {0};
-    size_t parts = type->kind == TYPE_MAP ? 2 : 1;
-    bool takes_bytes = element_min_size(type) > 0;
-    Cursor at = values.data;
-    uint64_t total = 0;
-    for (size_t row = 0; row < rows; row++) {
-        size_t count = cursor_leb128(&at);
-        total += count;
-        buffer_put_integer(writing->data, total, 8);
-        for (; takes_bytes && count > 0; count--)
-            for (size_t i = 0; i < parts; i++)
-                buffer_put_slice(&gathered[i], value_take(&at, type_child(type, i)));
-    }
-    for (size_t i = 0; i < parts; i++)
-        column_write_gathered(writing, type_child(type, i), &gathered[i], total);
+    else
+        column_write_through_view(writing, type, values, rows);
 }
 
 const Family ARRAY_FAMILY = {NULL, read_data, take, skip, write_column};

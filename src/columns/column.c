@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const Family *family_of(const Type *type) {
+const Family *family_of(const Type *type) {
     switch (type->kind) {
     case TYPE_NOTHING:
         return &EMPTY_FAMILY;
@@ -53,6 +53,7 @@ void column_free(Column *column) {
     free(column->children);
     buffer_free(&column->entries);
     buffer_free(&column->path);
+    builder_close(&column->viewed);
     free(column);
 }
 
@@ -116,6 +117,8 @@ void column_start(Column *column, const uint8_t *mark) {
         column_start(column->children[i], mark);
 }
 
+void column_rewind(Column *column) { column_start(column, column->start - column->position); }
+
 static Status check_each_row(Column *column, const uint8_t *mark) {
     column_start(column, mark);
     for (size_t row = 0; row < column->rows; row++) {
@@ -148,27 +151,3 @@ Status column_read(Reader *reader, const Type *type, size_t rows, Column **colum
 Slice column_flat_values(const Column *column) { return (Slice){column->start, column->size}; }
 
 void column_take_row(Column *column, Buffer *out) { column_take(column, out); }
-
-static void write_part(Writing *writing, const Type *type, Slice values, size_t rows) {
-    family_of(type)->write(writing, type, values, rows);
-}
-
-void column_write_gathered(Writing *writing, const Type *type, Buffer *part, size_t rows) {
-    write_part(writing, type, buffer_slice(part), rows);
-    buffer_free(part);
-}
-
-void column_write(Buffer *out, const Type *type, Slice values, size_t rows) {
-    if (rows == 0)
-        return;
-    size_t start = out->size;
-    Writing writing = {.data = out};
-    write_part(&writing, type, values, rows);
-    size_t data_size = out->size - start;
-    if (writing.prefix.size) {
-        buffer_extend(out, writing.prefix.size);
-        memmove(out->data + start + writing.prefix.size, out->data + start, data_size);
-        memcpy(out->data + start, writing.prefix.data, writing.prefix.size);
-    }
-    buffer_free(&writing.prefix);
-}

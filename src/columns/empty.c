@@ -9,9 +9,4 @@ static void take(Column *column, Buffer *out) { (void)column, (void)out; }
 
 static void skip(Column *column, Extent *extent) { (void)column, (void)extent; }
 
-static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
-    (void)type, (void)values;
-    memset(buffer_extend(writing->data, rows), '0', rows);
-}
-
-const Family EMPTY_FAMILY = {NULL, read_data, take, skip, write_column};
+const Family EMPTY_FAMILY = {NULL, read_data, take, skip, column_write_through_view};

@@ -50,21 +50,10 @@ static void write_flat(Buffer *out, const Type *inner, Slice values, size_t rows
 
 static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
     const Type *inner = type_child(type, 0);
-    if (rows > 0 && column_type_is_flat(inner)) {
+    if (rows > 0 && column_type_is_flat(inner)) /* The common case is spared the builder's copy. */
         write_flat(writing->data, inner, values, rows);
-        return;
-    }
-    Buffer gathered = {0};
-    uint8_t *flags = buffer_extend(writing->data, rows);
-    Cursor at = values.data;
-    for (size_t row = 0; row < rows; row++) {
-        flags[row] = cursor_byte(&at);
-        if (flags[row])
-            value_put_default(&gathered, inner);
-        else
-            buffer_put_slice(&gathered, value_take(&at, inner));
-    }
-    column_write_gathered(writing, inner, &gathered, rows);
+    else
+        column_write_through_view(writing, type, values, rows);
 }
 
 const Family NULLABLE_FAMILY = {NULL, read_data, take, skip, write_column};

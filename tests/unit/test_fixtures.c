@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/columns/builder.h"
 #include "chudf/format/native.h"
 #include "chudf/types/layout.h"
 #include "chudf/types/parse.h"
@@ -137,6 +138,89 @@ TEST(row_binary_becomes_the_engines_native) {
     }
 }
 
+static Buffer values_of(ColumnView view) {
+    Buffer values = {0};
+    views_write_rows(&view, 1, 0, view.rows, &values);
+    return values;
+}
+
+static ColumnBuilder builder_of(const Fixture *f) {
+    ColumnBuilder builder;
+    builder_open(&builder, f->type);
+    builders_read_rows(&builder, 1, &(Cursor){buffer_slice(&f->values).data}, f->rows);
+    return builder;
+}
+
+TEST(the_view_of_a_native_column_holds_the_engines_row_binary) {
+    EACH_FIXTURE(f) {
+        Reader reader = reader_from_memory(buffer_slice(&f->native));
+        NativeBlock block = {0};
+        assert_ok(native_block_read(&reader, false, &block));
+        ColumnView view = column_view(block.columns[0]);
+        expect_values(f, values_of(view));
+
+        Buffer singly = {0};
+        ColumnBuilder copy;
+        builder_open(&copy, f->type);
+        for (size_t row = 0; row < view.rows; row++) {
+            view_write_row(&view, row, &singly);
+            builder_copy_rows(&copy, &view, row, 1);
+        }
+        expect_values(f, singly);
+        expect_values(f, values_of(builder_view(&copy)));
+        builder_close(&copy);
+        native_block_free(&block);
+    }
+}
+
+TEST(a_builder_of_row_binary_becomes_the_engines_native) {
+    EACH_FIXTURE(f) {
+        ColumnBuilder builder = builder_of(f);
+        ColumnView view = builder_view(&builder);
+        Buffer native = {0};
+        buffer_put_leb128(&native, 1);
+        buffer_put_leb128(&native, view.rows);
+        buffer_put_string(&native, slice_of("result"));
+        buffer_put_string(&native, slice_of(f->type->name));
+        column_write_view(&native, f->type, &view);
+        if (has_one_encoding(f->type))
+            expect_equal(f, &native, &f->native);
+        expect_values(f, take_values(buffer_slice(&native), SIZE_MAX));
+        buffer_free(&native);
+        builder_close(&builder);
+    }
+}
+
+TEST(a_builder_is_cut_at_any_row_and_goes_on) {
+    EACH_FIXTURE(f) {
+        ColumnBuilder builder = builder_of(f);
+        Cursor rest = buffer_slice(&f->values).data;
+        for (size_t kept = 0; kept < f->rows; kept++, value_take(&rest, f->type)) {
+            builder_put_default(&builder);
+            builder_cut(&builder, kept);
+            builder_trim(&builder);
+            for (Cursor at = rest; builder.rows < f->rows;)
+                builder_read_value(&builder, &at);
+            expect_values(f, values_of(builder_view(&builder)));
+        }
+        builder_close(&builder);
+    }
+}
+
+TEST(a_builders_default_is_the_types) {
+    EACH_FIXTURE(f) {
+        ColumnBuilder builder;
+        builder_open(&builder, f->type);
+        builder_put_default(&builder);
+        Buffer found = values_of(builder_view(&builder)), expected = {0};
+        value_put_default(&expected, f->type);
+        expect_equal(f, &found, &expected);
+        buffer_free(&found);
+        buffer_free(&expected);
+        builder_close(&builder);
+    }
+}
+
 TEST(a_block_cut_anywhere_is_refused) {
     EACH_FIXTURE(f) {
         for (size_t size = 0; size < f->native.size; size++) {
@@ -178,6 +262,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(native_becomes_the_engines_row_binary),
         cmocka_unit_test(row_binary_becomes_the_engines_native),
+        cmocka_unit_test(the_view_of_a_native_column_holds_the_engines_row_binary),
+        cmocka_unit_test(a_builder_of_row_binary_becomes_the_engines_native),
+        cmocka_unit_test(a_builder_is_cut_at_any_row_and_goes_on),
+        cmocka_unit_test(a_builders_default_is_the_types),
         cmocka_unit_test(a_block_cut_anywhere_is_refused),
         cmocka_unit_test(row_binary_is_read_a_byte_at_a_time),
         cmocka_unit_test(a_value_cut_anywhere_is_refused),

@@ -1,8 +1,9 @@
-/* One column of a Native block, read row by row as RowBinary values. */
+/* One column of a Native block, read through a view or row by row as RowBinary values. */
 #pragma once
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/reader.h"
+#include "chudf/columns/view.h"
 #include "chudf/types/type.h"
 
 typedef struct Column Column;
@@ -22,6 +23,13 @@ void column_free(Column *column);
 
 /* Appends a column of `rows` RowBinary values. */
 void column_write(Buffer *out, const Type *type, Slice values, size_t rows);
+
+/* Appends a view's rows as a column of `type`, which says where LowCardinality is wanted. */
+void column_write_view(Buffer *out, const Type *type, const ColumnView *view);
+
+/* The view of a started column, which lasts until the next call. Only LowCardinality, QBit and
+ * opaque parts are copied. Do not call it between two calls of column_take_row. */
+ColumnView column_view(Column *column);
 
 /* The data of a flat column. */
 Slice column_flat_values(const Column *column);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "chudf/base/cursor.h"
+#include "chudf/columns/builder.h"
 #include "chudf/columns/column.h"
 
 /* A size as RowBinary, in the terms of base/limits.h. */
@@ -50,6 +51,8 @@ struct Column {
     Buffer entries;   /* LowCardinality: a size_t where each entry begins, and one for the end. */
     Buffer path;      /* Directly inside JSON: the path, as a wire string. */
 
+    ColumnBuilder viewed; /* Holds what the view needs beside the column's own bytes. */
+
     Column **children;
     size_t child_count;
 };
@@ -58,6 +61,15 @@ extern const Family FLAT_FAMILY, EMPTY_FAMILY, TUPLE_FAMILY, NULLABLE_FAMILY, AR
     DICTIONARY_FAMILY, VARIANT_FAMILY, DYNAMIC_FAMILY, SHARED_VALUES_FAMILY, JSON_FAMILY,
     QBIT_FAMILY;
 
+const Family *family_of(const Type *type);
+
+/* Whether the top of the type has the same parts in Native as in its view. */
+static inline bool type_lies_as_its_view(const Type *type) {
+    return type->kind != TYPE_LOW_CARDINALITY && type->kind != TYPE_QBIT &&
+           layout_of(type) != LAYOUT_OPAQUE;
+}
+
+void column_rewind(Column *column);
 Column *column_add_child(Column *parent, const Type *type, int depth);
 MUST_USE Status column_read_child_prefixes(Reading *reading, Column *column);
 MUST_USE Status column_read_data(Reading *reading, Column *column, size_t rows);
@@ -76,6 +88,9 @@ void reading_grow(Reading *reading, size_t count, size_t size);
 
 MUST_USE Status refuse_nesting(void);
 MUST_USE Status refuse_setting(const char *setting);
+
+/* The `write` of the families that lie as their views do. */
+void column_write_through_view(Writing *writing, const Type *type, Slice values, size_t rows);
 
 /* Writes the values gathered in `part`, and frees it. */
 void column_write_gathered(Writing *writing, const Type *type, Buffer *part, size_t rows);

@@ -1,0 +1,127 @@
+/* From validated RowBinary to builders, in one pass. */
+#include "chudf/columns/builder.h"
+#include "chudf/columns/strided.h"
+#include "chudf/types/layout.h"
+
+static ALWAYS_INLINE void read_value(ColumnBuilder *builder, Cursor *at) {
+    if (builder->width) {
+        Slice value = {cursor_take(at, builder->width), builder->width};
+        slice_copy_to(builder_extend(builder, 1), value);
+    } else {
+        builder_read_value(builder, at);
+    }
+}
+
+void builder_read_value(ColumnBuilder *builder, Cursor *at) {
+    switch (builder->layout) {
+    case LAYOUT_FIXED:
+        buffer_put_slice(&builder->data, (Slice){cursor_take(at, builder->width), builder->width});
+        builder->rows++;
+        break;
+    case LAYOUT_NULLABLE:
+        if (cursor_byte(at)) {
+            builder_put_null(builder);
+        } else {
+            builder_put_present(builder);
+            read_value(builder->children, at);
+        }
+        break;
+    case LAYOUT_ARRAY:
+        builders_read_rows(builder->children, builder->child_count, at, cursor_leb128(at));
+        builder_end_array(builder);
+        break;
+    case LAYOUT_TUPLE:
+        for (size_t i = 0; i < builder->child_count; i++)
+            read_value(&builder->children[i], at);
+        builder_end_tuple(builder);
+        break;
+    default:
+        buffer_put_slice(&builder->data, value_take(at, builder->type));
+        builder_end_value(builder);
+    }
+}
+
+/* Strings and opaque values are measured one by one, and then copied together. */
+static void read_measured(ColumnBuilder *builder, Cursor *at, size_t rows) {
+    uint64_t *ends = (uint64_t *)(void *)buffer_extend(&builder->offsets, rows * sizeof *ends);
+    const Type *type = builder->type;
+    size_t before = builder->data.size;
+    Cursor start = *at, end = start;
+    for (size_t row = 0; row < rows; row++) {
+        value_take(&end, type);
+        ends[row] = before + (size_t)(end - start);
+    }
+    buffer_put_slice(&builder->data, (Slice){start, (size_t)(end - start)});
+    builder->rows += rows;
+    *at = end;
+}
+
+/* Choosing where to copy from saves a branch that cannot be predicted. */
+static ALWAYS_INLINE void read_nullable(ColumnBuilder *builder, size_t width, Cursor *at,
+                                        size_t rows) {
+    ColumnBuilder *child = builder->children;
+    uint8_t *flags = buffer_extend(&builder->data, rows);
+    uint8_t *values = buffer_reserve(&child->data, (rows + 1) * width + sizeof(uint64_t));
+    child->data.size += rows * width;
+    value_put_default(&child->data, child->type); /* It stays just past the last row. */
+    child->data.size -= width;
+    Cursor from = *at, placeholder = values + rows * width;
+    for (size_t row = 0; row < rows; row++) {
+        size_t is_null = flags[row] = *from++ != 0;
+        slice_copy_to(values + row * width, (Slice){is_null ? placeholder : from, width});
+        from += width & (is_null - 1);
+    }
+    builder->rows += rows;
+    child->rows += rows;
+    *at = from;
+}
+
+static void read_column(ColumnBuilder *builder, Cursor *at, size_t rows) {
+    size_t nullable_width = builder->layout == LAYOUT_NULLABLE ? builder->children->width : 0;
+    if (builder->layout == LAYOUT_FIXED) {
+        size_t size = rows * builder->width;
+        slice_copy_to(builder_extend(builder, rows), (Slice){cursor_take(at, size), size});
+    } else if (layout_is_flat(builder->layout)) {
+        read_measured(builder, at, rows);
+    } else if (builder->layout == LAYOUT_TUPLE) {
+        builders_read_rows(builder->children, builder->child_count, at, rows);
+        builder->rows += rows;
+    } else if (nullable_width == 8) {
+        read_nullable(builder, 8, at, rows);
+    } else if (nullable_width) {
+        read_nullable(builder, nullable_width, at, rows);
+    } else {
+        for (size_t row = 0; row < rows; row++)
+            builder_read_value(builder, at);
+    }
+}
+
+static void read_fixed_rows(ColumnBuilder *builders, size_t count, size_t row_width, Cursor *at,
+                            size_t rows) {
+    for (size_t i = 0; i < count; i++)
+        buffer_reserve(&builders[i].data, rows * builders[i].width);
+    for (size_t done = 0; done < rows; done += TILE_ROWS) {
+        size_t tile = tile_rows(rows - done);
+        Cursor from = cursor_take(at, tile * row_width);
+        for (ColumnBuilder *column = builders; column < builders + count; from += column++->width)
+            copy_strided(builder_extend(column, tile), column->width, from, row_width,
+                         column->width, tile);
+    }
+}
+
+void builders_read_rows(ColumnBuilder *builders, size_t count, Cursor *at, size_t rows) {
+    if (count == 1) {
+        read_column(builders, at, rows);
+        return;
+    }
+    size_t fixed = 0, row_width = 0;
+    while (fixed < count && builders[fixed].width)
+        row_width += builders[fixed++].width;
+    if (fixed == count) {
+        read_fixed_rows(builders, count, row_width, at, count ? rows : 0);
+        return;
+    }
+    for (size_t row = 0; row < rows; row++)
+        for (size_t i = 0; i < count; i++)
+            read_value(&builders[i], at);
+}
