@@ -3,6 +3,7 @@ import os
 import pytest
 from engine import NEWEST, TESTED, Engine
 from harness import Functions, engine_version
+from server import Server
 
 pytest_plugins = ["old_engines"]
 
@@ -54,3 +55,11 @@ def define(engine):
     functions = Functions(engine)
     yield functions.define
     functions.clear()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The newest engine on loopback. Tests share it, so each names its own functions."""
+    running = Server(tmp_path_factory.mktemp("server"))
+    yield running
+    running.close()
