@@ -206,7 +206,7 @@ Status time_prepare(Codec *codec, const Form *form) {
     }
     if (type->zone && strcmp(type->zone, "UTC") != 0) {
         codec->helper =
-            python_call("chudf._values.times", "zone", "(N)", optional_text(type->zone));
+            python_call("chudf._values.zones", "zone", "(N)", optional_text(type->zone));
         codec->lookup = codec->helper ? PyObject_GetAttrString(codec->helper, "fromutc") : NULL;
         TRY(status_of(codec->lookup));
     }

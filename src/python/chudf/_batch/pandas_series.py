@@ -7,7 +7,7 @@ import pandas as pd
 
 from _chudf import Type
 from chudf._batch import inner_type, numpy_arrays
-from chudf._values.times import zone
+from chudf._values.zones import zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

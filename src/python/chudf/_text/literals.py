@@ -5,20 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from _chudf import Codec, InputError, Type
-from chudf._text import scalars
 from chudf._text.infer import natural_type
 from chudf._text.nodes import LITERAL, Mismatch, parse_literal
 from chudf._text.pack import packer
 from chudf._text.render import renderer
 from chudf._text.wire import Cursor, without_null
+from chudf._values import scalar_text
 from chudf._values.forms import Form
 
 
 def _pack(text: str, type: Type) -> bytes:
-    """A shell eats the quotes of 'abc', so a whole word may go without them."""
+    """A shell removes the quotes of 'abc', so text that is the whole literal needs none."""
     pack, kind = packer(type, LITERAL), without_null(type).kind
     is_bare = not text.startswith("'") and text != "NULL"
-    if is_bare and kind in scalars.STRINGS:
+    if is_bare and kind in scalar_text.STRINGS:
         return pack(text)
     if is_bare and kind == "json" and text.lstrip("{ \t\n").startswith('"'):
         return pack(text)
@@ -26,7 +26,7 @@ def _pack(text: str, type: Type) -> bytes:
         return pack(parse_literal(text))
     except Mismatch:
         may_be_text = kind in ("variant", "dynamic") and not text.startswith(("[", "(", "{"))
-        if is_bare and (kind in scalars.QUOTED or (may_be_text and "::" not in text)):
+        if is_bare and (kind in scalar_text.QUOTED or (may_be_text and "::" not in text)):
             return pack(text)
         raise
 

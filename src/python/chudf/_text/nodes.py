@@ -9,6 +9,7 @@ import json
 from typing import Any
 
 import _chudf
+from chudf._values.shapes import TOO_DEEP
 
 Node = Any
 
@@ -69,7 +70,7 @@ _JSON = json.JSONDecoder(
 
 
 def parse_json(text: str) -> Node:
-    """Its true and false are bools, where a literal has words."""
+    """JSON's true and false become bools, whereas those of a literal become Words."""
     try:
         return _JSON.decode(text)
     except json.JSONDecodeError as error:
@@ -79,7 +80,7 @@ def parse_json(text: str) -> Node:
 
 
 def too_deep() -> Mismatch:
-    return Mismatch(f"the value's nesting is over the limit of {_chudf.MAX_NESTING}")
+    return Mismatch(TOO_DEEP)
 
 
 def mismatch(node: Node, type: _chudf.Type, reason: str = "") -> Mismatch:

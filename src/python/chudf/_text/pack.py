@@ -7,7 +7,7 @@ from functools import cache
 from typing import Callable
 
 from _chudf import MAX_NESTING, Type, default_value, parse_type, type_encoding
-from chudf._text import scalars, wire
+from chudf._text import wire
 from chudf._text.infer import natural_type
 from chudf._text.nodes import (
     FIELD,
@@ -26,6 +26,7 @@ from chudf._text.nodes import (
 )
 from chudf._text.quoting import unescape
 from chudf._text.render import field_renderer, renderer
+from chudf._values import scalar_text
 
 Pack = Callable[[Node], bytes]
 
@@ -36,9 +37,25 @@ _PREFERENCE = (
 )
 
 
+def _text_packer(type: Type, dialect: str) -> Callable[[str], bytes]:
+    def fixed_string(text: str) -> bytes:
+        data = to_bytes(text)
+        if len(data) > type.width:
+            raise ValueError(f"it has {len(data)} bytes")
+        return data.ljust(type.width, b"\0")
+
+    if type.kind == "string":
+        return lambda text: wire.string(to_bytes(text))
+    return (
+        fixed_string
+        if type.kind == "fixed_string"
+        else scalar_text.packer(type, dialect == LITERAL)
+    )
+
+
 def _scalar(type: Type, dialect: str) -> Pack:
-    convert = scalars.packer(type, dialect)
-    needs_quotes = dialect != JSON and type.kind in scalars.STRINGS
+    convert = _text_packer(type, dialect)
+    needs_quotes = dialect != JSON and type.kind in scalar_text.STRINGS
     # In ['1', 1] of an Enum, the first is a label and the second a number.
     labels = {str(number): label for label, number in type.labels.items()}
 
@@ -173,7 +190,7 @@ def _best_member(
 
 
 def _rank(type: Type, dialect: str) -> list[tuple[int, int]]:
-    """Containers of one kind compare by what they hold."""
+    """A sort key by _PREFERENCE, in which two containers of one kind compare by their elements."""
     type = wire.without_null(type)
     if dialect == LITERAL and type.kind == "string":
         return [(-1, 0)]
@@ -326,7 +343,7 @@ def field_packer(type: Type, escaped: bool = True) -> Callable[[str], bytes]:
         choose = _choice_field(bare, escaped)
         return lambda field: pack(None) if field == "\\N" else choose(field)
     parse: Callable[[str], Node] = parse_literal
-    if bare.kind in (*scalars.QUOTED, *scalars.NUMBERS, "json"):
+    if bare.kind in (*scalar_text.QUOTED, *scalar_text.NUMBERS, "json"):
         parse = unescape if escaped else str
     if not escaped:
         return lambda field: pack(parse(field))

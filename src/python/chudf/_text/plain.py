@@ -12,9 +12,9 @@ from typing import Any, Callable
 
 from _chudf import Codec, Type
 from chudf._text.nodes import JSON
-from chudf._text.numbers import spell_float
 from chudf._text.quoting import QUOTE, escape, unescape
 from chudf._text.wire import without_null
+from chudf._values.number_text import spell_float
 
 # No number that these match is out of range, or rounds wrongly to Float32 by way of Float64.
 _FLOATS = {

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from functools import cache
-from itertools import groupby
 from typing import Callable
 
 from _chudf import Type, parse_type
-from chudf._text import scalars
 from chudf._text.nodes import FIELD, JSON, LITERAL, to_text
-from chudf._text.numbers import NOT_FINITE
 from chudf._text.quoting import QUOTE, escape, visible
 from chudf._text.wire import VARIANT_NULL, Cursor
+from chudf._values import json_text, scalar_text
+from chudf._values.number_text import NOT_FINITE
 
 Render = Callable[[Cursor], str]
 
 
 def _held(cursor: Cursor, type: Type) -> Type | None:
-    """Steps into a value that may be NULL, or of one of several types."""
+    """Reads the flag or tag that leads a value. Gives the type that follows, or None for NULL."""
     if type.kind == "nullable":
         return None if cursor.byte() else type.children[0]
     if type.kind == "variant":
@@ -36,15 +35,26 @@ def _choice(type: Type, null: str, inner: Callable[[Type], Render], casts: bool 
         if casts:
             return f"{text}::{visible(held.name)}"
         if type.kind == "dynamic" and held.kind == "float" and text.lstrip("-").isdigit():
-            return f"{text}.0"  # Or it would come back as an integer.
+            return f"{text}.0"  # Without a point, ClickHouse would read an integer.
         return text
 
     return render
 
 
+def scalar_renderer(type: Type, dialect: str) -> Render:
+    """Without quotes or escapes."""
+    if type.kind == "string":
+        return lambda cursor: to_text(cursor.string())
+    render = (
+        to_text if type.kind == "fixed_string" else scalar_text.renderer(type, dialect == LITERAL)
+    )
+    width = type.width
+    return lambda cursor: render(cursor.take(width))
+
+
 def _scalar(type: Type, dialect: str) -> Render:
-    render, quote = scalars.renderer(type, dialect), QUOTE[dialect]
-    if type.kind in scalars.QUOTED:
+    render, quote = scalar_renderer(type, dialect), QUOTE[dialect]
+    if type.kind in scalar_text.QUOTED:
         return lambda cursor: quote(render(cursor))
     if type.kind == "float" and dialect == JSON:
         # JSON has no NaN. ClickHouse writes null, but reads it back only from a string.
@@ -55,29 +65,24 @@ def _scalar(type: Type, dialect: str) -> Render:
 def _tuple(type: Type, dialect: str) -> Render:
     parts = [renderer(child, dialect) for child in type.children]
     if dialect == JSON and type.names:
-        keyed = [(QUOTE[JSON](name), part) for name, part in zip(type.names, parts)]
-        return lambda cursor: "{" + ",".join([f"{key}:{part(cursor)}" for key, part in keyed]) + "}"
+        names = type.names
+        return lambda cursor: json_text.write_object(zip(names, [part(cursor) for part in parts]))
     opening, closing = "[]" if dialect == JSON else "()"
     return lambda cursor: opening + ",".join([part(cursor) for part in parts]) + closing
 
 
 def _map(type: Type, dialect: str) -> Render:
     key, value = (renderer(child, dialect) for child in type.children)
-    bare = field_renderer(type.children[0], escaped=False)
+    if dialect == JSON:
+        key = field_renderer(type.children[0], escaped=False)
 
-    def entry(cursor: Cursor) -> str:
-        return f"{QUOTE[JSON](bare(cursor)) if dialect == JSON else key(cursor)}:{value(cursor)}"
+    def render(cursor: Cursor) -> str:
+        entries = [(key(cursor), value(cursor)) for _ in range(cursor.count())]
+        if dialect == JSON:
+            return json_text.write_object(entries)
+        return "{" + ",".join(map(":".join, entries)) + "}"
 
-    return lambda cursor: "{" + ",".join([entry(cursor) for _ in range(cursor.count())]) + "}"
-
-
-def _nest(paths: list[tuple[list[str], str]], depth: int = 0) -> str:
-    """Sorted paths as an object. Like ClickHouse, gives the paths a and a.b a key each."""
-    members = []
-    for (key, is_leaf), group in groupby(paths, lambda p: (p[0][depth], len(p[0]) == depth + 1)):
-        below = list(group)
-        members.append(f"{QUOTE[JSON](key)}:{below[0][1] if is_leaf else _nest(below, depth + 1)}")
-    return "{" + ",".join(members) + "}"
+    return render
 
 
 def _json(type: Type, dialect: str) -> Render:
@@ -93,7 +98,7 @@ def _json(type: Type, dialect: str) -> Render:
             paths.append((path, typed.get(path, dynamic)(cursor)))
         if dialect == LITERAL:
             return "{" + ",".join(f"{QUOTE[LITERAL](path)}:{text}" for path, text in paths) + "}"
-        text = _nest(sorted((path.split(".", 100), text) for path, text in paths))
+        text = json_text.write_paths(paths)
         return text if dialect == JSON else QUOTE[FIELD](text)
 
     return render
@@ -115,12 +120,12 @@ def renderer(type: Type, dialect: str) -> Render:
 
 @cache
 def field_renderer(type: Type, escaped: bool = True) -> Render:
-    """A whole TabSeparated field, where text has no quotes. Unescaped, a Map's key in JSON."""
+    """A whole field, where text has no quotes. A Map's key in JSON is such a field, unescaped."""
     if type.kind in ("nothing", "nullable", "variant", "dynamic"):
         return _choice(type, "\\N", lambda held: field_renderer(held, escaped))
     if type.kind == "low_cardinality":
         return field_renderer(type.children[0], escaped)
-    if type.kind != "json" and type.kind not in scalars.QUOTED:
+    if type.kind != "json" and type.kind not in scalar_text.QUOTED:
         return renderer(type, FIELD)
-    render = renderer(type, JSON) if type.kind == "json" else scalars.renderer(type, FIELD)
+    render = renderer(type, JSON) if type.kind == "json" else scalar_renderer(type, FIELD)
     return (lambda cursor: escape(render(cursor))) if escaped else render

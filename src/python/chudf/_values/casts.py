@@ -5,18 +5,14 @@ values/cast.c walks the containers, and handles integers itself.
 
 from __future__ import annotations
 
-import re
-from datetime import datetime
 from decimal import Decimal
 from typing import Any, Callable
 
 from _chudf import Codec, Type
+from chudf._values import number_text, scalar_text, time_text
 from chudf._values.forms import Form
-from chudf._values.times import parse_moment
 
-_NUMBERS = ("bool", "integer", "float", "decimal")
 _FROM_TEXT = ("date", "time", "uuid", "ipv4", "ipv6", "enum")
-_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?|inf|infinity|nan)", re.A | re.I)
 
 
 class NeedsZone(ValueError):
@@ -44,15 +40,14 @@ def _number(declared: Type, by_digits: bool) -> Callable[[Any], bytes]:
 
 
 def _text_to_number(declared: Type) -> Callable[[Any], bytes]:
-    exact = _number(declared, by_digits=False)
-    codec = Codec(declared)
+    pack, codec = scalar_text.packer(declared, is_literal=False), Codec(declared)
 
     def convert(text: str) -> bytes:
-        if declared.kind == "bool" and text.lower() in ("true", "false"):
-            return codec.encode(text.lower() == "true")
-        if not _NUMBER.fullmatch(text):
+        # A file may have spaces around a number, or hexadecimal digits, but a CAST takes neither.
+        if text.lower() not in ("true", "false") and not number_text.is_number(text):
             raise ValueError("not a number")
-        return codec.encode(Decimal(text)) if declared.kind == "float" else exact(Decimal(text))
+        # The converter also holds a Decimal to its precision.
+        return codec.encode(codec.decode(pack(text)))
 
     return convert
 
@@ -70,17 +65,11 @@ def _rescale(wire: Type, declared: Type) -> Callable[[Any], bytes]:
 
 
 def _text_to_moment(declared: Type) -> Callable[[Any], bytes]:
-    codec = Codec(declared)
-
     def convert(text: str) -> bytes:
-        moment: datetime = parse_moment(text)
+        moment = time_text.parse_moment(text)
         if not moment.tzinfo and not declared.zone:
             raise NeedsZone
-        data = codec.encode(moment)
-        # ClickHouse and Python move a time that the clocks skip in opposite directions.
-        if not moment.tzinfo and codec.decode(data).time() != moment.time():
-            raise ValueError("skipped")
-        return data
+        return number_text.store(time_text.moment_ticks(moment, declared), declared)
 
     return convert
 
@@ -89,9 +78,9 @@ def _conversion(wire: Type, declared: Type) -> Callable[[Any], bytes] | None:
     kinds = wire.kind, declared.kind
     if wire.name.startswith("Interval") or declared.name.startswith("Interval"):
         return None
-    if wire.kind in _NUMBERS and declared.kind in _NUMBERS:
+    if wire.kind in scalar_text.NUMBERS and declared.kind in scalar_text.NUMBERS:
         return _number(declared, by_digits="decimal" in kinds)
-    if wire.kind == "string" and declared.kind in _NUMBERS:
+    if wire.kind == "string" and declared.kind in scalar_text.NUMBERS:
         return _text_to_number(declared)
     if kinds == ("string", "datetime"):
         return _text_to_moment(declared)

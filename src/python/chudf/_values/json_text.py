@@ -1,4 +1,4 @@
-"""A JSON value as text, for the `str` hint and for results."""
+"""JSON text: the objects that every writer lays out, and Python values from and to it."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
+from itertools import groupby
+from json.encoder import encode_basestring as quote
 from typing import Any
 
-from _chudf import ConversionError
+from _chudf import MAX_NESTING, ConversionError
 from chudf._values.nanoseconds import total_nanoseconds
+from chudf._values.time_text import spell_span
 
 
 class Paths(list[tuple[str, Any]]):
@@ -61,29 +64,34 @@ def parse(text: str | bytes) -> dict[str, Any]:
     return value
 
 
-def _members(pairs: Iterable[tuple[Any, str]]) -> str:
-    keyed = ((write(key), text) for key, text in pairs)
-    return "{" + ",".join(f"{k if k[0] == chr(34) else write(k)}:{text}" for k, text in keyed) + "}"
+def write_object(members: Iterable[tuple[str, str]]) -> str:
+    """Each member is a key and the JSON text of its value."""
+    return "{" + ",".join([f"{quote(key)}:{text}" for key, text in members]) + "}"
 
 
-def _nested(paths: list[tuple[str, Any]]) -> str:
+def _nest(paths: list[tuple[list[str], str]], depth: int) -> str:
     members = []
-    groups: dict[str, list[tuple[str, Any]]] = {}
-    for path, value in paths:
-        head, dot, rest = path.partition(".")
-        if dot:
-            groups.setdefault(head, []).append((rest, value))
-        else:
-            members.append((head, write(value)))
-    members += [(head, _nested(group)) for head, group in groups.items()]
-    return _members(sorted(members, key=lambda member: member[0]))
+    for (key, is_leaf), group in groupby(paths, lambda p: (p[0][depth], len(p[0]) == depth + 1)):
+        below = list(group)
+        members.append((key, below[0][1] if is_leaf else _nest(below, depth + 1)))
+    return write_object(members)
+
+
+def write_paths(paths: Iterable[tuple[str, str]]) -> str:
+    """Dotted paths as nested objects. Like ClickHouse, writes the key a twice for a and a.b."""
+    return _nest(sorted((path.split(".", MAX_NESTING), text) for path, text in paths), 0)
+
+
+def _key(value: Any) -> str:
+    text = write(value)
+    return json.loads(text) if text.startswith('"') else text
 
 
 def write(value: Any) -> str:
     if isinstance(value, Paths):
-        return _nested(value)
+        return write_paths((path, write(item)) for path, item in value)
     if isinstance(value, dict):
-        return _members((key, write(item)) for key, item in value.items())
+        return write_object((_key(key), write(item)) for key, item in value.items())
     if isinstance(value, (list, tuple)):
         return f"[{','.join(map(write, value))}]"
     if isinstance(value, Decimal):
@@ -93,8 +101,5 @@ def write(value: Any) -> str:
     elif isinstance(value, datetime):
         value = str(value).removesuffix("+00:00") if value.tzname() == "UTC" else str(value)
     elif hasattr(value, "total_seconds"):
-        total = total_nanoseconds(value)
-        seconds, fraction = divmod(abs(total), 10**9)
-        clock = f"{'-' * (total < 0)}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        value = f"{clock}.{fraction:09}".rstrip("0") if fraction else clock
+        value = spell_span(total_nanoseconds(value), 9).rstrip("0").rstrip(".")
     return json.dumps(value, ensure_ascii=False, default=str)

@@ -7,17 +7,15 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from ipaddress import IPv4Address, IPv6Address
-from typing import Any, Union
+from typing import Any
 from uuid import UUID
 
-from _chudf import MAX_NESTING, ConversionError, Type, parse_type, quote_identifier
+from _chudf import MAX_NESTING, ConversionError, Type
+from chudf._values import shapes
 from chudf._values.nanoseconds import nanosecond_of
+from chudf._values.shapes import Shape
 from chudf._values.tagged import Tagged
 
-# A scalar's name, or a family and its parameters.
-Shape = Union[str, tuple[Any, ...]]
-
-_INTEGERS = ((False, 64), (True, 64), (False, 128), (True, 128), (False, 256), (True, 256))
 _SCALARS = (
     (bool, "Bool"),
     (float, "Float64"),
@@ -30,24 +28,7 @@ _SCALARS = (
 
 def dynamic_type(value: object, json_type: str | None) -> Type:
     """Inside JSON, `json_type` is the type of nested objects, and we infer as ClickHouse does."""
-    return parse_type(_spell(_shape(value, json_type, 0)))
-
-
-def _spell(shape: Shape) -> str:
-    if isinstance(shape, str):
-        return shape
-    family, *parameters = shape
-    if family == "field":
-        return f"{quote_identifier(parameters[0])} {_spell(parameters[1])}"
-    return f"{family}({', '.join(map(_spell, parameters))})"
-
-
-def _integer(value: int) -> str:
-    for unsigned, bits in _INTEGERS:
-        least = 0 if unsigned else -(2 ** (bits - 1))
-        if least <= value < least + 2**bits:
-            return f"{'U' * unsigned}Int{bits}"
-    return "Int256"  # Its converter reports that the number does not fit.
+    return shapes.to_type(_shape(value, json_type, 0))
 
 
 def _decimal(value: Decimal) -> str:
@@ -86,42 +67,23 @@ def _scalar(value: Any, in_json: bool) -> str | None:
         if value.dtype.kind in numpy_kinds:
             return numpy_kinds[value.dtype.kind]
     if hasattr(value, "__index__") and not isinstance(value, Iterable):
-        return _integer(operator.index(value))
+        return shapes.of_integer(operator.index(value))
     return None
 
 
-def _merge(a: Shape, b: Shape) -> Shape:
-    if a == b or b == "Nothing":
-        return a
-    if a == "Nothing":
-        return b
-    if isinstance(a, tuple) and isinstance(b, tuple) and a[0] == b[0] == "Array":
-        return "Array", _merge(a[1], b[1])
-    if "Nullable" in (a[0], b[0]):
-        return _nullable(_merge(*(s[1] if s[0] == "Nullable" else s for s in (a, b))))
-    return "Dynamic"
-
-
-def _nullable(shape: Shape) -> Shape:
-    if shape[0] == "Nullable":
-        return shape
-    return ("Nullable", shape) if isinstance(shape, str) and shape != "Dynamic" else "Dynamic"
-
-
 def _common(values: Iterable[Any], json_type: str | None, depth: int) -> Shape:
-    shape: Shape = "Nothing"
-    for value in values:
-        shape = _merge(shape, _shape(value, json_type, depth))
+    shape = shapes.common(_shape(value, json_type, depth) for value in values)
+    # Inside JSON, ClickHouse makes the scalar elements of every array Nullable.
     if json_type and isinstance(shape, str) and shape != json_type:
-        return _nullable(shape)
+        return shapes.nullable(shape)
     return shape
 
 
 def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     if depth > MAX_NESTING:
-        raise ConversionError(f"the value's nesting is over the limit of {MAX_NESTING}")
+        raise ConversionError(shapes.TOO_DEEP)
     if value is None:
-        return "Nullable", "Nothing"
+        return shapes.NULL
     if isinstance(value, Tagged):
         return "Dynamic"
     scalar = _scalar(value, json_type is not None)
@@ -141,10 +103,10 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
         return "Tuple", *(_shape(item, None, depth) for item in value)
     if isinstance(value, Collection):
         element = _common(value, json_type, depth)
-        untyped = json_type and element == ("Nullable", "Nothing") and depth == 1
+        untyped = json_type and element == shapes.NULL and depth == 1
         return "Array", ("Nullable", "String") if untyped else element
     if isinstance(value, Iterable):
-        return "Array", "Dynamic"  # A look at its items would use them up.
+        return "Array", "Dynamic"  # Reading an iterator to learn its items' type would empty it.
     raise ConversionError(
         f"a {type(value).__name__} gives no ClickHouse type; return chudf.Tagged(type, value)"
     )

@@ -1,67 +1,16 @@
-"""Zones, and the rarer forms of dates and times that the C converters hand over."""
+"""The rarer forms of dates and times that the C converters hand over."""
 
 from __future__ import annotations
 
-import re
-from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta
 
-from _chudf import ConversionError, UsageError
-from chudf._values.nanoseconds import NanoDatetime, NanoTimedelta, total_nanoseconds
+from _chudf import ConversionError
+from chudf._values.nanoseconds import NanoTimedelta, total_nanoseconds
+from chudf._values.time_text import parse_moment, parse_span
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_FRACTION = r"(?:[.,](\d{1,9})0*)?"
-_MOMENT = re.compile(
-    rf"(\d{{4}})-(\d\d)-(\d\d)(?:[Tt ](\d\d):(\d\d)(?::(\d\d){_FRACTION})?"
-    r" ?([Zz]|[+-]\d\d(?::?[0-5]\d){0,2})?)?",
-    re.ASCII,
-)
-_SPAN = re.compile(rf"(-?)(\d{{1,16}}):([0-5]\d)(?::([0-5]\d){_FRACTION})?", re.ASCII)
-
-
-def _offset(text: str) -> timezone:
-    digits = text[1:].replace(":", "").ljust(6, "0")
-    span = timedelta(hours=int(digits[:2]), minutes=int(digits[2:4]), seconds=int(digits[4:]))
-    return timezone(-span if text[0] == "-" else span)
-
-
-def zone(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
-
-    try:
-        if name.startswith("Fixed/UTC"):
-            return _offset(name.removeprefix("Fixed/UTC") or "Z")
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise UsageError(
-            f"unknown time zone {name!r}; check its spelling, or install the tzdata package"
-        ) from None
-
-
-def parse_moment(text: str) -> datetime:
-    """ISO text, naive if it has no offset. fromisoformat would cut the nanoseconds."""
-    match = _MOMENT.fullmatch(text)
-    if not match:
-        raise ValueError("not an ISO date or time")
-    *fields, fraction, offset = match.groups()
-    year, month, day, hour, minute, second = [int(field or 0) for field in fields]
-    microsecond, nanosecond = divmod(int((fraction or "").ljust(9, "0")), 1000)
-    moment = datetime(
-        year, month, day, hour, minute, second, microsecond, _offset(offset) if offset else None
-    )
-    return NanoDatetime.of(moment, nanosecond) if nanosecond else moment
-
-
-def parse_span(text: str) -> timedelta:
-    match = _SPAN.fullmatch(text)
-    if not match:
-        raise ValueError("not a time such as 12:30:00")
-    sign, hours, minutes, seconds, fraction = match.groups()
-    whole = (int(hours) * 60 + int(minutes)) * 60 + int(seconds or 0)
-    total = whole * 10**9 + int((fraction or "").ljust(9, "0"))
-    return NanoTimedelta.from_nanoseconds(-total if sign else total)
 
 
 def _is_numpy(value: object, name: str) -> bool:

@@ -12,7 +12,11 @@ NUMBER = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,4}))?",
 NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.ASCII | re.IGNORECASE)
 _HEXADECIMAL = re.compile(r"[+-]?0[xX][0-9a-fA-F]{1,64}")
 _MOST_DIGITS = 80
-_BOOLEANS = {"true": b"\1", "false": b"\0", "1": b"\1", "0": b"\0"}
+_BOOLEANS = {"true": 1, "false": 0}
+
+
+def is_number(text: str) -> bool:
+    return bool(NUMBER.fullmatch(text) or NOT_FINITE.fullmatch(text))
 
 
 def scaled(text: str, scale: int) -> int:
@@ -47,9 +51,10 @@ def load(data: bytes, type: Type) -> int:
 
 
 def pack_bool(text: str, type: Type) -> bytes:
-    if text.lower() not in _BOOLEANS:
+    number = _BOOLEANS.get(text.lower())
+    if number is None and (number := scaled(text, 0)) not in (0, 1):
         raise ValueError
-    return _BOOLEANS[text.lower()]
+    return bytes((number,))
 
 
 def pack_integer(text: str, type: Type) -> bytes:
@@ -68,7 +73,11 @@ def _float32(number: float) -> float:
 
 
 def _narrow(text: str, number: float) -> float:
-    """Rounding twice goes wrong where the first rounding lands halfway between two Float32s."""
+    """The Float64 to round to Float32, so that the result is the one nearest to the text.
+
+    `number`, itself rounded, may lie exactly halfway between two Float32s though the text does not.
+    It is then moved one step towards the text.
+    """
     below, above = math.nextafter(number, -math.inf), math.nextafter(number, math.inf)
     if number and _float32(below) != _float32(above):
         from decimal import Decimal
@@ -89,6 +98,7 @@ def pack_float(text: str, type: Type) -> bytes:
     else:
         data = struct.pack("<f", _narrow(text, number) if match else number)
     if type.width == 2:
+        # A BFloat16 is the upper half of a Float32, rounded half to even.
         bits = int.from_bytes(data, "little")
         data = (bits + 0x7FFF + (bits >> 16 & 1) >> 16).to_bytes(2, "little")
     if match and "".join(match.groups("")[1:3]).strip("0"):

@@ -1,4 +1,4 @@
-"""Each scalar type from and to its text, without quotes or escapes."""
+"""Each scalar but a string from and to its text, without quotes or escapes."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from ipaddress import IPv4Address, IPv6Address
 from typing import Callable
 
 from _chudf import ConversionError, Type
-from chudf._text import numbers, times, wire
-from chudf._text.nodes import to_bytes, to_text
+from chudf._values import number_text, time_text
 
 NUMBERS = ("bool", "integer", "float", "decimal")
 STRINGS = ("string", "fixed_string")
@@ -15,14 +14,8 @@ STRINGS = ("string", "fixed_string")
 QUOTED = (*STRINGS, "date", "datetime", "time", "uuid", "ipv4", "ipv6", "enum")
 
 
-def _pack_fixed_string(text: str, type: Type) -> bytes:
-    data = to_bytes(text)
-    if len(data) > type.width:
-        raise ValueError(f"it has {len(data)} bytes")
-    return data.ljust(type.width, b"\0")
-
-
 def _swap_halves(data: bytes) -> bytes:
+    """On the wire a UUID is two little-endian halves, the high one first."""
     return data[7::-1] + data[:7:-1]
 
 
@@ -63,74 +56,62 @@ def _enum_packer(type: Type) -> Callable[[str], bytes]:
     def pack(text: str) -> bytes:
         if text not in known:
             raise ValueError
-        return numbers.store(known[text], type)
+        return number_text.store(known[text], type)
 
     return pack
 
 
 def _enum_renderer(type: Type) -> Callable[[bytes], str]:
-    labels = {numbers.store(number, type): label for label, number in type.labels.items()}
+    labels = {number_text.store(number, type): label for label, number in type.labels.items()}
 
     def render(data: bytes) -> str:
         if data not in labels:
-            raise ConversionError(f"{type.name} has no value {numbers.load(data, type)}")
+            raise ConversionError(f"{type.name} has no value {number_text.load(data, type)}")
         return labels[data]
 
     return render
 
 
 _PACKERS = {
-    "bool": numbers.pack_bool,
-    "integer": numbers.pack_integer,
-    "float": numbers.pack_float,
-    "decimal": numbers.pack_decimal,
+    "bool": number_text.pack_bool,
+    "integer": number_text.pack_integer,
+    "float": number_text.pack_float,
+    "decimal": number_text.pack_decimal,
     "uuid": _pack_uuid,
     "ipv4": _pack_address,
     "ipv6": _pack_address,
 }
 _TIMES = {
-    "date": (times.read_date, times.render_date),
-    "datetime": (times.read_moment, times.render_moment),
-    "time": (times.read_span, times.render_span),
+    "date": (time_text.read_date, time_text.render_date),
+    "datetime": (time_text.read_moment, time_text.render_moment),
+    "time": (time_text.read_span, time_text.render_span),
 }
 
 
-def packer(type: Type, dialect: str) -> Callable[[str], bytes]:
+def packer(type: Type, is_literal: bool) -> Callable[[str], bytes]:
     """The callable raises OverflowError, or a ValueError that may give a reason."""
-    if type.kind == "string":
-        return lambda text: wire.string(to_bytes(text))
-    if type.kind == "fixed_string":
-        return lambda text: _pack_fixed_string(text, type)
     if type.kind == "enum":
         return _enum_packer(type)
     if type.kind in _TIMES:
         read = _TIMES[type.kind][0]
-        return lambda text: numbers.store(read(text.strip(" "), type, dialect), type)
+        return lambda text: number_text.store(read(text.strip(" "), type, is_literal), type)
     pack = _PACKERS[type.kind]
     return lambda text: pack(text.strip(" "), type)
 
 
-def _fixed_renderer(type: Type, dialect: str) -> Callable[[bytes], str]:
+def renderer(type: Type, is_literal: bool) -> Callable[[bytes], str]:
     if type.kind == "enum":
         return _enum_renderer(type)
     if type.kind in _TIMES:
         render = _TIMES[type.kind][1]
-        return lambda data: render(numbers.load(data, type), type, dialect)
+        return lambda data: render(number_text.load(data, type), type, is_literal)
     renderers: dict[str, Callable[[bytes], str]] = {
         "bool": lambda data: "true" if data[0] else "false",
-        "integer": lambda data: str(numbers.load(data, type)),
-        "float": numbers.render_float,
-        "decimal": lambda data: numbers.unscaled(numbers.load(data, type), type.scale),
-        "fixed_string": to_text,
+        "integer": lambda data: str(number_text.load(data, type)),
+        "float": number_text.render_float,
+        "decimal": lambda data: number_text.unscaled(number_text.load(data, type), type.scale),
         "uuid": _render_uuid,
         "ipv4": lambda data: str(IPv4Address(data[::-1])),
         "ipv6": _render_ipv6,
     }
     return renderers[type.kind]
-
-
-def renderer(type: Type, dialect: str) -> Callable[[wire.Cursor], str]:
-    if type.kind == "string":
-        return lambda cursor: to_text(cursor.string())
-    render, width = _fixed_renderer(type, dialect), type.width
-    return lambda cursor: render(cursor.take(width))
