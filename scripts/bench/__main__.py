@@ -15,15 +15,21 @@ from typing import Callable
 
 from engine import BUILD, ROOT
 
-from bench import memory, report, scalars, startup, tables, workloads
+from bench import earlier, everyday, loops, memory, report, scalars, startup, tables, workloads
 from bench.lab import BINARY, Lab
 from bench.race import ROUNDS
-from bench.targets import ROW_WORKLOADS
 
+# A section races its contenders with lab.race, and states its comparisons in lab.targets.
 SECTIONS: dict[str, Callable[[Lab], None]] = {
+    "loops": loops.against_rivals,
+    "richer": loops.richer,
+    "hand-back": loops.handing_back,
+    "compiling": loops.compile_time,
+    "everyday": everyday.everyday,
     "add": lambda lab: scalars.rows(lab, "a + b", workloads.ADD),
-    "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST),
-    "sum": lambda lab: scalars.rows(lab, "array sum", workloads.TOTAL),
+    "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST, 1.15),
+    "sum": lambda lab: scalars.rows(lab, "array sum", workloads.TOTAL, 1.3),
+    "nullable": scalars.nullable_batch,
     "wide": scalars.wide_row,
     "latency": scalars.latency,
     "cache": scalars.cache,
@@ -41,7 +47,7 @@ ALIASES = {"rows": ["add", "host", "sum"]}
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="make bench BENCH_ARGS=", description=__doc__)
-    names = f"{', '.join(SECTIONS)}, or rows for the first three"
+    names = f"{', '.join(SECTIONS)}, or rows for add, host and sum"
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{names} (default: all)")
     parser.add_argument(
         "--only",
@@ -52,6 +58,9 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument(
         "--rounds", type=int, help=f"the first starts the pools (default: {ROUNDS}, fewer if slow)"
+    )
+    parser.add_argument(
+        "--baseline", metavar="COMMIT", help="also run the binary of this commit, or at this path"
     )
     parser.add_argument("--quick", action="store_true", help="a smoke run; its figures mean little")
     options = parser.parse_args()
@@ -69,9 +78,10 @@ def main() -> int:
     binary = subprocess.check_output([BINARY, "--version"], text=True).strip()
     if platform.python_version() not in binary:
         sys.exit(f"the baselines would run on Python {platform.python_version()}, unlike {binary}")
+    baseline = earlier.binary(options.baseline) if options.baseline else None
     with tempfile.TemporaryDirectory() as folder:
         rounds = options.rounds or (1 if options.quick else None)
-        lab = Lab(Path(folder), options.only, rounds, options.quick)
+        lab = Lab(Path(folder), options.only, rounds, options.quick, baseline)
         try:
             setting = {
                 "Binary": binary,
@@ -81,19 +91,21 @@ def main() -> int:
                 "Options": " ".join(sys.argv[1:]) or "none",
             }
             for name in options.sections:
-                shown = len(lab.groups)
+                shown, began = len(lab.groups), time.monotonic()
                 SECTIONS[name](lab)
                 lab.clear()
                 for title, group in list(lab.groups.items())[shown:]:
                     print(report.group_table(title, group), flush=True)
+                print(f"Section {name} took {time.monotonic() - began:.0f} s.\n", flush=True)
         finally:
             lab.engine.close()
-    print(report.target_table(lab.groups))
-    (BUILD / "bench.md").write_text(report.as_markdown(setting, lab.groups))
-    (BUILD / "bench.json").write_text(report.as_json(setting, lab.groups))
+    targets = lab.targets.found
+    print(report.target_table(targets))
+    (BUILD / "bench.md").write_text(report.as_markdown(setting, lab.groups, targets))
+    (BUILD / "bench.json").write_text(report.as_json(setting, lab.groups, targets))
     print(f"Took {time.monotonic() - start:.0f} s. Wrote {BUILD}/bench.md and bench.json.")
     has_failed = any(group.failures for group in lab.groups.values())
-    if not options.only and lab.groups.keys() >= set(ROW_WORKLOADS):
+    if not options.only and "loops" in options.sections:
         from bench.chart import draw
 
         chart = (BUILD if options.quick or has_failed else ROOT / "docs") / "performance.svg"

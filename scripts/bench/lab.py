@@ -5,6 +5,8 @@ from __future__ import annotations
 import itertools
 import os
 import shlex
+import shutil
+import subprocess
 import sys
 from fnmatch import fnmatch
 from pathlib import Path
@@ -12,15 +14,20 @@ from xml.sax.saxutils import escape
 
 from engine import BUILD, Engine
 
-from bench.race import Entry, Group, Run, race
+from bench.race import CannotRun, Entry, Group, Run, race
+from bench.targets import Targets
 from bench.workloads import Workload
 
 BINARY = BUILD / "chudf"
-SUBJECTS = Path(__file__).parent / "subjects"
 BASELINES = Path(__file__).parent / "baselines"
 # The interpreter behind this venv. main() checks that it is the binary's.
 PYTHON = os.path.realpath(sys.executable)
 QUICK_DIVISOR = 100
+DEFAULT_FORMAT = "RowBinaryWithNamesAndTypes"
+FORMATS = {"native": "Native", "default": DEFAULT_FORMAT}
+PER_ROW = "ns per row"
+# How far apart the best times of one program fall, on shared cores.
+NOISE = 1.1
 
 
 def elements(**values: object) -> str:
@@ -32,12 +39,22 @@ def command(*words: object) -> str:
 
 
 class Lab:
-    def __init__(self, folder: Path, only: list[str], rounds: int | None, quick: bool) -> None:
+    def __init__(
+        self, folder: Path, only: list[str], rounds: int | None, quick: bool, earlier: Path | None
+    ) -> None:
+        # Only the kernels that the benchmark asks for may run, and none from an earlier run.
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
         self.engine = Engine(folder)
         self.engine.query("SET max_threads = 1")
         self.only, self.rounds, self.quick = only, rounds, quick
         self.groups: dict[str, Group] = {}
+        self.targets = Targets(self.groups)
+        self.binary, self.earlier = BINARY, earlier
+        # Kernels are left beside the code, so compiled functions run from a copy of their own.
+        self.subjects = Path(__file__).parent / "subjects"
+        self.compiled_subjects = Path(shutil.copytree(self.subjects, folder / "subjects"))
         self._tables: set[str] = set()
+        self._expected: dict[tuple[str, str], int] = {}
         self._numbers = itertools.count()
 
     def scaled(self, rows: int) -> int:
@@ -46,9 +63,51 @@ class Lab:
     def selects(self, contender: str) -> bool:
         return not self.only or any(fnmatch(contender, f"{start}*") for start in self.only)
 
-    def race(self, title: str, unit: str, reference: str, entries: dict[str, Entry]) -> None:
+    def race(
+        self,
+        title: str,
+        unit: str,
+        reference: str,
+        entries: dict[str, Entry],
+        rounds: int | None = None,
+    ) -> None:
         group = self.groups[title] = Group(unit, reference)
-        race(group, {name: e for name, e in entries.items() if self.selects(name)}, self.rounds)
+        selected = {name: entry for name, entry in entries.items() if self.selects(name)}
+        race(group, selected, self.rounds or rounds)
+
+    def race_with_earlier(
+        self, title: str, unit: str, reference: str, entries: dict[str, Entry]
+    ) -> None:
+        """A race in which the binary of --baseline also runs each contender named chudf*."""
+
+        def on_earlier(entry: Entry, binary: Path) -> Entry:
+            def prepare() -> Run:
+                self.binary = binary
+                try:
+                    return entry()
+                finally:
+                    self.binary = BINARY
+
+            return prepare
+
+        both, twins = {}, {}
+        for name, entry in entries.items():
+            both[name] = entry
+            if self.earlier and name.startswith("chudf"):
+                twins[name] = name.replace("chudf", "baseline", 1)
+                both[twins[name]] = on_earlier(entry, self.earlier)
+        self.race(title, unit, reference, both)
+        self.targets.slowest_multiple(title, twins, NOISE)
+
+    def merge(self, title: str, parts: list[str]) -> None:
+        """Shows many small races as one table."""
+        merged = Group(self.groups[parts[0]].unit, "")
+        for part in parts:
+            group = self.groups.pop(part)
+            merged.figures.update({f"{part}, {k}": v for k, v in group.figures.items()})
+            merged.failures.update({f"{part}, {k}": v for k, v in group.failures.items()})
+            merged.unsupported.update({f"{part}, {k}": v for k, v in group.unsupported.items()})
+        self.groups[title] = merged
 
     def creation(self, work: Workload) -> str:
         return (
@@ -63,7 +122,11 @@ class Lab:
 
     def expected(self, work: Workload) -> int:
         self.load(work)
-        return int(self.engine.text(work.checksum(work.in_sql)))
+        key = (work.table, work.in_sql)
+        if key not in self._expected:
+            call = work.in_sql or f"{self.define_chudf(work, 'Native', 'loops')}({work.arguments})"
+            self._expected[key] = int(self.engine.text(work.checksum(call)))
+        return self._expected[key]
 
     def clear(self) -> None:
         """Frees the tables and ends the pools of the last section."""
@@ -91,7 +154,7 @@ class Lab:
             "pool_size": 1,
             "deterministic": 1,
             "execute_direct": 0,
-            "command": self._noting_pid(name, program or command(BINARY, "run", path)),
+            "command": self._noting_pid(name, program or command(self.binary, "run", path)),
             **options,
         }
         arguments = "".join(
@@ -110,8 +173,19 @@ class Lab:
     ) -> str:
         if file.startswith("with_"):
             python.update(mode="batch", venv=sys.prefix)
-        source = elements(file=SUBJECTS / f"{file}.py", entry=work.function, **python)
+        source = elements(file=self.subjects / f"{file}.py", entry=work.function, **python)
         return self.define(work, format, None, source, pool_size=pool_size)
+
+    def define_compiled(self, work: Workload, format: str, file: str) -> str:
+        path = self.compiled_subjects / f"{file}.py"
+        name = self.define(work, format, None, elements(file=path, entry=work.function))
+        self.compile(self.descriptor(name), name)
+        return name
+
+    def compile(self, target: Path, name: str) -> None:
+        printed = subprocess.check_output([BINARY, "compile", target, name], text=True)
+        if not printed.startswith(f"{name}: compiled"):
+            raise CannotRun(printed.partition(": ")[2].replace(f"{self.compiled_subjects}/", ""))
 
     def script(self, *words: object) -> str:
         """Makes a program for executable(), and returns its name."""
@@ -141,6 +215,9 @@ class Lab:
 
     def chudf(self, work: Workload, format: str, file: str = "plain", **python: object) -> Entry:
         return lambda: self.calling(work, self.define_chudf(work, format, file, 1, **python))
+
+    def compiled(self, work: Workload, format: str, file: str) -> Entry:
+        return lambda: self.calling(work, self.define_compiled(work, format, file))
 
     def baseline(self, work: Workload, format: str, file: str, **options: object) -> Entry:
         python = sys.executable if "numpy" in file else PYTHON

@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
-from bench.lab import BINARY, PYTHON, Lab
-from bench.race import Group
-from bench.tables import executable, generator
+from bench.lab import PYTHON, Lab
+from bench.race import Entry, Run
+from bench.tables import STREAM_CAT, executable, generator
 from bench.workloads import HOST
 
 IDLE_SECONDS = 3
@@ -41,9 +41,9 @@ def check(answer: str, expected: object) -> None:
         raise ValueError(f"its checksum is {answer}, not {expected}")
 
 
-def pool_worker(lab: Lab, format: str, rows: int, block_rows: int = HOST.block_rows) -> str:
-    """The process id of a new worker that has handled `rows` URLs."""
-    name, source = lab.define_chudf(HOST, format), f"({HOST.select(rows)})"
+def pool_worker(lab: Lab, name: str, rows: int, block_rows: int = HOST.block_rows) -> str:
+    """The process id of the function's worker, once it has handled `rows` URLs."""
+    source = f"({HOST.select(rows)})"
     sql = f"{HOST.checksum(f'{name}(url)', source)} SETTINGS max_block_size = {block_rows}"
     check(lab.engine.text(sql), lab.engine.text(HOST.checksum(HOST.in_sql, source)))
     return lab.pid_file(name).read_text().strip()
@@ -73,7 +73,7 @@ def table_function(lab: Lab, rows: int) -> float:
 
 
 def stream(lab: Lab, rows: int) -> float:
-    script = lab.script(BINARY, "stream", "--format", "Native", "--", "cat")
+    script = lab.script(lab.binary, *STREAM_CAT)
     lines = f"SELECT toString(number) AS Data FROM numbers({rows})"
     source = executable(script, "Native", "Data String", lines)
     sql = f"SELECT sum(toUInt64(Data)) FROM {source}"
@@ -81,23 +81,33 @@ def stream(lab: Lab, rows: int) -> float:
 
 
 def record(lab: Lab, title: str, measures: dict[str, Callable[[], float]]) -> None:
-    group = lab.groups[title] = Group("MiB", "")
-    for name, measure in measures.items():
-        if lab.selects(name):
-            try:
-                group.figures[name] = measure()
-            except Exception as error:
-                group.fail(name, error)
+    """Memory does not vary from round to round, so each contender is measured once."""
+
+    def once(measure: Callable[[], float]) -> Entry:
+        def prepare() -> Run:
+            figure = measure()
+            return lambda: (figure, True)
+
+        return prepare
+
+    lab.race_with_earlier(title, "MiB", "", {name: once(m) for name, m in measures.items()})
 
 
 def workers(lab: Lab) -> None:
     rows = lab.scaled(HOST.rows)
 
     def peak(format: str, rows: int, block_rows: int = HOST.block_rows) -> Callable[[], float]:
-        return lambda: mebibytes(pool_worker(lab, format, rows, block_rows), "VmHWM")
+        return lambda: mebibytes(
+            pool_worker(lab, lab.define_chudf(HOST, format), rows, block_rows), "VmHWM"
+        )
+
+    def compiled(format: str, rows: int) -> Callable[[], float]:
+        return lambda: mebibytes(
+            pool_worker(lab, lab.define_compiled(HOST, format, "plain"), rows), "VmHWM"
+        )
 
     def idle() -> float:
-        pid = pool_worker(lab, "Native", rows, rows)
+        pid = pool_worker(lab, lab.define_chudf(HOST, "Native"), rows, rows)
         time.sleep(0 if lab.quick else IDLE_SECONDS)
         return mebibytes(pid, "VmRSS")
 
@@ -112,15 +122,23 @@ def workers(lab: Lab) -> None:
         "chudf-huge-block": peak("Native", rows, rows),
         "chudf-idle-after-it": idle,
     }
-    record(lab, "worker memory", measures)
+    formats = {"rowbinary": "RowBinary", "native": "Native"}
+    for label, format in formats.items():
+        measures[f"compiled-{label}-1x"] = compiled(format, rows)
+        measures[f"compiled-{label}-10x"] = compiled(format, 10 * rows)
+    title = "worker memory"
+    record(lab, title, measures)
+    for label in formats:
+        lab.targets.above(title, f"compiled-{label}-1x", f"chudf-{label}-1x", 4)
+        lab.targets.above(title, f"compiled-{label}-10x", f"compiled-{label}-1x", 1)
 
 
 def long_streams(lab: Lab) -> None:
-    rows = lab.scaled(10_000_000)
+    rows = lab.scaled(3_000_000)
     measures = {
-        "chudf-table-10M": lambda: table_function(lab, rows),
-        "chudf-table-100M": lambda: table_function(lab, 10 * rows),
-        "chudf-stream-10M": lambda: stream(lab, rows),
-        "chudf-stream-100M": lambda: stream(lab, 10 * rows),
+        "chudf-table-3M": lambda: table_function(lab, rows),
+        "chudf-table-30M": lambda: table_function(lab, 10 * rows),
+        "chudf-stream-3M": lambda: stream(lab, rows),
+        "chudf-stream-30M": lambda: stream(lab, 10 * rows),
     }
     record(lab, "stream memory", measures)

@@ -15,7 +15,7 @@ Entry = Callable[[], Run]
 
 ROUNDS = 6
 # Unless the rounds are given, a contender that has had this much time stops after its second.
-SECONDS_EACH = 3.0
+SECONDS_EACH = 0.75
 
 
 class CannotRun(Exception):
@@ -56,7 +56,7 @@ def race(group: Group, entries: dict[str, Entry], rounds: int | None) -> None:
                 figure, is_right = runs[name]()
                 spent[name] += perf_counter() - start
                 if not is_right:
-                    raise ValueError("its checksum differs from that of ClickHouse's own functions")
+                    raise ValueError("its checksum is not the expected one")
                 group.figures[name] = min(figure, group.figures.get(name, figure))
             except Exception as error:
                 group.fail(name, error)

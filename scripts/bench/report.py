@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict
 
 from bench.race import Group
-from bench.targets import FASTER, Target, targets
+from bench.targets import Target
 
 
 def figure(value: float) -> str:
@@ -36,40 +36,24 @@ def group_table(title: str, group: Group) -> str:
     return f"## {title}\n\n{table(rows, {1, 2})}" + ("\n" + "".join(notes) if notes else "")
 
 
-def verdicts(groups: dict[str, Group]) -> list[tuple[Target, float | None, str]]:
-    """Leaves out the targets whose contenders were not selected, or cannot run."""
-    found: list[tuple[Target, float | None, str]] = []
-    for target in targets():
-        measured, group = target.measure(groups), groups.get(target.workload)
-        if measured is not None:
-            found.append((target, measured, "met" if target.is_met(measured) else "missed"))
-        elif group and group.failures.keys() & {target.contender, target.other}:
-            found.append((target, None, "failed"))
-    return found
-
-
-def target_table(groups: dict[str, Group]) -> str:
+def target_table(targets: list[Target]) -> str:
     rows = [["Workload", "Comparison", "Target", "Measured", "Result"]]
-    for target, measured, verdict in verdicts(groups):
-        comparison = f"{target.contender}, {target.comparison} {target.other}"
-        goal = f"{'≥' if target.comparison == FASTER else '≤'} {target.goal:g}"
-        shown = "" if measured is None else figure(measured)
-        rows.append([target.workload, comparison, goal, shown, verdict])
-    return f"## Targets\n\n{table(rows, {2, 3})}"
+    for t in targets:
+        goal = "" if t.goal is None else f"{'≥' if t.more_is_better else '≤'} {t.goal:g}"
+        shown = "" if t.measured is None else figure(t.measured)
+        rows.append([t.workload, t.comparison, goal, shown, t.result])
+    return f"## Comparisons\n\n{table(rows, {2, 3})}"
 
 
-def as_markdown(setting: dict[str, str], groups: dict[str, Group]) -> str:
+def as_markdown(setting: dict[str, str], groups: dict[str, Group], targets: list[Target]) -> str:
     head = "# Benchmark\n\n" + "".join(f"- {key}: {value}\n" for key, value in setting.items())
-    return "\n".join([head, *(group_table(*item) for item in groups.items()), target_table(groups)])
+    return "\n".join([head, target_table(targets), *(group_table(*g) for g in groups.items())])
 
 
-def as_json(setting: dict[str, str], groups: dict[str, Group]) -> str:
+def as_json(setting: dict[str, str], groups: dict[str, Group], targets: list[Target]) -> str:
     document = {
         "setting": setting,
         "workloads": {title: asdict(group) for title, group in groups.items()},
-        "targets": [
-            {**asdict(target), "measured": measured, "result": verdict}
-            for target, measured, verdict in verdicts(groups)
-        ],
+        "targets": [{**asdict(target), "result": target.result} for target in targets],
     }
     return json.dumps(document, indent=2) + "\n"

@@ -20,6 +20,10 @@ BARE_ROWS = 65_000
 DUCKDB_TYPES = {
     "UInt64": "UBIGINT",
     "Int64": "BIGINT",
+    "Float64": "DOUBLE",
+    "Bool": "BOOLEAN",
+    "Array(Int64)": "BIGINT[]",
+    "Array(Float64)": "DOUBLE[]",
     "String": "VARCHAR",
     "Array(UInt64)": "UBIGINT[]",
     "DateTime64(6, 'UTC')": "TIMESTAMP",

@@ -6,15 +6,15 @@ import struct
 import subprocess
 from time import perf_counter
 
-from bench.lab import BINARY, PYTHON, Lab
-from bench.race import Entry
+from bench.lab import PYTHON, Lab
+from bench.race import Run
 from bench.workloads import ADD
 
 STARTS_PER_ROUND = 20
 
 
 def startup(lab: Lab) -> None:
-    def entry(words: list[str], input: bytes, expected: bytes) -> Entry:
+    def starting(words: list[str], input: bytes, expected: bytes) -> Run:
         def once() -> tuple[float, bool]:
             start = perf_counter()
             result = subprocess.run(words, input=input, stdout=subprocess.PIPE, env={}, check=True)
@@ -24,11 +24,16 @@ def startup(lab: Lab) -> None:
             times, checks = zip(*(once() for _ in range(lab.scaled(STARTS_PER_ROUND))))
             return min(times), all(checks)
 
-        return lambda: run
+        return run
 
-    worker = [str(BINARY), "run", str(lab.descriptor(lab.define_chudf(ADD, "RowBinary")))]
+    def worker(name: str) -> Run:
+        words = [str(lab.binary), "run", str(lab.descriptor(name))]
+        return starting(words, b"1\n" + struct.pack("<QQ", 2, 3), struct.pack("<Q", 5))
+
     entries = {
-        "python": entry([PYTHON, "-c", "pass"], b"", b""),
-        "chudf": entry(worker, b"1\n" + struct.pack("<QQ", 2, 3), struct.pack("<Q", 5)),
+        "python": lambda: starting([PYTHON, "-c", "pass"], b"", b""),
+        "chudf": lambda: worker(lab.define_chudf(ADD, "RowBinary")),
+        "compiled": lambda: worker(lab.define_compiled(ADD, "RowBinary", "plain")),
     }
-    lab.race("start-up", "ms", "python", entries)
+    lab.race_with_earlier("start-up", "ms", "python", entries)
+    lab.targets.multiple("start-up", "compiled", "chudf", 1.1)

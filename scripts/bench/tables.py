@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from bench.lab import BASELINES, BINARY, PYTHON, SUBJECTS, Lab
+from functools import partial
+
+from bench.lab import BASELINES, PER_ROW, PYTHON, Lab
 from bench.race import Entry, Run
 from bench.workloads import HOST, POSTS
+
+STREAM_CAT = ("stream", "--format", "Native", "--", "cat")
 
 
 def executable(script: str, format: str, columns: str, source: str) -> str:
@@ -14,7 +18,9 @@ def executable(script: str, format: str, columns: str, source: str) -> str:
 
 def generator(lab: Lab, name: str, format: str, arguments: str, returns: str) -> str:
     types = ("--arguments", arguments, "--returns", returns)
-    return lab.script(BINARY, "run", SUBJECTS / "generators.py", name, "--format", format, *types)
+    return lab.script(
+        lab.binary, "run", lab.subjects / "generators.py", name, "--format", format, *types
+    )
 
 
 def words(lab: Lab) -> None:
@@ -25,16 +31,18 @@ def words(lab: Lab) -> None:
         "range(length(splitByChar(' ', body))) AS position"
     )[0]
 
-    def entry(script: str, format: str) -> Entry:
+    def timed(script: str, format: str) -> Run:
         source = executable(script, format, columns, "SELECT body FROM posts")
-        return lambda: lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
+        return lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
+
+    def ours(format: str) -> Run:
+        return timed(generator(lab, "words", format, "body String", columns), format)
 
     tuned = lab.script(PYTHON, BASELINES / "tuned_text.py", "words")
-    entries = {"tuned-tsv": entry(tuned, "TabSeparated")}
+    entries: dict[str, Entry] = {"tuned-tsv": partial(timed, tuned, "TabSeparated")}
     for format in ("RowBinary", "Native"):
-        script = generator(lab, "words", format, "body String", columns)
-        entries[f"chudf-{format.lower()}"] = entry(script, format)
-    lab.race("word splitter", "ns per word", "tuned-tsv", entries)
+        entries[f"chudf-{format.lower()}"] = partial(ours, format)
+    lab.race_with_earlier("word splitter", "ns per word", "tuned-tsv", entries)
 
 
 def stream(lab: Lab) -> None:
@@ -51,6 +59,6 @@ def stream(lab: Lab) -> None:
     entries = {
         "cat-native": entry("Native", "cat"),
         "cat-tsv": entry("TabSeparated", "cat"),
-        "chudf-stream": entry("Native", BINARY, "stream", "--format", "Native", "--", "cat"),
+        "chudf-stream": lambda: entry("Native", lab.binary, *STREAM_CAT)(),
     }
-    lab.race("stream through cat", "ns per row", "cat-native", entries)
+    lab.race_with_earlier("stream through cat", PER_ROW, "cat-native", entries)

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+BLOCK_ROWS = 65409
+# Sums of whole numbers do not depend on the order in which an engine adds them.
+TERMS = {"String": "length(r) + ascii(r)", "Float64": "floor(r * 1000)", "Bool": "r::INT"}
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -12,12 +16,17 @@ class Workload:
     rows: int
     columns: dict[str, tuple[str, str]]  # The type of each, and its value made from `number`.
     returns: str
-    in_sql: str
-    block_rows: int = 65409
+    in_sql: str  # The same in ClickHouse's own functions, or empty where CPython is the judge.
+    block_rows: int = BLOCK_ROWS
+    term: str = ""  # What the checksum adds up for a result `r`, if not the usual.
 
     @property
     def arguments(self) -> str:
         return ", ".join(self.columns)
+
+    def shortened(self) -> Workload:
+        """For contenders that take over a microsecond a row, where a query's own cost is lost."""
+        return replace(self, table=f"few_{self.table}", rows=min(self.rows, 2 * BLOCK_ROWS))
 
     def select(self, rows: int) -> str:
         values = (f"CAST({sql} AS {type}) AS {name}" for name, (type, sql) in self.columns.items())
@@ -25,7 +34,7 @@ class Workload:
 
     def checksum(self, expression: str, source: str | None = None) -> str:
         """A query that both ClickHouse and DuckDB accept, and that adds little to the time."""
-        term = "length(r) + ascii(r)" if self.returns == "String" else "r"
+        term = self.term or TERMS.get(self.returns, "r")
         return f"SELECT sum({term}) FROM (SELECT {expression} AS r FROM {source or self.table})"
 
 
@@ -42,7 +51,7 @@ def url(seed: str) -> str:
 ADD = Workload(
     "pairs",
     "add",
-    2_000_000,
+    1_000_000,
     {"a": ("UInt64", below_2_30("number")), "b": ("UInt64", below_2_30("bitNot(number)"))},
     "UInt64",
     "a + b",
@@ -50,14 +59,14 @@ ADD = Workload(
 HOST = Workload(
     "urls",
     "host",
-    2_000_000,
+    1_000_000,
     {"url": ("String", url("number"))},
     "String",
     "lower(splitByChar('/', url)[3])",
 )
 _ELEMENTS = f"arrayMap(i -> {below_2_30('number * 32 + i')}, range(1 + intHash64(number) % 31))"
 TOTAL = Workload(
-    "arrays", "total", 2_000_000, {"xs": ("Array(UInt64)", _ELEMENTS)}, "UInt64", "arraySum(xs)"
+    "arrays", "total", 1_000_000, {"xs": ("Array(UInt64)", _ELEMENTS)}, "UInt64", "arraySum(xs)"
 )
 WIDE = Workload(
     "wide_rows",
@@ -77,6 +86,15 @@ WIDE = Workload(
     "toHour(moment) + toInt64(price) + reinterpretAsUInt8(unhex(right(toString(id), 2)))"
     " + length(ifNull(note, '')) + arraySum(mapValues(tags))",
 )
+NULLABLE_ADD = replace(
+    ADD,
+    table="nullable_pairs",
+    columns={
+        name: ("Nullable(UInt64)", f"if(cityHash64(number, '{name}') % 10 = 0, NULL, {sql})")
+        for name, (_, sql) in ADD.columns.items()
+    },
+    returns="Nullable(UInt64)",
+)
 ONE_ROW = replace(ADD, table="one_pair", rows=1)
 REPEATED_HOST = replace(
     HOST, table="repeated_urls", columns={"url": ("String", url("intHash64(number) % 1000"))}
@@ -86,7 +104,7 @@ FEW_NAPS = replace(NAPS, table="few_naps", rows=50)
 SQUARES = Workload(
     "loops",
     "squares",
-    20_000,
+    10_000,
     {"n": ("UInt64", "1000 + number % 7")},
     "UInt64",
     "intDiv((n - 1) * n * (2 * n - 1), 6)",
@@ -103,5 +121,5 @@ LONG_LISTS = Workload(
 )
 _WORDS = "arrayMap(i -> substring(hex(intHash64(number * 16 + i)), 1, 2 + i % 7), range(10))"
 POSTS = Workload(
-    "posts", "words", 500_000, {"body": ("String", f"arrayStringConcat({_WORDS}, ' ')")}, "", ""
+    "posts", "words", 250_000, {"body": ("String", f"arrayStringConcat({_WORDS}, ' ')")}, "", ""
 )
