@@ -8,13 +8,13 @@
     <argument><type>Float64</type><name>petal_width</name></argument>
     <return_type>String</return_type>
     <return_name>result</return_name>
-    <format>Native</format>
+    <format>RowBinaryWithNamesAndTypes</format>
     <command>iris.py iris_species</command>
     <send_chunk_header>1</send_chunk_header>
     <deterministic>1</deterministic>
-    <max_command_execution_time>120</max_command_execution_time>
-    <command_read_timeout>120000</command_read_timeout>
-    <command_write_timeout>120000</command_write_timeout>
+    <max_command_execution_time>125</max_command_execution_time>
+    <command_read_timeout>125000</command_read_timeout>
+    <command_write_timeout>125000</command_write_timeout>
     <check_exit_code>1</check_exit_code>
     <stderr_reaction>log_last</stderr_reaction>
   </function>

@@ -51,6 +51,7 @@ def test_errors(tmp_path, source, options, message):
         ("UInt8", {"format": "RowBinary"}, "do not cast arguments"),
         ("Array(DateTime)", {"format": "tsv"}, "without their zone"),
         ("Nullable(Float32)", {"format": "JSONEachRow"}, "NaN"),
+        ("UInt8", {"format": "Native"}, "clickhouse-connect and clickhouse-go; for those, use Row"),
         ("UInt8", {"stderr_reaction": "none"}, "set it to log_last"),
         ("UInt8", {"check_exit_code": "false"}, "set it to 1"),
     ],

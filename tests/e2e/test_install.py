@@ -307,7 +307,7 @@ def test_the_described_descriptor_runs_a_script(engine):
     script.chmod(0o755)
     text = chudf("describe", script).stdout
     odd = ElementTree.fromstring(text).findall("function")[1]
-    assert [odd.findtext(tag) for tag in ("pool_size", "command_read_timeout")] == ["3", "2500"]
+    assert [odd.findtext(tag) for tag in ("pool_size", "command_read_timeout")] == ["3", "7500"]
     assert "executable('described.py words" in ElementTree.fromstring(text).findtext("comment")
     descriptor = engine.folder / "described_function.xml"
     descriptor.write_bytes(text)

@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import descriptor, probe
+from chudf._deploy import probe
+from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
+from chudf._deploy.descriptor import descriptor
+from chudf._deploy.queries import cast_query, table_query
 
 
 def main(args: list[str]) -> int:
@@ -21,7 +24,7 @@ def main(args: list[str]) -> int:
     options = parser.parse_args(args)
     if options.file.suffix.lower() != ".py":
         raise UsageError(f"{options.file} is not a .py file")
-    script = descriptor.plain_word(options.file.name, "the file name")
+    script = plain_word(options.file.name, "the file name")
     try:
         declared = probe.load_file(options.file, options.venv).functions
     except probe.LoadError as error:
@@ -31,17 +34,17 @@ def main(args: list[str]) -> int:
     if not functions:
         names = ", ".join(function.name for function in declared)
         raise UsageError(f"{options.file} has no function {options.name}; name one of: {names}")
-    tables = [descriptor.table_query(f, script) for f in functions if f.is_table]
+    tables = [table_query(f, script) for f in functions if f.is_table]
     if len(tables) == len(functions):
         print(";\n\n".join(tables))
         return 0
 
-    def command(function: descriptor.Declaration) -> str:
-        words = descriptor.parameter_words(function)
-        return " ".join([script, descriptor.name_word(function), *words])
+    def command(function: Declaration) -> str:
+        words = parameter_words(function)
+        return " ".join([script, name_word(function), *words])
 
-    casts = [descriptor.cast_query(f) for f in functions if not f.is_table]
+    casts = [cast_query(f) for f in functions if not f.is_table]
     python = {"venv": str(Path(options.venv).resolve())} if options.venv else None
     comments = [*filter(None, casts), *(f"\n{query}\n  " for query in tables)]
-    sys.stdout.write(descriptor.descriptor(functions, command, python, comments))
+    sys.stdout.write(descriptor(functions, command, python, comments))
     return 0

@@ -11,7 +11,8 @@ from pathlib import Path
 from _chudf import UsageError
 from chudf._deploy import hazards, layout, probe
 from chudf._deploy.access import server_user
-from chudf._deploy.descriptor import Declaration, table_query
+from chudf._deploy.declaration import Declaration
+from chudf._deploy.queries import table_query
 from chudf._deploy.release import Release
 from chudf._deploy.sealed import read_own
 

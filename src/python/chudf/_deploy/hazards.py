@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from _chudf import Type, parse_type
-from chudf._deploy.descriptor import Declaration
+from chudf._deploy.declaration import DEFAULT_FORMAT, Declaration, takes_no_bytes
 from chudf._deploy.probe import this_binary
 
-_TYPED = "use Native or RowBinaryWithNamesAndTypes"
+_TYPED = f"use {DEFAULT_FORMAT}"
 
 
 def _kinds(type: Type) -> set[str]:
@@ -27,6 +27,12 @@ def format_hazards(function: Declaration) -> Iterator[str]:
         yield (
             f"{format} names no types, and servers up to 26.5 do not cast arguments, so "
             f"one of another type is misread without a sign; {_TYPED}, or CAST each argument"
+        )
+    if format == "Native" and function.arguments:
+        fix = "avoid the type Tuple()" if any(map(takes_no_bytes, types)) else _TYPED
+        yield (
+            "Native fails from HTTP clients that send client_protocol_version, such as "
+            f"clickhouse-connect and clickhouse-go; for those, {fix}"
         )
     if format not in ("TabSeparated", "JSONEachRow"):
         return

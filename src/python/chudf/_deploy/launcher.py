@@ -11,7 +11,8 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 
-from chudf._deploy.descriptor import Declaration, descriptor, name_word, parameter_words, plain_word
+from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
+from chudf._deploy.descriptor import descriptor
 
 
 def _wire_word(function: Declaration) -> str:
@@ -72,7 +73,7 @@ def launcher(
         *(['case "$1" in', *tables, "esac"] if tables else []),
         f"printf '%s\\n' {shlex.quote(refusal)} >&2",
         # executable() ignores the exit status by default, so the stream has to fail too.
-        *(["printf '\\377\\377\\377'"] if tables else []),
+        *(["printf '\\377\\377\\377'"] if tables else ["printf '\\0'"]),
         "exit 2",
     ]
     return "\n".join(lines) + "\n"

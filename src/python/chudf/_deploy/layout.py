@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _chudf import UsageError, list_functions
-from chudf._deploy.descriptor import plain_word
+from chudf._deploy.declaration import plain_word
 from chudf._deploy.sealed import is_own
 
 DEFAULT_CONFIG = Path("/etc/clickhouse-server")

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chudf._deploy.descriptor import Declaration
+from chudf._deploy.declaration import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from _chudf import UsageError, read_descriptor
-from chudf._deploy.descriptor import declare
+from chudf._deploy.declaration import declare
 from chudf._deploy.probe import Loaded, this_binary
 from chudf._function import load
 from chudf._function.definition import Function

@@ -9,19 +9,10 @@ from typing import TYPE_CHECKING
 
 from _chudf import UsageError, list_functions, read_descriptor
 from chudf._deploy import launcher, probe
-from chudf._deploy.descriptor import element
+from chudf._deploy.descriptor import copy_with_command, element
 
 if TYPE_CHECKING:
     from _chudf import Spec
-
-# What a descriptor may set that we pass on as it is.
-_LIMITS = (
-    "pool_size",
-    "max_command_execution_time",
-    "command_termination_timeout",
-    "command_read_timeout",
-    "command_write_timeout",
-)
 
 
 class Registry:
@@ -85,34 +76,17 @@ class Registry:
         # executable() calls a table function by the name of its file.
         script = target.name if any(f.is_table for f in loaded.functions) else path.stem
         python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
-        path.write_text(launcher.launched_descriptor(loaded.functions, script, python))
-        self._write_script(
-            script, launcher.launcher(loaded.functions, loaded.binary, str(path), python)
-        )
+        # This engine has no HTTP clients, and batches are faster in Native.
+        functions = [function.preferring("Native") for function in loaded.functions]
+        path.write_text(launcher.launched_descriptor(functions, script, python))
+        self._write_script(script, launcher.launcher(functions, loaded.binary, str(path), python))
 
     def _add_described(self, spec: Spec, elements: dict[str, str]) -> None:
         """The engine gets a copy, as it reads no YAML and the command is meant for a server."""
         self._claim(spec["name"], Path(spec["path"]))
         path = self._next_descriptor()
-        [(result_name, result_type)] = spec["results"]
         words = [f"{{{name}:{type.name}}}" for name, type in spec["parameters"]]
-        settings = {
-            "type": "executable_pool" if spec["is_pool"] else "executable",
-            "name": spec["name"],
-            "return_type": result_type.name,
-            "return_name": result_name,
-            "format": spec["format"],
-            "send_chunk_header": int(spec["chunk_header"]),
-            "deterministic": int(spec["deterministic"]),
-            "command": " ".join([path.stem, *words]),
-            "check_exit_code": 1,
-            **{tag: elements[tag].strip() for tag in _LIMITS if tag in elements},
-        }
-        lines = [element(*setting) for setting in settings.items()] + [
-            f"<argument>{element('type', type.name)}{element('name', name)}</argument>"
-            for name, type in spec["arguments"]
-        ]
-        path.write_text(f"<functions><function>{''.join(lines)}</function></functions>")
+        path.write_text(copy_with_command(spec, elements, " ".join([path.stem, *words])))
         original = str(Path(spec["path"]).absolute())
         names = [name for name, _ in spec["parameters"] if name]
         command = launcher.run_line(probe.this_binary(), original, spec["name"], names, 1)

@@ -1,0 +1,117 @@
+"""What ClickHouse must know of a function."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from _chudf import Type, UsageError, parse_format
+
+if TYPE_CHECKING:
+    from chudf._function.definition import Function
+    from chudf._values.forms import Binding
+
+# Its header names its types, so it is right on servers that do not cast. Native's does too, but
+# an HTTP client's protocol version changes Native's bytes.
+DEFAULT_FORMAT = "RowBinaryWithNamesAndTypes"
+# The engine waits this much longer than the worker, whose error names the row and the line.
+_ENGINE_GRACE_SECONDS = 5
+
+_PLAIN_WORD = re.compile(r"\w[\w.-]*")
+
+Fields = Sequence[Sequence[str]]  # Each is a name and a type.
+
+
+class Declaration(NamedTuple):
+    """It is plain data, so it can cross processes and be stored with a release."""
+
+    name: str
+    is_table: bool
+    arguments: Fields
+    results: Fields
+    parameters: Fields
+    format: str
+    format_is_set: bool
+    deterministic: bool
+    pool_size: int | None
+    timeout: float
+    timeout_is_set: bool
+    is_yql: bool
+
+    @property
+    def is_pool(self) -> bool:
+        return bool(self.arguments) and not self.parameters
+
+    @property
+    def engine_timeout_ms(self) -> int:
+        return math.ceil((self.timeout + _ENGINE_GRACE_SECONDS) * 1000)
+
+    def preferring(self, format: str) -> Declaration:
+        """In that format, unless the function has chosen its own."""
+        return self if self.format_is_set else self._replace(format=format)
+
+
+def takes_no_bytes(type: Type) -> bool:
+    """RowBinary cannot count the rows of such a column."""
+    return type.kind == "nothing" or (
+        type.kind == "tuple" and all(map(takes_no_bytes, type.children))
+    )
+
+
+def _default_format(function: Function) -> str:
+    # No client can change the input of a function that has none, and Native has empty blocks.
+    if function.mode == "table":
+        return "Native"
+    columns = [*function.arguments, *function.results]
+    return "Native" if any(takes_no_bytes(column.type) for column in columns) else DEFAULT_FORMAT
+
+
+def declare(function: Function) -> Declaration:
+    def fields(columns: list[Binding]) -> Fields:
+        return [[column.name, column.type.name] for column in columns]
+
+    return Declaration(
+        name=function.name,
+        is_table=function.mode == "table",
+        arguments=fields(function.arguments),
+        results=fields(function.results),
+        parameters=fields(function.parameters),
+        format=parse_format(function.format or _default_format(function)),
+        format_is_set=bool(function.format),
+        deterministic=function.deterministic,
+        pool_size=function.pool_size,
+        timeout=function.timeout,
+        timeout_is_set=function.timeout != 120,
+        is_yql=function.signature is not None,
+    )
+
+
+def plain_word(text: str, what: str) -> str:
+    """ClickHouse splits a command at spaces, and has no quoting for it."""
+    if not _PLAIN_WORD.fullmatch(text):
+        raise UsageError(
+            f"{what} {text!r} becomes a word of a command, so it may hold only letters, digits, "
+            "_, . and -; rename it"
+        )
+    return text
+
+
+def name_word(function: Declaration) -> str:
+    """A word that stands for the function in a command, whatever its name holds."""
+    if function.is_table:
+        return plain_word(function.name, "the table function's name")
+    return re.sub(r"[^\w.]", lambda found: f"%{ord(found[0]):02X}", function.name)
+
+
+def parameter_words(function: Declaration) -> list[str]:
+    for name, type in function.parameters:
+        if not name.isascii() or name.lower() == "null":
+            raise UsageError(
+                f"{function.name}: ClickHouse does not take {name} as a parameter's name; "
+                "use ASCII letters, digits and _"
+            )
+        if "{" in type or "}" in type:
+            raise UsageError(f"{function.name}: the type of parameter {name} cannot hold braces")
+    return [f"{{{name}:{type}}}" for name, type in function.parameters]

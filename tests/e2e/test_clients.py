@@ -1,0 +1,140 @@
+"""Installed functions, called over the network by real clients."""
+
+import re
+import textwrap
+from datetime import datetime, timezone
+
+import pytest
+from engine import ROOT, EngineError
+from harness import chudf
+
+SOURCE = """
+    import asyncio
+    from collections.abc import Iterator
+    from datetime import datetime
+    from typing import Annotated, NamedTuple
+    from chudf import udf
+
+    @udf
+    def seen(text: str, tags: list[str], at: Annotated[datetime, "DateTime('Asia/Tokyo')"]) -> str:
+        return f"{text} {tags} {at.isoformat()}"
+
+    @udf
+    def keys(document: Annotated[dict, "JSON"]) -> list[str]:
+        return sorted(document)
+
+    @udf(mode="batch")
+    def doubled(numbers: list[int]) -> list[int]:
+        return [2 * number for number in numbers]
+
+    @udf
+    async def later(text: str) -> str:
+        await asyncio.sleep(0)
+        return text[::-1]
+
+    @udf
+    def inverse(number: int) -> float:
+        return 1 / number
+
+    @udf(format="Native")
+    def in_native(text: str) -> int:
+        return len(text)
+
+    @udf
+    def unit(nothing: Annotated[tuple, "Tuple()"]) -> str:
+        return repr(nothing)
+
+    class Word(NamedTuple):
+        word: str
+        at: int
+
+    @udf(mode="table")
+    def words(body: str) -> Iterator[Word]:
+        for at, word in enumerate(body.split()):
+            yield Word(word, 10 // len(word.strip("!")) + at)
+
+    @udf(mode="table")
+    def digits() -> Iterator[int]:
+        yield from range(3)
+"""
+
+SCALARS = """
+    SELECT slug('Hello, ClickHouse!'), doubled(number), later(toString(number + 10)),
+        seen(toLowCardinality('é'), ['a', ''], toDateTime(number, 'UTC')),
+        keys('{"b":1,"a":2}'::JSON)
+    FROM numbers(2)
+"""
+ANSWERS = [
+    ["hello-clickhouse", 0, "01", "é ['a', ''] 1970-01-01T09:00:00+09:00", ["a", "b"]],
+    ["hello-clickhouse", 2, "11", "é ['a', ''] 1970-01-01T09:00:01+09:00", ["a", "b"]],
+]
+# None, clickhouse-connect's, clickhouse-go's, and each one at which Native's bytes change.
+REVISIONS = [0, 54405, 54460, 1, 54337, 54454, 54480, 54492]
+
+
+@pytest.fixture(scope="module")
+def installed(server, tmp_path_factory):
+    """What install printed. The README's first function is installed too."""
+    folder = tmp_path_factory.mktemp("clients")
+    (folder / "clients.py").write_text(textwrap.dedent(SOURCE))
+    readme = (ROOT / "README.md").read_text()
+    (folder / "slug.py").write_text(re.search(r"(?s)# slug.py\n(.*?)```", readme)[1])
+    folders = ["--config-dir", server.config, "--scripts-dir", server.scripts]
+    result = chudf("install", "slug.py", "clients.py", *folders, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    server.reload()
+    return result
+
+
+def table_sql(installed, name, body=""):
+    printed = installed.stdout.decode()
+    sql = re.search(rf"(?s)table function {name}:\n(.*?)(\ninstalled|\Z)", printed)[1]
+    return sql.replace("source", f"(SELECT '{body}' AS body)")
+
+
+@pytest.fixture(params=["clickhouse-connect", "tcp", *REVISIONS])
+def rows(request, server, installed):
+    """Runs a query through each client."""
+    if request.param == "clickhouse-connect":
+        with server.connect_client() as client:
+            yield lambda sql: list(map(list, client.query(sql).result_rows))
+    elif request.param == "tcp":
+        with server.tcp_client() as client:
+            yield lambda sql: list(map(list, client.execute(sql)))
+    else:
+        yield lambda sql: server.rows(sql, client_protocol_version=request.param)
+
+
+def test_every_client_gets_the_same_answers(rows, installed):
+    assert rows(SCALARS) == ANSWERS
+    assert rows(table_sql(installed, "digits")) == [[0], [1], [2]]
+
+
+@pytest.mark.parametrize("rows", ["clickhouse-connect", "tcp", 0], indirect=True)
+def test_failures_show_their_message(rows, installed):
+    with pytest.raises(Exception, match=r"(?s)return 1 / number.*inverse: row 1: ZeroDivision"):
+        rows("SELECT inverse(0)")
+
+
+def test_frames_and_a_materialized_view(server, installed):
+    with server.connect_client() as client:
+        frame = client.query_df("SELECT doubled(number) AS twice FROM numbers(70000)")
+        assert frame["twice"].tolist() == list(range(0, 140000, 2))
+        client.command("CREATE TABLE posts (title String, at DateTime('UTC')) ENGINE = Memory")
+        client.command(
+            "CREATE MATERIALIZED VIEW slugs ENGINE = Memory AS "
+            "SELECT slug(title) AS name, later(title), doubled(7), seen('', [], at) FROM posts"
+        )
+        client.insert("posts", [["A b", datetime(2024, 1, 1, tzinfo=timezone.utc)]])
+        stored = client.query("SELECT * FROM slugs").result_rows
+        assert stored == [("a-b", "b A", 14, " [] 2024-01-01T09:00:00+09:00")]
+
+
+def test_native_is_used_only_where_needed_and_with_a_warning(server, installed):
+    warned = re.findall(r"warning: (\w+): Native fails .*clickhouse-connect", installed.stderr)
+    assert warned == ["in_native", "unit", "words"]
+    assert server.rows("SELECT in_native('abc'), unit(tuple())") == [[3, "()"]]
+    with server.tcp_client() as client:
+        assert client.execute("SELECT in_native('abc')") == [(3,)]
+    with pytest.raises(EngineError):
+        server.rows("SELECT in_native('abc')", client_protocol_version=54405)
