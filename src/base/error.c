@@ -25,13 +25,38 @@ static void join(char *target, size_t capacity, const char *first, const char *s
 
 const Error *last_error(void) { return &current; }
 
-void error_clear(void) { current.message[0] = current.path[0] = '\0'; }
+void error_clear(void) {
+    current.code = ERROR_OTHER;
+    current.first_row = current.last_row = 0;
+    current.message[0] = current.hint[0] = current.path[0] = '\0';
+}
+
+const char *error_text(void) {
+    static _Thread_local char text[sizeof current.message + sizeof current.hint + 2];
+    snprintf(text, sizeof text, "%s%s%s", current.message, current.hint[0] ? "; " : "",
+             current.hint);
+    return text;
+}
+
+void error_restore(const Error *error) { current = *error; }
+
+void error_set_code(ErrorCode code) { current.code = code; }
+
+void error_set_rows(uint64_t first, uint64_t last) {
+    current.first_row = first;
+    current.last_row = last;
+}
 
 void error_set(const char *format, ...) {
     char text[sizeof current.message];
     FORMAT_INTO(text, format);
+    error_clear();
     join(current.message, sizeof current.message, text, "");
-    current.path[0] = '\0';
+}
+
+void error_hint(const char *format, ...) {
+    if (!current.hint[0])
+        FORMAT_INTO(current.hint, format);
 }
 
 void error_prepend(const char *format, ...) {

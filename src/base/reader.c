@@ -72,7 +72,7 @@ Status reader_fill(Reader *reader, size_t size) {
     while (reader_available(reader) < size) {
         TRY(read_once(reader, size - reader_available(reader)));
         if (reader->ended)
-            return FAIL(FAIL_INPUT, "input ends");
+            return FAIL_AS(ERROR_INPUT_RAN_OUT, FAIL_INPUT, "input ends");
     }
     return OK;
 }

@@ -30,9 +30,8 @@ int python_command(const char *name, int first, int argc, char **argv) {
         status = result ? OK : exception_to_status(NULL);
         exit_status = result ? (int)PyLong_AsLong(result) : (int)status;
     }
-    char *report = status == OK
-                       ? NULL
-                       : text_format("%schudf: %s\n", exception_traceback(), last_error()->message);
+    char *report =
+        status == OK ? NULL : text_format("%schudf: %s\n", exception_traceback(), error_text());
     interpreter_stop();
     if (report)
         fputs(report, stderr);

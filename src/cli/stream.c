@@ -1,8 +1,8 @@
 /* The words of `chudf stream`. */
-#include "chudf/worker/stream.h"
+#include "chudf/stream/stream.h"
 
 #include "chudf/cli/commands.h"
-#include "chudf/worker/pipes.h"
+#include "chudf/process/pipes.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -56,6 +56,6 @@ int stream_command(int argc, char **argv) {
     else
         status = stream_run(&options);
     if (status != OK)
-        fprintf(stderr, "chudf: %s\n", last_error()->message);
+        fprintf(stderr, "chudf: %s\n", error_text());
     return (int)status;
 }

@@ -85,6 +85,10 @@ static Status read_protocol(const Document *document, const Node *function, Func
     free(format);
     TRY(located(status, document, line));
 
+    const Node *reaction = node_child(function, "stderr_reaction");
+    spec->logs_stderr = reaction && node_trimmed(document, reaction, &text) == OK &&
+                        text.size >= 3 && slice_is_any_case((Slice){text.data, 3}, "log");
+
     spec->read_timeout_ms = spec->write_timeout_ms = DEFAULT_TIMEOUT_MS;
     TRY(node_boolean(document, node_child(function, "send_chunk_header"), &spec->chunk_header));
     TRY(node_boolean(document, node_child(function, "deterministic"), &spec->deterministic));
@@ -176,11 +180,11 @@ static Status read_function(const Document *document, const Node *function, cons
     const Node *python;
     TRY(find_python(document, function, &python));
     TRY(python_element_read(document, python, spec));
-    if (spec->python[OPTION_FILE] || spec->python[OPTION_MODULE] || spec->python[OPTION_SCRIPT])
+    if (spec->code[CODE_FILE] || spec->code[CODE_MODULE] || spec->code[CODE_SCRIPT])
         return OK;
     if (!script)
-        return file_from_command(document, line, command, &spec->python[OPTION_FILE]);
-    spec->python[OPTION_FILE] = path_beside("", script);
+        return file_from_command(document, line, command, &spec->code[CODE_FILE]);
+    spec->code[CODE_FILE] = path_beside("", script);
     return OK;
 }
 

@@ -72,7 +72,7 @@ static bool holds_word(Slice text, const char *word) {
 static void note_if_named(Search *search, Slice text) {
     if (!search->broken && (holds_word(text, file_name(search->script)) ||
                             holds_word(text, file_name(search->real_script))))
-        search->broken = text_copy(last_error()->message);
+        search->broken = text_copy(error_text());
 }
 
 static void forget_best(Search *search) {
@@ -98,7 +98,7 @@ static void offer(Search *search, const Document *document, const Node *function
             search->literals = literals;
             return;
         }
-        search->failure = text_copy(last_error()->message);
+        search->failure = text_copy(error_text());
     } else if (!search->failure && (strcmp(document->path, search->found_path) == 0 ||
                                     !same_file(document->path, search->found_path))) {
         search->failure = text_format(

@@ -95,7 +95,12 @@ void spec_free(FunctionSpec *spec) {
     field_list_free(&spec->arguments);
     field_list_free(&spec->results);
     field_list_free(&spec->parameters);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        free(spec->python[i]);
+    for (size_t i = 0; i < CODE_PART_COUNT; i++)
+        free(spec->code[i]);
+    for (size_t i = 0; i < spec->option_count; i++) {
+        free(spec->options[i].name);
+        free(spec->options[i].text);
+    }
+    free(spec->options);
     *spec = (FunctionSpec){0};
 }

@@ -51,7 +51,7 @@ Status header_read_type(Reader *reader, const char *setting, const Type **type) 
     Status status = read_type_name(reader, &name);
     /* Also after a stall: the bytes of a small block can all be letters. */
     if (status == FAIL_INPUT && !reader->ended)
-        error_append("; if the query sets %s, add SETTINGS %s = 0", setting, setting);
+        error_hint("if the query sets %s, add SETTINGS %s = 0", setting, setting);
     TRY(status);
     return type_parse(name, type) == OK ? OK : FAIL_INPUT;
 }

@@ -32,7 +32,7 @@ void input_open(Input *input, Source *source, Format format, const Field *declar
 Status input_name_argument(Input *input, size_t index, Status status) {
     const char *name = input->declared[index].name;
     const char *type = input->columns[index].type->name;
-    if (status == FAIL_INPUT && strncmp(last_error()->message, "input ", strlen("input ")) == 0)
+    if (status == FAIL_INPUT && last_error()->code == ERROR_INPUT_RAN_OUT)
         error_append(" inside argument %s (%.200s)", name, type);
     else if (status == FAIL_INPUT)
         error_prepend("argument %s (%.200s): ", name, type);
@@ -103,8 +103,9 @@ Status input_next_block(Input *input, bool *more) {
     input->is_midway = input->chunk_left > 0;
     TRY(reader_has_more(&input->reader, more));
     if (!*more && input->chunk_left > 0)
-        return FAIL(FAIL_INPUT, "input ends %" PRIu64 " rows before the end of its chunk",
-                    input->chunk_left);
+        return FAIL_AS(ERROR_INPUT_RAN_OUT, FAIL_INPUT,
+                       "input ends %" PRIu64 " rows before the end of its chunk",
+                       input->chunk_left);
     if (!*more)
         return OK;
     input->is_midway = true;

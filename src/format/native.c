@@ -40,7 +40,8 @@ static Status read_columns(Reader *reader, bool align, NativeBlock *block) {
         Field *field = &block->fields.items[i];
         Status status = read_column(reader, align, rows, field, &block->columns[i]);
         if (status == FAIL_INPUT && reader->ended)
-            error_set("input ends inside column %.200s", field->name);
+            status = FAIL_AS(ERROR_INPUT_RAN_OUT, status, "input ends inside column %.200s",
+                             field->name);
         else if (status == FAIL_INPUT)
             error_prepend("column %.200s: ", field->name);
         if (status == FAIL_INPUT && reader->ended && field->type)

@@ -6,18 +6,40 @@
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/type_handle.h"
 
+static PyObject *code_of(const FunctionSpec *spec) {
+    OWNED code = PyDict_New();
+    for (CodePart part = 0; code && part < CODE_PART_COUNT; part++) {
+        OWNED text = optional_text(spec->code[part]);
+        if (!text ||
+            (text != Py_None && PyDict_SetItemString(code, code_part_name(part), text) < 0))
+            return NULL;
+    }
+    return disown(&code);
+}
+
 static PyObject *options_of(const FunctionSpec *spec) {
-    OWNED options = PyDict_New();
-    for (int option = 0; options && option < OPTION_COUNT; option++) {
-        OWNED text = optional_text(spec->python[option]);
-        if (!text || (text != Py_None &&
-                      PyDict_SetItemString(options, python_option_name(option), text) < 0))
+    OWNED options = PyList_New(0);
+    for (size_t i = 0; options && i < spec->option_count; i++) {
+        const OptionText *option = &spec->options[i];
+        OWNED entry = Py_BuildValue("(iNN)", option->line, optional_text(option->name),
+                                    optional_text(option->text));
+        if (!entry || PyList_Append(options, entry) < 0)
             return NULL;
     }
     return disown(&options);
 }
 
+static PyObject *python_of(const FunctionSpec *spec) {
+    OWNED python = python_call("chudf._function.options", "read_elements", "(NN)",
+                               optional_text(spec->path), options_of(spec));
+    OWNED code = python ? code_of(spec) : NULL;
+    return code && PyDict_Update(python, code) == 0 ? disown(&python) : NULL;
+}
+
 PyObject *spec_to_object(const FunctionSpec *spec) {
+    OWNED python = python_of(spec);
+    if (!python)
+        return NULL;
     return Py_BuildValue(
         "{sN si sN sN sN sN sN sN ss sN sN sN sN si}", "path", optional_text(spec->path), "line",
         spec->line, "name", optional_text(spec->name), "command", optional_text(spec->command),
@@ -26,7 +48,7 @@ PyObject *spec_to_object(const FunctionSpec *spec) {
         "deterministic", PyBool_FromLong(spec->deterministic), "format", format_name(spec->format),
         "arguments", fields_to_object(&spec->arguments), "results",
         fields_to_object(&spec->results), "parameters", fields_to_object(&spec->parameters),
-        "python", options_of(spec), "script_line", spec->script_line);
+        "python", disown(&python), "script_line", spec->script_line);
 }
 
 static PyObject *read_descriptor(PyObject *Py_UNUSED(module), PyObject *arguments) {

@@ -57,7 +57,7 @@ class Spec(TypedDict):
     arguments: list[tuple[str | None, Type]]
     results: list[tuple[str | None, Type]]
     parameters: list[tuple[str | None, Type]]
-    python: dict[str, str]
+    python: dict[str, Any]
     script_line: int
 
 def read_descriptor(path: str, name: str | None = None, /) -> Spec: ...

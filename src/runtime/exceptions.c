@@ -23,7 +23,7 @@ bool exceptions_add(PyObject *module) {
 
 PyObject *raise_status(Status status) {
     PyErr_Clear();
-    OWNED message = text_from_bytes(slice_of(last_error()->message));
+    OWNED message = text_from_bytes(slice_of(error_text()));
     if (message)
         PyErr_SetObject(classes[status <= FAIL_INPUT ? status : FAIL_FUNCTION], message);
     return NULL;

@@ -64,10 +64,11 @@ static Status run_converter(const Cast *cast, Cursor *at, Buffer *out) {
 }
 
 static Status run_nothing(const Cast *cast, Cursor *Py_UNUSED(at), Buffer *out) {
-    if (!type_holds_null(cast->declared))
-        return FAIL(FAIL_INPUT,
-                    "NULL does not fit %.200s; declare it Nullable, or replace NULL with ifNull",
-                    cast->declared->name);
+    if (!type_holds_null(cast->declared)) {
+        error_set("NULL does not fit %.200s", cast->declared->name);
+        error_hint("declare it Nullable, or replace NULL with ifNull");
+        return FAIL_INPUT;
+    }
     value_put_default(out, cast->declared);
     return OK;
 }

@@ -32,7 +32,7 @@ static Status plan_cast(Worker *worker, size_t index) {
     Status status = cast_new(argument->wire, declared->type, &argument->cast);
     if (status == FAIL_INPUT) {
         error_prepend("argument %s: ", declared->name);
-        error_append("; pass CAST(%s AS %.300s)", declared->name, declared->type->name);
+        error_hint("pass CAST(%s AS %.300s)", declared->name, declared->type->name);
     }
     return status;
 }
@@ -73,9 +73,8 @@ Status arguments_cast_column(Worker *worker, size_t index, Slice *values, size_t
             const Field *declared = &worker->argument_fields.items[index];
             worker->failed_row = first_row + i;
             error_prepend("argument %s: ", declared->name);
-            if (!strchr(last_error()->message, ';'))
-                error_append("; to let ClickHouse convert it, pass CAST(%s AS %.300s)",
-                             declared->name, declared->type->name);
+            error_hint("to let ClickHouse convert it, pass CAST(%s AS %.300s)", declared->name,
+                       declared->type->name);
             return status;
         }
     }

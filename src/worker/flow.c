@@ -3,8 +3,8 @@
 #include "chudf/worker/arguments.h"
 
 #include "chudf/base/clock.h"
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/interpreter.h"
-#include "chudf/worker/pipes.h"
 
 #include <malloc.h>
 #include <poll.h>
@@ -84,7 +84,9 @@ static Status wait_for_input(Source *source, Reader *Py_UNUSED(reader)) {
         return wait_ready(HOLD_MS) ? OK : INPUT_PAUSED;
     while (has_heartbeat(worker) && !wait_ready(HEARTBEAT_MS))
         TRY(worker_pause(worker));
-    return wait_ready(stall_limit_ms(worker)) ? OK : FAIL(FAIL_INPUT, "input stalls");
+    return wait_ready(stall_limit_ms(worker))
+               ? OK
+               : FAIL_AS(ERROR_INPUT_RAN_OUT, FAIL_INPUT, "input stalls");
 }
 
 static Status read_input(Source *Py_UNUSED(source), uint8_t *into, size_t capacity, size_t *size) {

@@ -51,18 +51,19 @@ static bool read_fields(PyObject *columns, FieldList *fields) {
 
 static bool read_options(Worker *worker) {
     PyObject *function = worker->function;
+    OWNED options = PyObject_GetAttrString(function, "options");
     worker->name = text_of(function, "name");
     worker->mode = option_is(function, "mode", "table")   ? MODE_TABLE
                    : option_is(function, "mode", "batch") ? MODE_BATCH
                                                           : MODE_ROW;
-    worker->batch_size = number_of(function, "batch_size");
+    worker->batch_size = number_of(options, "batch_size");
     worker->concurrency = number_of(function, "concurrency");
-    worker->timeout_ms = (int64_t)number_of(function, "timeout_ms");
+    worker->timeout_ms = 120000;
     worker->is_async = number_of(function, "is_async");
-    worker->shows_values = number_of(function, "show_values");
-    worker->skips_null = option_is(function, "on_null", "null");
-    worker->answers_errors = !option_is(function, "on_error", "raise");
-    size_t cache_entries = number_of(function, "cache");
+    worker->shows_values = number_of(options, "show_values");
+    worker->skips_null = option_is(options, "on_null", "null");
+    worker->answers_errors = !option_is(options, "on_error", "raise");
+    size_t cache_entries = number_of(options, "cache");
     worker->cache = cache_entries ? cache_new(cache_entries) : NULL;
     if (!worker->shows_values)
         hide_values();
@@ -89,7 +90,7 @@ static bool build_arguments(Worker *worker, PyObject *columns) {
 
 static Status choose_formats(Worker *worker) {
     Format format = FORMAT_ROW_BINARY;
-    char *name = text_of(worker->function, "format");
+    char *name = text_of(PyObject_GetAttrString(worker->function, "options"), "format");
     Status status = name ? format_parse(name, &format) : OK;
     free(name);
     worker->input_format = worker->input_format ? worker->input_format : format;

@@ -2,8 +2,8 @@
 #include "chudf/worker/worker.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/calls.h"
-#include "chudf/worker/pipes.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #include "chudf/worker/job.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/worker/arguments.h"
-#include "chudf/worker/pipes.h"
 
 enum {
     /* Waiting jobs keep every slot busy while the oldest call is slow. */
@@ -123,7 +123,8 @@ static Status fail_in_order(Window *window, Status status) {
     if (status == FAIL_INPUT)
         TRY(finish_all(window));
     worker->failed_row = failed_row;
-    return FAIL(status, "%s", error.message);
+    error_restore(&error);
+    return status;
 }
 
 /* The input pauses inside a row. A counted block stays one batch. */

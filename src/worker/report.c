@@ -1,10 +1,10 @@
 /* The end of a run. The summary comes last, because ClickHouse shows only the end of stderr. */
 #include "chudf/worker/worker.h"
 
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/interpreter.h"
 #include "chudf/values/type_handle.h"
-#include "chudf/worker/pipes.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -86,9 +86,8 @@ static void put_position(const Worker *worker, Status status, Buffer *line) {
         buffer_printf(line, "rows %" PRIu64 " to %" PRIu64, row, worker->failed_last_row);
     else
         buffer_printf(line, "row %" PRIu64, row);
-    const char *message = last_error()->message;
     if (status == FAIL_INPUT && !format_is_text(worker->input_format)) {
-        bool ran_out = strstr(message, "input ends") || strstr(message, "input stalls");
+        bool ran_out = last_error()->code == ERROR_INPUT_RAN_OUT;
         if (ran_out || !worker->input.is_columnar)
             buffer_printf(line, ", byte %" PRIu64,
                           reader_offset(reader) + (ran_out ? reader_available(reader) : 0));
@@ -129,7 +128,7 @@ static void describe_failure(Worker *worker, Status status, Buffer *report, Buff
     if (worker->name)
         buffer_printf(line, "%s: ", worker->name);
     put_position(worker, status, line);
-    buffer_put_text(line, last_error()->message);
+    buffer_put_text(line, error_text());
     buffer_printf(report, "%s%schudf: %s\n", exception_traceback(), buffer_text(&worker->notes),
                   buffer_text(line));
 }

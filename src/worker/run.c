@@ -4,11 +4,11 @@
 #include "chudf/base/limits.h"
 #include "chudf/base/memory.h"
 #include "chudf/module/module.h"
+#include "chudf/process/parent.h"
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/environment.h"
 #include "chudf/runtime/interpreter.h"
-#include "chudf/worker/parent.h"
-#include "chudf/worker/pipes.h"
 #include "chudf/worker/run.h"
 
 #include <malloc.h>
@@ -51,12 +51,12 @@ static Status read_target(RunRequest *request) {
 }
 
 static void apply_descriptor(Worker *worker) {
-    const char *mode = spec.python[OPTION_MODE];
+    const char *mode = spec_option(&spec, "mode");
     worker->spec = &spec;
     worker->name = spec.name;
     worker->target = spec.path;
     worker->input_format = worker->input_format ? worker->input_format : spec.format;
-    worker->mode = mode && strcmp(mode, "table") == 0 ? MODE_TABLE : MODE_ROW;
+    worker->mode = mode && strcasecmp(mode, "table") == 0 ? MODE_TABLE : MODE_ROW;
 }
 
 static bool mentions_table_mode(FILE *file) {
@@ -112,9 +112,11 @@ static Status load(Worker *worker, const RunRequest *request, const char *execut
         if (!worker->literal_io)
             return exception_to_status(NULL);
     }
+    OWNED target = worker->spec ? spec_to_object(worker->spec) : optional_text(request->target);
+    if (!target)
+        return exception_to_status(NULL);
     worker->function =
-        python_call("chudf._function.start", "prepare", "(NNNNNNNO)",
-                    worker->spec ? spec_to_object(worker->spec) : optional_text(request->target),
+        python_call("chudf._function.start", "prepare", "(NNNNNNNO)", disown(&target),
                     optional_text(request->name), optional_text(request->arguments),
                     optional_text(request->returns), optional_text(request->signature),
                     texts_of(&request->parameters),
@@ -170,8 +172,8 @@ int worker_run(RunRequest *request) {
         worker.breaks_if_unknown = may_be_table_function(request);
     worker.output_format = worker.output_format ? worker.output_format : spec.format;
     if (status == OK)
-        status = environment_choose(spec.python[OPTION_VENV], spec.python[OPTION_VERSION],
-                                    request->argv, &executable);
+        status = environment_choose(spec.code[CODE_VENV], spec.code[CODE_VERSION], request->argv,
+                                    &executable);
     worker_open_output(&worker, worker.spec ? &spec.results : &worker.result_fields);
     keep_memory_between_blocks();
     int keyboard = request->is_call ? pipes_lend_stdin() : -1;

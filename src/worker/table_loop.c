@@ -40,7 +40,8 @@ static Status fail_at(Worker *worker, size_t place) {
     guards_check_fork();
     if (run.input_status != OK) {
         PyErr_Clear();
-        return FAIL(run.input_status, "%s", run.input_error.message);
+        error_restore(&run.input_error);
+        return run.input_status;
     }
     Status status = arguments_blame(worker, place);
     if (status == FAIL_FUNCTION && !run.stream_row)

@@ -1,8 +1,8 @@
 /* The text formats, which chudf._text turns into RowBinary columns and back. */
 #include "chudf/worker/worker.h"
 
+#include "chudf/process/pipes.h"
 #include "chudf/runtime/calls.h"
-#include "chudf/worker/pipes.h"
 
 #include <stddef.h>
 

@@ -87,7 +87,7 @@ TEST(defaults_are_those_of_clickhouse) {
     assert_string_equal(spec.arguments.items[0].type->name, "Int64");
     assert_string_equal(spec.arguments.items[1].name, "c2");
     assert_string_equal(spec.results.items[0].name, "result");
-    assert_in_folder(spec.python[OPTION_FILE], "f.py");
+    assert_in_folder(spec.code[CODE_FILE], "f.py");
 }
 
 TEST(values_become_canonical) {
@@ -98,23 +98,18 @@ TEST(values_become_canonical) {
                        "<venv>env</venv><script><![CDATA[\n  a < b]]> &amp; c</script></Python>")));
     assert_true(spec.chunk_header);
     assert_int_equal(spec.read_timeout_ms, 250);
-    assert_string_equal(spec.python[OPTION_MODE], "batch");
-    assert_string_equal(spec.python[OPTION_CACHE], "10");
-    assert_string_equal(spec.python[OPTION_SHOW_VALUES], "0");
-    assert_in_folder(spec.python[OPTION_VENV], "env");
-    assert_string_equal(spec.python[OPTION_SCRIPT], "\n  a < b & c");
+    assert_string_equal(spec_option(&spec, "mode"), "Batch");
+    assert_string_equal(spec_option(&spec, "cache"), "010");
+    assert_string_equal(spec_option(&spec, "show_values"), "no");
+    assert_in_folder(spec.code[CODE_VENV], "env");
+    assert_string_equal(spec.code[CODE_SCRIPT], "\n  a < b & c");
     assert_int_equal(spec.script_line, 3);
-    assert_null(spec.python[OPTION_FILE]);
+    assert_null(spec.code[CODE_FILE]);
 }
 
 TEST(mistakes_are_named) {
     static const char *const CASES[][2] = {
-        {ONE("<python>\n<on_eror>null</on_eror></python>"), "d.xml:2: unknown element <on_eror> in "
-                                                            "<python>; did you mean <on_error>?"},
         {ONE("<pyton/>"), "did you mean <python>"},
-        {ONE("<python><mode>rows</mode></python>"), "row, batch or table, not 'rows'"},
-        {ONE("<python><batch_size>0</batch_size></python>"), "from 1 to"},
-        {ONE("<python><cache>-1</cache></python>"), "whole number"},
         {ONE("<python><version>3</version></python>"), "such as 3.12"},
         {ONE("<python><file>a</file><module>b</module></python>"), "only one of"},
         {ONE("<python><entry>a</entry><entry>b</entry></python>"), "given twice"},
@@ -163,7 +158,7 @@ static Buffer utf16(const char *ascii) {
 
 TEST(files_as_people_save_them) {
     assert_ok(load("\xEF\xBB\xBF\r\n" ONE("<python>\r\n<script>a\r\nb</script></python>") "\r\n"));
-    assert_string_equal(spec.python[OPTION_SCRIPT], "a\nb");
+    assert_string_equal(spec.code[CODE_SCRIPT], "a\nb");
     assert_ok(load("<?xml version='1.0' encoding='windows-1251'?>" RUNS("\xFF", "f.py")));
     assert_string_equal(spec.name, "\xD1\x8F");
     assert_fails(load(RUNS("\xFF", "f.py")), FAIL_USAGE, "save the file as UTF-8");
@@ -192,8 +187,8 @@ TEST(yaml_lists_repeat_their_key) {
     assert_ok(load_as("d.YAML", yaml, "f"));
     assert_int_equal(spec.arguments.count, 2);
     assert_string_equal(spec.results.items[0].type->name, "Date");
-    assert_string_equal(spec.python[OPTION_VERSION], "3.10");
-    assert_string_equal(spec.python[OPTION_ON_NULL], "null");
+    assert_string_equal(spec.code[CODE_VERSION], "3.10");
+    assert_string_equal(spec_option(&spec, "on_null"), "null");
     assert_int_equal(spec.script_line, 12);
     assert_fails(load_as("d.yml", yaml, "g"), FAIL_USAGE, "d.yml:13: <functions> has no <type>");
     assert_fails(load_as("d.yml", BYTES("a:\n\tb: 1"), NULL), FAIL_USAGE,
@@ -252,8 +247,8 @@ TEST(only_broken_files_that_name_the_script_matter) {
     assert_fails(find("f.py"), FAIL_USAGE, "b.xml:1: invalid XML");
     write_file("b.xml", "<clickhouse>" ONE("") "</clickhouse>");
     assert_fails(find("f.py"), FAIL_USAGE, "remove <functions>");
-    write_file("b.xml", ONE("<python><mode>x</mode></python>"));
-    assert_fails(find("f.py"), FAIL_USAGE, "<mode> must be");
+    write_file("b.xml", ONE("<python><version>x</version></python>"));
+    assert_fails(find("f.py"), FAIL_USAGE, "<version> must be");
 }
 
 TEST(links_folders_and_the_variable) {
@@ -261,7 +256,7 @@ TEST(links_folders_and_the_variable) {
     write_file("a.xml", RUNS("real", "f.py"));
     assert_ok(find("sub/link.py"));
     assert_string_equal(spec.name, "real");
-    assert_in_folder(spec.python[OPTION_FILE], "f.py");
+    assert_in_folder(spec.code[CODE_FILE], "f.py");
     write_file("b.xml", RUNS("linked", "sub/link.py"));
     assert_ok(find("sub/link.py"));
     assert_string_equal(spec.name, "linked");

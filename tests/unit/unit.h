@@ -19,12 +19,12 @@
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         if ((call) != OK)                                                                          \
-            fail_msg("%s: %s", #call, last_error()->message);                                      \
+            fail_msg("%s: %s", #call, error_text());                                               \
     } while (0)
 
 #define assert_fails(call, status, fragment)                                                       \
     do {                                                                                           \
         assert_int_equal(call, status);                                                            \
-        if (!strstr(last_error()->message, fragment))                                              \
-            fail_msg("\"%s\" lacks \"%s\"", last_error()->message, fragment);                      \
+        if (!strstr(error_text(), fragment))                                                       \
+            fail_msg("\"%s\" lacks \"%s\"", error_text(), fragment);                               \
     } while (0)

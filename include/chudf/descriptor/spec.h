@@ -5,26 +5,25 @@
 #include "chudf/types/construct.h"
 #include "chudf/types/format.h"
 
-/* The children of <python>. */
-typedef enum PythonOption {
-    OPTION_FILE,
-    OPTION_MODULE,
-    OPTION_SCRIPT,
-    OPTION_ENTRY,
-    OPTION_VENV,
-    OPTION_VERSION,
-    OPTION_MODE,
-    OPTION_BATCH_SIZE,
-    OPTION_ON_NULL,
-    OPTION_ON_ERROR,
-    OPTION_CACHE,
-    OPTION_CONCURRENCY,
-    OPTION_SHOW_VALUES,
-    OPTION_SIGNATURE,
-    OPTION_COUNT,
-} PythonOption;
+/* The children of <python> that find the code and its Python. */
+typedef enum CodePart {
+    CODE_FILE,
+    CODE_MODULE,
+    CODE_SCRIPT,
+    CODE_ENTRY,
+    CODE_VENV,
+    CODE_VERSION,
+    CODE_PART_COUNT,
+} CodePart;
 
-const char *python_option_name(PythonOption option);
+const char *code_part_name(CodePart part);
+
+/* Any other child, which chudf/_function/options.py checks. */
+typedef struct OptionText {
+    int line;
+    char *name;
+    char *text;
+} OptionText;
 
 typedef struct FunctionSpec {
     char *path; /* The descriptor. */
@@ -35,6 +34,7 @@ typedef struct FunctionSpec {
     bool is_pool;
     bool chunk_header;
     bool deterministic;
+    bool logs_stderr; /* Whether output there is sure to be read, and to fail no query. */
     Format format;
     uint64_t read_timeout_ms;
     uint64_t write_timeout_ms;
@@ -42,12 +42,16 @@ typedef struct FunctionSpec {
     FieldList results;    /* One: return_name (default "result") and return_type. */
     FieldList parameters; /* The {name:Type} of the command, in order, each once. */
 
-    /* NULL where the descriptor is silent. Values are checked and canonical: lower-case choices,
-     * decimal numbers, "0" or "1", absolute paths. `script` is as written, indentation and all.
-     * Exactly one of file, module and script is set, `file` from the command if need be. */
-    char *python[OPTION_COUNT];
+    /* NULL where the descriptor is silent. Paths are absolute, and `script` is as written. Exactly
+     * one of file, module and script is set, `file` from the command if need be. */
+    char *code[CODE_PART_COUNT];
     int script_line; /* Where the text of <script> starts. */
+    OptionText *options;
+    size_t option_count;
 } FunctionSpec;
+
+/* An option's unchecked text, or NULL. */
+const char *spec_option(const FunctionSpec *spec, const char *name);
 
 /* Reads the function called `name` from an XML or YAML file, or its only function if `name` is
  * NULL. What is wrong with the file's other functions does not matter. */

@@ -6,9 +6,9 @@
 #include "chudf/descriptor/spec.h"
 #include "chudf/format/input.h"
 #include "chudf/format/output.h"
+#include "chudf/process/monitor.h"
 #include "chudf/values/cast.h"
 #include "chudf/worker/cache.h"
-#include "chudf/worker/monitor.h"
 
 typedef enum Mode { MODE_UNKNOWN, MODE_ROW, MODE_BATCH, MODE_TABLE } Mode;
 

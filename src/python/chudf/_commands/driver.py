@@ -13,10 +13,10 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf import udf
 from chudf._deploy import probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.launcher import launched_descriptor, launcher
+from chudf._function.options import DESCRIPTOR, DRIVER, OPTIONS, names_in
 
 USAGE = """\
 usage: chudf-driver --name NAME [--args 'a T, ...'] [--return T] [--OPTION VALUE]... <BODY
@@ -25,11 +25,7 @@ usage: chudf-driver --name NAME [--args 'a T, ...'] [--return T] [--OPTION VALUE
 The first form is what ClickHouse runs. The second prints the file that registers the driver.
 """
 
-_WHERE = ("entry", "venv", "version")
-_PYTHON = ("mode", "batch_size", "on_null", "on_error", "cache", "concurrency", "show_values")
-_SERVER = ("deterministic", "format", "pool_size", "timeout")
-_OPTIONS = (*_WHERE, *_PYTHON, "signature", *_SERVER)
-_BOOLEANS = {"0": False, "false": False, "1": True, "true": True}
+_OPTIONS = names_in(DRIVER)
 
 
 def _driver_file(program: str) -> str:
@@ -53,21 +49,10 @@ def _parse(args: list[str]) -> dict[str, str]:
 
 
 def _udf_options(given: dict[str, str]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for key in given.keys() & {*_PYTHON, "signature", *_SERVER}:
-        text = given[key].strip()
-        options[key] = text.lower() if key in _PYTHON else text
-        if key in ("deterministic", "show_values"):
-            options[key] = _BOOLEANS.get(text.lower(), text)
-        elif text.isdecimal():
-            options[key] = int(text)
-        elif key == "timeout" and text.replace(".", "", 1).isdecimal():
-            options[key] = float(text)
     try:
-        udf(**options)
+        return {key: OPTIONS[key].parse(key, given[key]) for key in _OPTIONS if key in given}
     except ValueError as error:
-        raise UsageError(str(error).removeprefix("@udf: ")) from None
-    return options
+        raise UsageError(str(error)) from None
 
 
 def _create(given: dict[str, str], body: str) -> str:
@@ -94,7 +79,7 @@ def _create(given: dict[str, str], body: str) -> str:
     python = {
         key: str(value)
         for key, value in sorted(chosen.items())
-        if value is not None and key not in _SERVER
+        if value is not None and key in names_in(DESCRIPTOR)
     }
     text = launched_descriptor(loaded.functions, script.name, python)
     descriptor.write_text(text, "utf-8")

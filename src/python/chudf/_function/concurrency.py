@@ -42,7 +42,7 @@ class Runner:
     def __init__(self, function: Function) -> None:
         self.callable = function.callable
         self.limit = function.concurrency
-        self.stops_at_error = function.on_error == "raise"
+        self.stops_at_error = function.options.on_error == "raise"
         self.submitted = 0
         self.last_wanted = sys.maxsize
         self.awaited: Call | None = None

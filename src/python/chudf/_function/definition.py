@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _chudf import Type, UsageError
 from chudf._function.decorator import options_of
+from chudf._function.options import OPTIONS, Options
 from chudf._function.shape import Shape
 from chudf._values.forms import Binding, row_type
 
@@ -43,23 +44,12 @@ class Function:
         """`options` win over @udf, and given types over hints. `keywords` will be bound later."""
         self.callable = callable
         self.shape = Shape(callable)
-        chosen = {**(options_of(callable) or {}), **(options or {})}
-        self.name: str = name or chosen.get("name") or callable.__name__
-        self.mode: str = chosen.get("mode", "row")
-        self.batch_size = int(chosen.get("batch_size", 0))
-        self.on_null: str = chosen.get("on_null", "call")
-        self.on_error: str = chosen.get("on_error", "raise")
-        self.cache = int(chosen.get("cache", 0))
+        self.options = Options({**(options_of(callable) or {}), **(options or {})})
+        self.name: str = name or self.options.name or callable.__name__
+        self.mode: str = self.options.mode
         self.is_async = self.shape.is_async
         is_task = self.is_async and self.mode != "table"
-        self.concurrency = int(chosen.get("concurrency", ASYNC_CONCURRENCY if is_task else 1))
-        self.show_values = bool(int(chosen.get("show_values", True)))
-        self.signature: str | None = chosen.get("signature")
-        self.deterministic = bool(chosen.get("deterministic"))
-        self.format: str | None = chosen.get("format")
-        self.pool_size: int | None = chosen.get("pool_size")
-        self.timeout: float = chosen.get("timeout", 120)
-        self.timeout_ms = max(int(self.timeout * 1000), 1)
+        self.concurrency: int = self.options.concurrency or (ASYNC_CONCURRENCY if is_task else 1)
 
         self.arguments: list[Binding] = []
         self.results: list[Binding] = []
@@ -78,7 +68,7 @@ class Function:
     def _resolve_types(
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]
     ) -> None:
-        if self.signature is not None:
+        if self.options.signature is not None:
             from chudf._function import signed_columns
 
             signed_columns.resolve(self, arguments, results)
@@ -140,21 +130,22 @@ class Function:
 
     def _check_options(self) -> None:
         if self.mode == "table":
-            plain = {"on_null": "call", "on_error": "raise", "cache": 0, "concurrency": 1}
-            for option, value in plain.items():
-                if getattr(self, option) != value:
+            for option in ("on_null", "on_error", "cache"):
+                if getattr(self.options, option) != OPTIONS[option].default:
                     raise UsageError(f"{option} does not apply to a table function")
+            if self.concurrency > 1:
+                raise UsageError("concurrency does not apply to a table function")
         elif self.mode == "batch" and not self.arguments:
             raise UsageError("batch mode needs an argument, which tells the number of rows")
-        if self.batch_size and self.mode != "batch":
+        if self.options.batch_size and self.mode != "batch":
             raise UsageError("batch_size needs mode batch")
-        if self.cache and not self.deterministic:
+        if self.options.cache and not self.options.deterministic:
             raise UsageError(
                 "cache needs a deterministic function: set <deterministic>1</deterministic> "
                 "in a descriptor, or @udf(deterministic=True) without one"
             )
         for option in ("on_null", "on_error"):
-            if getattr(self, option) == "null" and not self.returns.type.holds_null:
+            if getattr(self.options, option) == "null" and not self.returns.type.holds_null:
                 raise UsageError(
                     f"{option} null needs a Nullable return type, not {self.returns.type.name}"
                 )

@@ -74,7 +74,7 @@ def _resolve_arguments(function: Function, names: list[str], fields: Fields | No
                 "name each one, or take a list"
             )
         types = [hinted_type(f"argument {name}", shape.hint(name), is_batch) for name in names]
-        if function.on_null == "null":
+        if function.options.on_null == "null":
             types = [nullable(type) if can_be_null(type) else type for type in types]
         fields = list(zip(names, types))
     function.set_arguments(fields)
@@ -91,7 +91,9 @@ def _resolve_arguments(function: Function, names: list[str], fields: Fields | No
 
 def _result_type(function: Function) -> Type:
     type = hinted_type("result", function.shape.hint("return"), function.mode == "batch")
-    return nullable(type) if "null" in (function.on_null, function.on_error) else type
+    return (
+        nullable(type) if "null" in (function.options.on_null, function.options.on_error) else type
+    )
 
 
 def _resolve_stream(function: Function, name: str, row: Hint | None, fields: Fields | None) -> None:

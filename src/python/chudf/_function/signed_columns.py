@@ -62,7 +62,7 @@ def _resolve_stream(function: Function, forms: Forms, row: Node, declared: Field
 
 
 def resolve(function: Function, arguments: Fields | None, results: Fields | None) -> None:
-    *taken, result = parse_signature(function.signature or "", Node)
+    *taken, result = parse_signature(function.options.signature or "", Node)
     forms = Forms(function.callable)
     is_table = result.family == "Stream"
     if is_table and function.mode == "batch":

@@ -1,9 +1,9 @@
-#include "chudf/worker/pipes.h"
+#include "chudf/process/pipes.h"
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/clock.h"
 #include "chudf/format/native.h"
-#include "chudf/worker/parent.h"
+#include "chudf/process/parent.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
  * can stall the other. */
 #pragma once
 
-#include "chudf/worker/stream_child.h"
-#include "chudf/worker/stream_rows.h"
+#include "chudf/stream/child.h"
+#include "chudf/stream/rows.h"
 
 /* Runs until the program and its output have ended. Keeps the end of its stderr in `tail`. */
 MUST_USE Status pump_run(Child *child, RowWriter *writer, Buffer *tail);

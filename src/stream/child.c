@@ -1,7 +1,7 @@
 /* The program runs under a guardian: a second process, in a session of its own, that inherits the
  * program's orphans and ends them all when its lifeline closes. That works even when chudf, or
  * chudf's whole process group, is killed. */
-#include "chudf/worker/stream_child.h"
+#include "chudf/stream/child.h"
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/memory.h"

@@ -1,8 +1,8 @@
-#include "chudf/worker/stream.h"
+#include "chudf/stream/stream.h"
 
 #include "chudf/base/memory.h"
-#include "chudf/worker/pipes.h"
-#include "chudf/worker/stream_pump.h"
+#include "chudf/process/pipes.h"
+#include "chudf/stream/pump.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,14 +10,15 @@
 
 /* executable() ignores stderr by default, so the break carries the tail too. */
 static void break_output(RowWriter *writer, Buffer *tail) {
-    Error error = *last_error();
-    char *message = text_format("%s%s%s", error.message, tail->size ? ": " : "", buffer_text(tail));
+    char *cause = text_copy(error_text());
+    char *message = text_format("%s%s%s", cause, tail->size ? ": " : "", buffer_text(tail));
     Buffer out = {0};
     row_writer_break(writer, message, &out);
     if (pipes_write(buffer_slice(&out)) != OK)
-        error_set("%s", error.message);
+        error_set("%s", cause);
     buffer_free(&out);
     free(message);
+    free(cause);
 }
 
 Status stream_run(const StreamOptions *options) {

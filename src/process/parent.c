@@ -1,4 +1,4 @@
-#include "chudf/worker/parent.h"
+#include "chudf/process/parent.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "chudf/worker/stream_pump.h"
+#include "chudf/stream/pump.h"
 
 #include "chudf/base/clock.h"
-#include "chudf/worker/pipes.h"
+#include "chudf/process/pipes.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "chudf/worker/stream_rows.h"
+#include "chudf/stream/rows.h"
 
 #include "chudf/base/cursor.h"
 #include "chudf/base/limits.h"

@@ -1,4 +1,4 @@
-#include "chudf/worker/monitor.h"
+#include "chudf/process/monitor.h"
 
 #include "chudf/base/clock.h"
 
