@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import Type, UsageError, parse_format
+from chudf._function.options import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from chudf._function.definition import Function
@@ -78,13 +79,13 @@ def declare(function: Function) -> Declaration:
         arguments=fields(function.arguments),
         results=fields(function.results),
         parameters=fields(function.parameters),
-        format=parse_format(function.format or _default_format(function)),
-        format_is_set=bool(function.format),
-        deterministic=function.deterministic,
-        pool_size=function.pool_size,
-        timeout=function.timeout,
-        timeout_is_set=function.timeout != 120,
-        is_yql=function.signature is not None,
+        format=parse_format(function.options.format or _default_format(function)),
+        format_is_set=bool(function.options.format),
+        deterministic=function.options.deterministic,
+        pool_size=function.options.pool_size,
+        timeout=function.options.timeout or DEFAULT_TIMEOUT,
+        timeout_is_set=function.options.timeout or DEFAULT_TIMEOUT != 120,
+        is_yql=function.options.signature is not None,
     )
 
 
