@@ -1,28 +1,58 @@
-/* Whole columns to and from Python, for batch mode. chudf._batch knows NumPy, Arrow and pandas;
- * here they are lists, or plain buffers of NULL flags, offsets and data. */
+/* Whole columns to and from Python. chudf._batch knows the libraries; here a column is a list, a
+ * few plain buffers, or an array of the Arrow C data interface. */
 #pragma once
 
 #include "chudf/values/codec.h"
 
+#include "chudf/base/reader.h"
+#include "chudf/columns/builder.h"
+
+/* What a reader's `wrap` is called with. The numbers are those of chudf._batch. */
+typedef enum Handover {
+    HANDOVER_LIST,    /* A list of the values. */
+    HANDOVER_BUFFERS, /* NULL flags or None, an Array's offsets or None, and fixed-width data. */
+    HANDOVER_ARROW,   /* The capsules of a schema and of an array. */
+} Handover;
+
 typedef struct BatchReader {
     PyObject *wrap; /* Makes the container. NULL where the list will do. */
-    bool is_dense;  /* Whether it takes buffers, not a list. */
+    Handover handover;
+    bool is_dense;
 } BatchReader;
 
-/* `column` is a chudf._values.forms.Binding. */
-bool batch_reader_open(BatchReader *reader, PyObject *column);
+/* `binding` is a chudf._values.forms.Binding. This may set its form, so make its Codec after. */
+bool batch_reader_open(BatchReader *reader, PyObject *binding);
 
-/* `block` is the shared block that holds `values`, or NULL if they must be copied. */
-PyObject *batch_decode(const BatchReader *reader, Codec *codec, Slice values, size_t rows,
-                       PyObject *block);
+/* Rows of a view as the reader's container. Data that lies inside the shared block `block` is
+ * lent, and the function may change it. All else is copied, and so is everything if it is NULL. */
+PyObject *batch_decode(const BatchReader *reader, Codec *codec, const ColumnView *view,
+                       size_t first, size_t rows, PyObject *block);
 
-/* The same for a dense Array column that is already split into offsets and elements. */
-PyObject *batch_decode_split(const BatchReader *reader, Slice offsets, Slice elements,
-                             PyObject *block);
+/* Decides what becomes of a value that does not fit its type. */
+typedef struct Misfits {
+    /* The exception is pending, and `out` ends with the row before. It either clears the
+     * exception and appends a row, or returns false. */
+    bool (*answer)(struct Misfits *self, size_t row, ColumnBuilder *out);
+} Misfits;
 
-MUST_USE Status batch_encode(Codec *codec, PyObject *column, size_t rows, Buffer *out);
+typedef enum BatchOutcome {
+    BATCH_DONE,
+    BATCH_FAILED,
+    BATCH_MISSHAPEN, /* Not a value for each row, or not the right columns. */
+} BatchOutcome;
 
-/* Lends bytes to Python. If a reference outlives them, the lender hands over their memory. */
+#define ANY_ROWS SIZE_MAX
+
+/* Appends a function's result, which must have `rows` values. `misfits` may be NULL. After a
+ * failure an exception is pending, and `out` is as it was. */
+MUST_USE BatchOutcome batch_encode(Codec *codec, PyObject *column, size_t rows, ColumnBuilder *out,
+                                   Misfits *misfits);
+
+/* Lends a Reader's bytes to Python. */
 PyObject *shared_block_new(Slice bytes);
-void shared_block_adopt(PyObject *block, void *memory);
-PyObject *shared_block_view(PyObject *block, Slice part);
+
+/* Releases `*block`, which may be NULL. If any of it is still in use, it takes the reader's memory
+ * with it. */
+void shared_block_close(PyObject **block, Reader *reader);
+
+#include "chudf/values/batch_of_values.h"

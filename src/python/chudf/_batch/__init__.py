@@ -1,21 +1,28 @@
-"""Whole columns as NumPy arrays, Arrow arrays and pandas Series. See values/batch.c."""
+"""Whole columns and frames of NumPy, pandas, Arrow and Polars. See values/batch.h.
+
+A module here imports its library, so it is imported only when a hint or a result names that one.
+"""
 
 from __future__ import annotations
 
-from _chudf import ConversionError, Type
+from _chudf import Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Union
+    from typing import Any, Callable, Optional
 
     from chudf._values.forms import Binding
 
-    # Rows, NULL flags, offsets and data, with b"" for what is absent. Or the values one by one.
-    Unpacked = Union[tuple[int, Any, Any, Any], list[Any]]
-    Reader = tuple[Callable[..., Any], bool]
+    Reader = tuple[Optional[Callable[..., Any]], int]
 
-_MODULES = {"numpy": "numpy_arrays", "arrow": "arrow_arrays", "pandas": "pandas_series"}
-_LIBRARIES = {"numpy": "numpy", "pyarrow": "arrow", "pandas": "pandas"}
+# What a reader takes: the Handover of values/batch.h.
+LIST, BUFFERS, CAPSULES = range(3)
+
+_MODULES = {
+    "numpy": "numpy_arrays",
+    "pandas": "pandas_series",
+    "arrow": "arrow_arrays",
+}
 
 
 def inner_type(type: Type) -> Type:
@@ -25,29 +32,13 @@ def inner_type(type: Type) -> Type:
     return type
 
 
-def _module(container: str) -> Any:
+def module_of(container: str) -> Any:
     return __import__(f"chudf._batch.{_MODULES[container]}", fromlist=["reader"])
 
 
-def reader(column: Binding) -> Reader | tuple[None, bool]:
-    """What makes the container, and whether it takes buffers rather than a list."""
+def reader(column: Binding) -> Reader:
+    """What makes the column's container, and what that takes."""
     if column.container == "list":
-        return None, False
-    found: Reader = _module(column.container).reader(column)
+        return None, LIST
+    found: Reader = module_of(column.container).reader(column)
     return found
-
-
-def unpack(column: Any, type: Type) -> Unpacked:
-    """A result as buffers where it surely fits. Otherwise the converters judge each value."""
-    has_rows = getattr(column, "ndim", None) != 0
-    for base in column.__class__.__mro__:
-        container = _LIBRARIES.get(base.__module__.partition(".")[0])
-        if container and has_rows and hasattr(column, "__len__"):
-            unpacked: Unpacked = _module(container).unpack(column, type)
-            return unpacked
-    scalar = not hasattr(column, "__iter__") or not has_rows
-    if scalar or isinstance(column, (str, bytes, set, frozenset)) or hasattr(column, "keys"):
-        raise ConversionError(
-            f"batch mode needs a value for each row, in order, not one {column.__class__.__name__}"
-        )
-    return list(column)

@@ -7,14 +7,15 @@ from functools import partial
 import numpy as np
 
 from _chudf import Codec, ConversionError, Type
-from chudf._batch import inner_type
+from chudf._batch import BUFFERS, LIST, inner_type
 from chudf._values.forms import Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-    from chudf._batch import Reader, Unpacked
+    from chudf._batch import Reader
+    from chudf._batch.results import Unpacked
     from chudf._values.forms import Binding
 
 _TIMES = ("date", "datetime", "time")
@@ -135,9 +136,9 @@ def array_form(type: Type) -> Form:
 
 def reader(column: Binding) -> Reader:
     if is_dense(column.type):
-        return dense_reader(column.type), True
+        return dense_reader(column.type), BUFFERS
     column.form, make = _from_list(column.type)
-    return make, False
+    return make, LIST
 
 
 def _to_ticks(array: Any, type: Type) -> Any:
@@ -184,15 +185,16 @@ def _exact(array: Any, type: Type) -> Any:
 def unpack(array: Any, type: Type) -> Unpacked:
     inner = inner_type(type)
     mask = np.ma.getmaskarray(array) if hasattr(array, "mask") else None
-    is_matrix = array.ndim == 2 and _is_array(inner)
+    is_matrix = array.ndim == 2 and _is_array(inner) and inner.dimension in (0, array.shape[1])
     has_nulls = mask is not None and not array.dtype.names and bool(mask.any())
     if (is_matrix or array.ndim == 1) and not (has_nulls and (is_matrix or not type.holds_null)):
         plain = np.asarray(array)
-        if has_nulls:
+        element = inner.children[0] if is_matrix else inner
+        if has_nulls and plain.dtype != wire_dtype(element):  # What is hidden need not fit.
             plain = np.where(mask, np.zeros((), plain.dtype), plain)  # type: ignore[arg-type]
-        data = _exact(plain, inner.children[0] if is_matrix else inner)
+        data = _exact(plain, element)
         if data is not None:
-            offsets = np.arange(len(data) + 1, dtype="i8") * data.shape[1] if is_matrix else b""
+            offsets = np.arange(1, len(data) + 1, dtype="i8") * data.shape[1] if is_matrix else b""
             nulls = np.ascontiguousarray(mask) if has_nulls else b""
             return len(data), nulls, offsets, np.ascontiguousarray(data)
     # tolist would turn nanoseconds into bare numbers.

@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from _chudf import Type
-from chudf._batch import inner_type, numpy_arrays
+from chudf._batch import BUFFERS, LIST, inner_type, numpy_arrays
 from chudf._values.zones import zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from chudf._batch import Reader, Unpacked
+    from chudf._batch import Reader
+    from chudf._batch.results import Unpacked
     from chudf._values.forms import Binding
 
 _MASKED = {
@@ -42,8 +43,8 @@ def reader(column: Binding) -> Reader:
     inner = inner_type(column.type)
     if inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type):
         make = numpy_arrays.dense_reader(column.type)
-        return lambda *buffers: _series(make(*buffers), inner), True
-    return lambda values: _series(numpy_arrays.objects(values), inner), False
+        return lambda *buffers: _series(make(*buffers), inner), BUFFERS
+    return lambda values: _series(numpy_arrays.objects(values), inner), LIST
 
 
 def unpack(column: Any, type: Type) -> Unpacked:
