@@ -84,7 +84,7 @@ def declare(function: Function) -> Declaration:
         deterministic=function.options.deterministic,
         pool_size=function.options.pool_size,
         timeout=function.options.timeout or DEFAULT_TIMEOUT,
-        timeout_is_set=function.options.timeout or DEFAULT_TIMEOUT != 120,
+        timeout_is_set=function.options.timeout is not None,
         is_yql=function.options.signature is not None,
     )
 
