@@ -7,6 +7,9 @@ from server import Server
 
 pytest_plugins = ["old_engines"]
 
+# Otherwise each import of NumPy starts threads that spin for as long as the import takes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "each_engine: the outcome depends on the engine's version")

@@ -38,6 +38,11 @@ def elements(values):
     )
 
 
+def with_imports(source, imports):
+    """Starts `source` with each line of `imports` whose key it holds, as imports are slow."""
+    return "\n".join([*(line for key, line in imports.items() if key in source), source])
+
+
 def write_function(
     folder,
     source,

@@ -1,14 +1,17 @@
 """Batch mode: whole columns in and out."""
 
+from pathlib import Path
+
 import pytest
 from engine import EngineError
-from harness import BINARY_FORMATS, TYPED, VENV, chudf, last_line, write_function
+from harness import BINARY_FORMATS, TYPED, VENV, chudf, last_line, with_imports, write_function
 
-IMPORTS = {"np.": "import numpy as np", "pa.": "import pyarrow as pa", "pd.": "import pandas as pd"}
-
-
-def with_imports(source):
-    return "\n".join([line for prefix, line in IMPORTS.items() if prefix in source] + [source])
+WITHOUT_PANDAS = str(Path(__file__).with_name("without_pandas"))
+IMPORTS = {
+    "np.": "import numpy as np",
+    "pa.": f"import sys; sys.path.insert(0, {WITHOUT_PANDAS!r}); import pyarrow as pa",
+    "pd.": "import pandas as pd",
+}
 
 
 @pytest.fixture
@@ -16,7 +19,7 @@ def batch(define):
     def define_batch(source, arguments, returns, format="Native", deterministic=None, **python):
         python = {"mode": "batch", "venv": VENV, **python}
         return define(
-            with_imports(source),
+            with_imports(source, IMPORTS),
             arguments,
             returns,
             format=format,
@@ -116,7 +119,7 @@ COLUMNS = [
 
 @pytest.mark.parametrize(("hint", "show", "type", "sql", "seen"), COLUMNS)
 def test_column_and_echo(oracle, tmp_path, hint, show, type, sql, seen):
-    source = with_imports(f"def f(x: {hint}):\n print({show})\n return x")
+    source = with_imports(f"def f(x: {hint}):\n print({show})\n return x", IMPORTS)
     path = write_function(
         tmp_path,
         source,
@@ -185,7 +188,7 @@ def test_results(oracle, tmp_path, type, expression, sql):
 def run_on_two_rows(tmp_path, type, expression):
     path = write_function(
         tmp_path,
-        with_imports(f"def f(x): return {expression}"),
+        with_imports(f"def f(x): return {expression}", IMPORTS),
         ["UInt8"],
         type,
         format="RowBinary",

@@ -1,19 +1,15 @@
-"""Arguments whose header names another type than the descriptor does."""
+"""Arguments whose header names another type than the descriptor does.
+
+The engine's SELECT sends each value as it is, like a server that does not cast.
+"""
 
 import pytest
 from engine import EngineError
 from harness import TYPED, chudf, last_line, write_function
+from together import check_together
 
 SHOW = "def f(x): return repr(x)"
 UTC = "tzinfo=datetime.timezone.utc"
-
-
-def run(oracle, tmp_path, format, declared, sql):
-    """The engine's SELECT sends the value as it is, like a server that does not cast."""
-    path = write_function(tmp_path, SHOW, {"x": declared}, "String", format=format, pool=False)
-    return chudf(
-        "run", path, "--output-format", "RowBinary", input=oracle.query(f"SELECT {sql}", format)
-    )
 
 
 CONVERTED = [
@@ -54,10 +50,16 @@ CONVERTED = [
 
 
 @pytest.mark.parametrize("format", [TYPED, "Native"])
-@pytest.mark.parametrize(("declared", "sql", "seen"), CONVERTED)
-def test_converted(oracle, tmp_path, format, declared, sql, seen):
-    result = run(oracle, tmp_path, format, declared, sql)
-    assert (result.stderr, result.stdout[1:].decode()) == ("", seen)
+def test_converted(oracle, tmp_path, format):
+    def check(cases):
+        declared, sqls, seen = zip(*cases)
+        source = "def f(*xs):\n print(*map(repr, xs), sep='\\n')\n return 0"
+        path = write_function(tmp_path, source, declared, "UInt8", format=format, pool=False)
+        columns = ", ".join(f"{sql} AS c{number}" for number, sql in enumerate(sqls, 1))
+        result = chudf("run", path, input=oracle.query(f"SELECT {columns}", format))
+        assert (result.returncode, result.stderr.splitlines()) == (0, list(seen))
+
+    check_together(check, CONVERTED)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,9 @@ def test_converted(oracle, tmp_path, format, declared, sql, seen):
     ],
 )
 def test_refused(oracle, tmp_path, declared, sql, message):
-    result = run(oracle, tmp_path, TYPED, declared, sql)
+    path = write_function(tmp_path, SHOW, {"x": declared}, "String", pool=False)
+    rows = oracle.query(f"SELECT {sql}", TYPED)
+    result = chudf("run", path, "--output-format", "RowBinary", input=rows)
     assert (result.returncode, result.stdout) == (3, b"")
     assert "argument x: " in last_line(result)
     assert message in last_line(result)

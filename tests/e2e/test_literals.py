@@ -3,9 +3,9 @@
 import json
 import struct
 
-import pytest
 from harness import BINARY, chudf, write_function
 from text_cases import CASES
+from together import check_together
 
 # Runs inside the binary, the only place where the module exists.
 ROUND_TRIP = """
@@ -103,32 +103,41 @@ def test_values(tmp_path):
 # The engine refuses an Interval as a parameter.
 PARAMETERS = [name for name in CASES if name != "interval"]
 SAME = """
-def f(_, x, *, p):
+def same(x, p):
     return "same" if x == p and type(x) is type(p) else ascii((x, p))
+
+def f(_, *xs, {parameters}):
+    return [same(x, p) for x, p in zip(xs, [{parameters}])]
 """
 
 
-@pytest.mark.parametrize("name", PARAMETERS)
-def test_a_parameter_equals_the_same_value_as_an_argument(oracle, name):
-    type, literals = CASES[name]
-    script = oracle.folder / "parameter.sh"
-    script.write_text(f'#!/bin/sh\nexec {BINARY} run "$1_function.xml" --param "p=$2"\n')
-    script.chmod(0o755)
-    function = f"with_{name}"
-    path = write_function(
-        oracle.folder,
-        SAME,
-        ["UInt8", type],
-        "String",
-        name=function,
-        pool=False,
-        execute_direct=1,
-        command=f"parameter.sh {function} {{p:{type}}}",
-    )
+def test_a_parameter_equals_the_same_value_as_an_argument(oracle):
+    script = oracle.folder / "parameters.sh"
+    path = oracle.folder / "with_parameters_function.xml"
+
+    def check(cases):
+        types = [type for type, _ in cases]
+        names = [f"p{number}" for number in range(1, len(cases) + 1)]
+        words = " ".join(f'--param "{name}=${{{name[1:]}}}"' for name in names)
+        script.write_text(f"#!/bin/sh\nexec {BINARY} run {path} {words}\n")
+        script.chmod(0o755)
+        write_function(
+            oracle.folder,
+            SAME.format(parameters=", ".join(names)),
+            ["UInt8", *types],
+            "Array(String)",
+            name="with_parameters",
+            pool=False,
+            execute_direct=1,
+            command=" ".join([script.name, *map("{{{}:{}}}".format, names, types)]),
+        )
+        oracle.reload("with_parameters")
+        values = ", ".join(f"CAST({literal} AS {type})" for type, literal in cases)
+        found = oracle.rows(f"SELECT with_parameters({values})(0, {values})")
+        assert found == [[["same"] * len(cases)]]
+
+    cases = [(CASES[name][0], literal) for name in PARAMETERS for literal in CASES[name][1][:3]]
     try:
-        oracle.reload(function)
-        for literal in literals[:3]:
-            value = f"CAST({literal} AS {type})"
-            assert oracle.text(f"SELECT {function}({value})(0, {value})") == "same"
+        check_together(check, cases)
     finally:
-        path.unlink()
+        path.unlink(missing_ok=True)

@@ -1,30 +1,33 @@
 """What a function may return, and what it may not. The engine writes the expected bytes."""
 
 import pytest
-from harness import VENV, chudf, last_line, write_function
+from harness import VENV, chudf, last_line, with_imports, write_function
+from together import check_together
 
 PRELUDE = """
-import array, collections, dataclasses, enum, types
+import array, collections, enum, types
 from datetime import *
 from decimal import Decimal, getcontext
-from fractions import Fraction
-from ipaddress import ip_address
-from chudf import NanoDatetime, Tagged
 
 getcontext().prec = 3
 Pair = collections.namedtuple("Pair", "b a")
-Record = dataclasses.make_dataclass("Record", ["b", "a"])
 Color = enum.Enum("Color", {"RED": "red", "GREEN": 7})
 loop = []
 loop.append(loop)
 """
+ON_DEMAND = {
+    "np.": "import numpy as np",
+    "pd.": "import pandas as pd",
+    "Fraction": "from fractions import Fraction",
+    "ip_address": "from ipaddress import ip_address",
+    "NanoDatetime": "from chudf import NanoDatetime",
+    "Tagged": "from chudf import Tagged",
+    "Record": "import dataclasses; Record = dataclasses.make_dataclass('Record', ['b', 'a'])",
+}
 
 
 def run(tmp_path, type, expression):
-    imports = "import numpy as np" * ("np." in expression) + "\nimport pandas as pd" * (
-        "pd." in expression
-    )
-    source = f"{PRELUDE}\n{imports}\ndef f(): return {expression}"
+    source = PRELUDE + with_imports(f"def f(): return {expression}", ON_DEMAND)
     path = write_function(
         tmp_path, source, [], type, format="RowBinary", pool=False, python={"venv": VENV}
     )
@@ -114,11 +117,21 @@ ACCEPTED = [
 ]
 
 
-@pytest.mark.parametrize(("type", "expression", "sql"), ACCEPTED)
-def test_accepted(oracle, tmp_path, type, expression, sql):
-    result = run(tmp_path, type, expression)
-    assert result.stderr == ""
-    assert result.stdout == oracle.query(f"SELECT CAST({sql} AS {type})", "RowBinary")
+# A worker that has NumPy or pandas loaded looks for their classes, so the others run without.
+@pytest.mark.parametrize("library", [None, "np.", "pd."])
+def test_accepted(oracle, tmp_path, library):
+    def library_of(expression):
+        return next((prefix for prefix in ("pd.", "np.") if prefix in expression), None)
+
+    def check(cases):
+        types = ", ".join(type for type, _, _ in cases)
+        expressions = "".join(f"{expression}, " for _, expression, _ in cases)
+        values = ", ".join(f"CAST({sql} AS {type})" for type, _, sql in cases)
+        result = run(tmp_path, f"Tuple({types})", expressions)
+        assert result.stderr == ""
+        assert result.stdout == oracle.query(f"SELECT {values}", "RowBinary")
+
+    check_together(check, [case for case in ACCEPTED if library_of(case[1]) == library])
 
 
 REFUSED = [

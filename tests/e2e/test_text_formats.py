@@ -6,6 +6,7 @@ import pytest
 from engine import EngineError
 from harness import BINARY, ECHO, chudf, last_line, output, write_function
 from text_cases import CASES, quoted, select
+from together import check_together
 
 FORMATS = ("TabSeparated", "JSONEachRow")
 SHOW = """
@@ -38,27 +39,50 @@ def run(tmp_path):
 def seen(run, arguments, input, **options):
     """The Python values of each row."""
     words = ("--output-format", "RowBinary")
-    data = output(run(arguments, "FixedString(4000)", input, *words, source=SHOW, **options))
-    return [data[at : at + 4000].rstrip(b"\0").decode() for at in range(0, len(data), 4000)]
+    data = output(run(arguments, "FixedString(9000)", input, *words, source=SHOW, **options))
+    return [data[at : at + 9000].rstrip(b"\0").decode() for at in range(0, len(data), 9000)]
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_every_type_in_and_out(oracle, run, name):
-    type = CASES[name][0]
-    binary = oracle.query(select(name), "RowBinary")
-    expected = seen(run, {"x": type}, binary, format="RowBinary")
-    for format in FORMATS:
-        text = oracle.query(select(name), format)
-        if not (format == "JSONEachRow" and name in INFINITE):
-            assert seen(run, {"x": type}, text, format=format) == expected
-        ours = output(run({"x": type}, type, binary, "--input-format", "RowBinary", format=format))
-        if (name, format) == ("odd_keys", "JSONEachRow"):
-            # The engine cannot read such keys back, even from its own text.
-            assert ours.replace(b'"result"', b'"x"') == text
-            continue
-        structure = quoted(f"result {type}".encode())
-        again = f"SELECT result AS x FROM format({format}, {structure}, {quoted(ours)})"
-        assert oracle.query(f"{again} SETTINGS flatten_nested = 0") == oracle.query(select(name))
+# These travel alone, because a line's first and last bytes matter, or the checks differ.
+ALONE = [
+    "string",
+    "nullable_string",
+    "awkward_strings",
+    "tuple_named",
+    "odd_keys",
+    *sorted(INFINITE),
+]
+GROUPS = {**{name: [name] for name in ALONE}, "others": [n for n in CASES if n not in ALONE]}
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_every_type_in_and_out(oracle, run, group):
+    def check(names):
+        sql = select(names)
+        columns = {f"x_{name}": CASES[name][0] for name in names}
+        structure = ", ".join(f"{name} {type}" for name, type in columns.items())
+        if len(names) == 1:
+            (returns,) = columns.values()
+            echo, structure = {}, f"result {returns}"
+        else:
+            returns = f"Tuple({structure})"
+            echo = {"source": "def f(*xs): yield xs", "python": {"mode": "table"}}
+        binary = oracle.query(sql, "RowBinary")
+        expected = seen(run, columns, binary, format="RowBinary")
+        for format in FORMATS:
+            text = oracle.query(sql, format)
+            if not (format == "JSONEachRow" and group in INFINITE):
+                assert seen(run, columns, text, format=format) == expected
+            words = ("--input-format", "RowBinary")
+            ours = output(run(columns, returns, binary, *words, format=format, **echo))
+            if (group, format) == ("odd_keys", "JSONEachRow"):
+                # The engine cannot read such keys back, even from its own text.
+                assert ours.replace(b'"result"', b'"x_odd_keys"') == text
+                continue
+            again = f"SELECT * FROM format({format}, {quoted(structure.encode())}, {quoted(ours)})"
+            assert oracle.query(f"{again} SETTINGS flatten_nested = 0") == oracle.query(sql)
+
+    check_together(check, GROUPS[group])
 
 
 @pytest.mark.parametrize("type", ["Float32", "Float64", "BFloat16"])

@@ -2,6 +2,7 @@
 
 import pytest
 from harness import TYPED
+from together import check_together, engine_groups
 
 UTC = "tzinfo=datetime.timezone.utc"
 BERLIN = "tzinfo=zoneinfo.ZoneInfo(key='Europe/Berlin')"
@@ -94,7 +95,7 @@ VALUES = [
     ("Array(VARCHAR(10))", "['a']", "['a']"),
 ]
 
-ECHO = "def f(x): return repr(x), x"
+ECHO = "def f(*xs): return tuple(part for x in xs for part in (repr(x), x))"
 
 
 def quoted(type):
@@ -102,11 +103,20 @@ def quoted(type):
 
 
 @pytest.mark.parametrize("format", ["RowBinary", TYPED, "Native"])
-@pytest.mark.parametrize(("type", "sql", "seen"), VALUES, ids=[value[0] for value in VALUES])
+@pytest.mark.parametrize("cases", engine_groups(VALUES, name=lambda case: case[0]))
 @pytest.mark.each_engine
-def test_value_and_echo(engine, define, format, type, sql, seen):
-    f = define(ECHO, [type], f"Tuple(String, {type})", format=format)
-    value = f"CAST({sql}, {quoted(type)})"
-    assert engine.text(f"SELECT {f}({value}).1") == seen
-    echoed = engine.query(f"SELECT {f}({value}).2")
-    assert echoed == engine.query(f"SELECT {value}")
+def test_value_and_echo(engine, define, format, cases):
+    def check(cases):
+        types = [type for type, _, _ in cases]
+        returns = ", ".join(f"String, {type}" for type in types)
+        f = define(ECHO, types, f"Tuple({returns})", format=format)
+        values = ", ".join(f"CAST({sql}, {quoted(type)})" for type, sql, _ in cases)
+        source = f"(SELECT {f}({values}) AS r)"
+        reprs = ", ".join(f"r.{2 * i + 1}" for i in range(len(cases)))
+        echoes = ", ".join(f"r.{2 * i + 2}" for i in range(len(cases)))
+        shown = engine.text(f"SELECT {reprs} FROM {source}")
+        assert shown.split("\t") == [seen for _, _, seen in cases]
+        echoed = engine.query(f"SELECT {echoes} FROM {source}")
+        assert echoed == engine.query(f"SELECT {values}")
+
+    check_together(check, cases)

@@ -21,10 +21,16 @@ CASES = {
 }
 
 
-def select(name):
-    type, literals = CASES[name]
-    values = ", ".join(f"CAST({literal} AS {type})" for literal in literals)
-    return f"SELECT CAST(arrayJoin([{values}]) AS {type}) AS x"
+def select(names):
+    """A column x_NAME for each case. Shorter cases repeat their values, to fill the rows."""
+    rows = max(len(CASES[name][1]) for name in names)
+    columns, arrays = [], []
+    for name in names:
+        type, literals = CASES[name]
+        values = [f"CAST({literal} AS {type})" for literal in (literals * rows)[:rows]]
+        columns.append(f"CAST(each_{name} AS {type}) AS x_{name}")
+        arrays.append(f"[{', '.join(values)}] AS each_{name}")
+    return f"SELECT {', '.join(columns)} FROM system.one ARRAY JOIN {', '.join(arrays)}"
 
 
 def quoted(data):
