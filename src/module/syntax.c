@@ -61,26 +61,10 @@ static PyObject *quote_string(PyObject *Py_UNUSED(module), PyObject *object) {
     return take_text(&quoted);
 }
 
-/* The built-in compile first sets up every class of the ast module, which slows each start. */
-static PyObject *compile_source(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *object, *path;
-    const char *source;
-    Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "OU", &object, &path) ||
-        !PyArg_Parse(object, "s#", &source, &size))
-        return NULL;
-    if (strlen(source) != (size_t)size)
-        return PyErr_Format(PyExc_SyntaxError,
-                            "%U holds NUL bytes; if it is UTF-16, save it as UTF-8", path);
-    PyCompilerFlags flags = {PyUnicode_Check(object) ? PyCF_IGNORE_COOKIE : 0, PY_MINOR_VERSION};
-    return Py_CompileStringObject(source, path, Py_file_input, &flags, -1);
-}
-
 PyMethodDef SYNTAX_FUNCTIONS[] = {
     {"parse_type", parse_type, METH_O, NULL},
     {"parse_fields", parse_fields, METH_O, NULL},
     {"quote_identifier", quote_identifier, METH_VARARGS, NULL},
     {"quote_string", quote_string, METH_O, NULL},
-    {"compile_source", compile_source, METH_VARARGS, NULL},
     {0},
 };

@@ -19,6 +19,25 @@ static void *allocate_arena(void *Py_UNUSED(context), size_t size) {
 
 static void free_arena(void *Py_UNUSED(context), void *arena, size_t size) { munmap(arena, size); }
 
+/* Linux before 5.14 cannot do this, which only costs time. */
+static void map_pages(char *start, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    size_t offset = (uintptr_t)start % (size_t)getpagesize();
+    madvise(start - offset, size + offset, MADV_POPULATE_WRITE);
+#endif
+}
+
+/* The same goes for the start of the heap, and for our data segment, where a static libpython
+ * keeps its types and its frozen code. */
+static void map_other_memory(void) {
+    enum { SURELY_USED = 640 << 10 };
+    extern char data_start[], edata[];
+    map_pages(data_start, (uintptr_t)edata - (uintptr_t)data_start);
+    char *heap = malloc(SURELY_USED);
+    map_pages(heap, heap ? SURELY_USED : 0);
+    free(heap);
+}
+
 /* Before Python 3.11, the table also holds importlib, so ours must extend it. */
 static void add_frozen_modules(void) {
     size_t known = 0;
@@ -35,11 +54,14 @@ static void add_frozen_modules(void) {
     PyImport_FrozenModules = table;
 }
 
-/* Isolated, because PYTHONHOME or PATH in the server's environment could load the standard
- * library of another installation. */
+/* PYTHONPATH, PYTHONHASHSEED and the like mean what they mean to python. The locale, the signals
+ * and the crash reports stay ours. */
 static PyStatus initialize(const char *executable, const char *program) {
+    /* It would load another installation's standard library, here and in child processes. */
+    unsetenv("PYTHONHOME");
     PyPreConfig preconfig;
-    PyPreConfig_InitIsolatedConfig(&preconfig);
+    PyPreConfig_InitPythonConfig(&preconfig);
+    preconfig.configure_locale = 0;
     preconfig.utf8_mode = 1;
 #ifdef __SANITIZE_ADDRESS__
     preconfig.allocator = PYMEM_ALLOCATOR_MALLOC_DEBUG; /* Python's pools would hide faults. */
@@ -48,7 +70,11 @@ static PyStatus initialize(const char *executable, const char *program) {
     if (PyStatus_Exception(status))
         return status;
     PyConfig config;
-    PyConfig_InitIsolatedConfig(&config);
+    PyConfig_InitPythonConfig(&config);
+    config.parse_argv = config.configure_c_stdio = config.pathconfig_warnings = 0;
+    config.install_signal_handlers = config.faulthandler = 0;
+    /* The server could not see a developer's own packages, so a trial must not find them. */
+    config.user_site_directory = 0;
     status = PyConfig_SetBytesString(&config, &config.executable, executable);
     if (!PyStatus_Exception(status))
         status = PyConfig_SetBytesArgv(&config, 1, (char *const *)&program);
@@ -58,23 +84,9 @@ static PyStatus initialize(const char *executable, const char *program) {
     return status;
 }
 
-/* Isolation ignores PYTHONPATH, which scripts that move to chudf rely on. */
-static Status add_python_path(void) {
-    const char *at = getenv("PYTHONPATH");
-    for (Py_ssize_t position = 0; at && *at; at += *at == ':') {
-        size_t size = strcspn(at, ":");
-        OWNED folder = PyUnicode_DecodeFSDefaultAndSize(at, (Py_ssize_t)size);
-        if (!folder || (size && PyList_Insert(PySys_GetObject("path"), position++, folder) < 0))
-            return FAIL(FAIL_USAGE, "cannot use PYTHONPATH");
-        at += size;
-    }
-    return OK;
-}
-
-static PyObject *first_modules;
-
 Status interpreter_start(const char *executable, const char *program,
                          PyObject *(*create_module)(void)) {
+    map_other_memory();
     add_frozen_modules();
     PyObject_SetArenaAllocator(&(PyObjectArenaAllocator){NULL, allocate_arena, free_arena});
     PyImport_AppendInittab("_chudf", create_module);
@@ -85,8 +97,7 @@ Status interpreter_start(const char *executable, const char *program,
                     executable, status.err_msg ? status.err_msg : "no reason given");
     /* Sparing the collector Python's own objects shortens both the start and the exit. */
     Py_XDECREF(python_call("gc", "freeze", "()"));
-    first_modules = PyDict_Copy(PyImport_GetModuleDict());
-    return add_python_path();
+    return OK;
 }
 
 static bool is_settled;
@@ -105,75 +116,30 @@ void interpreter_settle(void) {
 
 void interpreter_collect(void) { PyGC_Collect(); }
 
-/* The user's file, if it has imported nothing that Python had not. Then no atexit handler, thread
- * or library has anything to finish. */
-static PyObject *only_user_module(void) {
-    PyObject *name, *module, *found = NULL;
-    if (!first_modules || PyDict_GetItemString(first_modules, "atexit") ||
-        PyDict_GetItemString(first_modules, "threading"))
-        return NULL;
-    for (Py_ssize_t position = 0;
-         PyDict_Next(PyImport_GetModuleDict(), &position, &name, &module);) {
-        const char *text = PyUnicode_Check(name) ? PyUnicode_AsUTF8(name) : NULL;
-        if (!text || !PyModule_Check(module))
-            return NULL;
-        bool is_ours = strncmp(text, "chudf.", strlen("chudf.")) == 0 ||
-                       strcmp(text, "chudf") == 0 || strcmp(text, "_chudf") == 0 ||
-                       strcmp(text, "gc") == 0 || strcmp(text, "faulthandler") == 0;
-        if (is_ours || PyDict_GetItem(first_modules, name))
-            continue;
-        if (found || !PyDict_GetItemString(PyModule_GetDict(module), "__file__"))
-            return NULL;
-        found = module;
-    }
-    return found;
-}
-
-/* Closes the module's files, and spares a short run the rest of Python's finalisation. */
-static void finish_only(PyObject *module) {
-    PyDict_Clear(PyModule_GetDict(module));
-    PyGC_Collect();
-    static const char *const STREAMS[] = {"stdout", "stderr", "__stdout__", "__stderr__"};
-    for (size_t i = 0; i < COUNT_OF(STREAMS); i++) {
-        PyObject *stream = PySys_GetObject(STREAMS[i]);
-        Py_XDECREF(stream ? PyObject_CallMethod(stream, "flush", NULL) : NULL);
-        PyErr_Clear();
-    }
-}
-
 static PyObject *abandon_threads(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing)) {
     threads_become_daemons();
     Py_RETURN_NONE;
 }
 
-static void stop_waiting_for_threads(void) {
+static void limit_wait_for_threads(void) {
     static PyMethodDef definition = {"abandon_threads", abandon_threads, METH_NOARGS, NULL};
     OWNED abandon = PyCFunction_New(&definition, NULL);
     if (abandon)
-        Py_XDECREF(
-            python_call("chudf._function.threads", "stop_waiting_for_threads", "(O)", abandon));
+        Py_XDECREF(python_call("chudf._function.threads", "limit_wait", "(O)", abandon));
+    PyErr_Clear();
 }
 
 void interpreter_stop(void) {
     if (!Py_IsInitialized())
         return;
     PyErr_Clear();
-    PyObject *module = is_settled ? NULL : only_user_module();
-    if (module) {
-        finish_only(module);
-        return;
-    }
-    PyErr_Clear();
-    if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
-        stop_waiting_for_threads();
-    PyErr_Clear();
-    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._function.load"))
-        Py_XDECREF(python_call("chudf._function.load", "order_modules_for_exit", "()"));
-    /* The worker's references keep the function's globals alive, so their files would stay
-     * unflushed. Python empties every module that outlives sys.modules, as this copy makes them. */
-    PyDict_Copy(PyImport_GetModuleDict());
     if (is_settled)
         Py_XDECREF(python_call("gc", "unfreeze", "()"));
+    PyErr_Clear();
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
+        limit_wait_for_threads();
+    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._function.script"))
+        Py_XDECREF(python_call("chudf._function.script", "order_for_exit", "()"));
     PyErr_Clear();
     Py_FinalizeEx();
 }

@@ -18,5 +18,6 @@ bool type_class_add(PyObject *module);
 bool codec_class_add(PyObject *module);
 extern PyMethodDef SYNTAX_FUNCTIONS[];
 extern PyMethodDef SPEC_FUNCTIONS[];
+extern PyMethodDef CODE_FUNCTIONS[];
 extern PyMethodDef SIGNATURE_FUNCTIONS[];
 extern PyMethodDef TEXT_FUNCTIONS[];

@@ -16,5 +16,6 @@ void interpreter_settle(void);
 /* Frees cycles and CPython's free lists. */
 void interpreter_collect(void);
 
-/* Runs atexit handlers and flushes files. Does nothing if the interpreter never started. */
+/* Finalises Python, which runs atexit handlers and closes files. Release every reference to the
+ * user's objects first, or their files stay open. Does nothing if Python never started. */
 void interpreter_stop(void);

@@ -7,6 +7,10 @@
 #include "chudf/base/compiler.h"
 #include "chudf/base/slice.h"
 
+#if PY_VERSION_HEX >= 0x03100000
+#error "chudf supports Python 3.9 to 3.15; check this header's layouts before adding a version"
+#endif
+
 #if PY_VERSION_HEX < 0x030A0000
 static inline PyObject *Py_NewRef(PyObject *object) {
     Py_INCREF(object);
@@ -195,9 +199,10 @@ static ALWAYS_INLINE PyObject *call_directly(PyObject *callable, PyObject **argu
     return PyObject_Vectorcall(callable, arguments, flagged, NULL);
 }
 
-/* From Python 3.15, the exit repeats threading._shutdown until only daemon threads are left. */
+/* An exception ends the exit's wait for threads, but Python 3.15 then waits again while any thread
+ * is not a daemon. It has no public way to make a running thread one. */
 static inline void threads_become_daemons(void) {
-#if PY_VERSION_HEX >= 0x030F0000
+#if PY_MINOR_VERSION == 15
     /* The _PyThreadState_WHENCE_ values, which pystate.h shows only to CPython itself. */
     enum { THREADING = 3, THREADING_DAEMON = 6 };
     PyThreadState *thread = PyInterpreterState_ThreadHead(PyInterpreterState_Get());

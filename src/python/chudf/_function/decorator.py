@@ -26,7 +26,7 @@ def udf(function: F, /) -> F: ...
 @overload
 def udf(**options: Unpack[Keywords]) -> Callable[[F], F]: ...  # noqa: F811
 def udf(function: Any = None, /, **options: Any) -> Any:  # noqa: F811
-    """Marks a function for ClickHouse, and returns the function itself."""
+    """Marks a function for ClickHouse, and returns the function itself where it can."""
     if function is not None and not callable(function):
         raise TypeError("@udf takes keywords only, as in @udf(name='total')")
     known = names_in(DECORATOR)
@@ -38,11 +38,20 @@ def udf(function: Any = None, /, **options: Any) -> Any:  # noqa: F811
     caller = sys._getframe(1).f_globals.get("__name__")
 
     def mark(target: Any) -> Any:
-        try:
-            target.__chudf__, target.__chudf_module__ = options, caller
-        except (AttributeError, TypeError):
-            raise TypeError(f"@udf cannot mark {target!r}; call it from a def") from None
-        return target
+        earlier = options_of(target)
+        chosen = options or {key: value for key, value in (earlier or {}).items() if key != "name"}
+        # Marking a function a second time, under other options, must leave the first as it is.
+        if earlier in (None, chosen):
+            try:
+                target.__chudf__, target.__chudf_module__ = chosen, caller
+                return target
+            except (AttributeError, TypeError, ValueError):
+                pass  # A bound method, a built-in function or a frozen object takes no attribute.
+        from functools import partial, update_wrapper
+
+        stand_in: Any = update_wrapper(partial(target), target, updated=())
+        stand_in.__chudf__, stand_in.__chudf_module__ = chosen, caller
+        return stand_in
 
     return mark if function is None else mark(function)
 

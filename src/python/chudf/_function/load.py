@@ -6,26 +6,20 @@ import os
 import sys
 
 from _chudf import UsageError, compile_source, parse_fields
+from chudf._function import script
 from chudf._function.decorator import options_of
 from chudf._function.definition import Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
     from _chudf import Spec
 
 _FUNCTION = type(lambda: None)
-_loaded: list[str] = []
-
-
-def order_modules_for_exit() -> None:
-    """Python empties the last module first, and a function's globals need their libraries."""
-    for name in _loaded:
-        if name in sys.modules:
-            sys.modules[name] = sys.modules.pop(name)
+_STDIN_NAMES = frozenset(("stdin", "input", "fileinput"))
 
 
 def _execute(source: bytes | str, path: str) -> ModuleType:
@@ -33,17 +27,22 @@ def _execute(source: bytes | str, path: str) -> ModuleType:
     # Under a standard module's name, the file would stand in for it in every later import.
     if name in sys.modules or name in getattr(sys, "stdlib_module_names", ()):
         name = f"chudf_function_{name}"
-    module = sys.modules[name] = type(sys)(name)
-    module.__file__ = path
-    _loaded.append(name)
-    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     code = compile_source(source, path)
-    if {"stdin", "input", "fileinput"}.intersection(code.co_names):
-        from chudf._function.stdin_loops import refuse_top_level_loop
+    module = sys.modules[name] = type(sys)(name)
+    sys.path.insert(0, script.Folder(os.path.dirname(os.path.realpath(path))))
+    if _may_read_stdin(code):
+        from chudf._function.stdin_loops import RefusedStdin
 
-        refuse_top_level_loop(source, path)
-    exec(code, vars(module))
+        with RefusedStdin(path):
+            script.run(module, code)
+    else:
+        script.run(module, code)
     return module
+
+
+def _may_read_stdin(code: CodeType) -> bool:
+    inner = (constant for constant in code.co_consts if type(constant) is type(code))
+    return not _STDIN_NAMES.isdisjoint(code.co_names) or any(map(_may_read_stdin, inner))
 
 
 def load_file(path: str) -> ModuleType:
@@ -61,9 +60,9 @@ def _load_code(spec: Spec) -> ModuleType:
     if "file" in python:
         return load_file(python["file"])
     if "module" in python:
-        sys.path.append(os.path.dirname(os.path.abspath(spec["path"])))
+        sys.path.append(script.Folder(os.path.dirname(os.path.abspath(spec["path"]))))
+        script.stand_in_for_main(python["module"])
         __import__(python["module"])
-        _loaded.append(python["module"])
         return sys.modules[python["module"]]
     from textwrap import dedent
 
@@ -118,10 +117,13 @@ def _choose(
     candidates = marked if marked or marked_only else _public_functions(module)
     if len(candidates) == 1 and not (name and exact):
         return candidates.popitem()
+    from chudf._function.source import refuse_unreached_mark
     from chudf._function.stdin_loops import refuse_loop_in_file
 
     where = getattr(module, "__file__", None) or module.__name__
     kind = "@udf function" if marked_only else "function"
+    if not marked:
+        refuse_unreached_mark(where)
     if not (name and exact):
         refuse_loop_in_file(where)
     if not candidates:
@@ -134,7 +136,7 @@ def _choose(
 
 def _check_not_a_loop(function: Any) -> None:
     code = getattr(function, "__code__", None)
-    if code and {"stdin", "input", "fileinput"}.intersection(code.co_names):
+    if code and not _STDIN_NAMES.isdisjoint(code.co_names):
         from chudf._function.stdin_loops import refuse_loop_in_function
 
         refuse_loop_in_function(code)
@@ -201,6 +203,10 @@ def all_from_file(path: str) -> list[Function]:
     """Every @udf function of a .py file, or else its only public one."""
     module = load_file(path)
     marked = marked_functions(module)
+    if not marked:
+        from chudf._function.source import refuse_unreached_mark
+
+        refuse_unreached_mark(path)
     if not marked and len(_public_functions(module)) > 1:
         raise UsageError(f"{path} defines several functions; mark those for SQL with @udf")
     chosen = marked.items() or [_choose(module, None, True)]

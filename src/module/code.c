@@ -1,0 +1,37 @@
+/* Python code: the user's source, and the modules that are frozen into the binary. */
+#include "chudf/module/module.h"
+
+#include "chudf/runtime/frozen.h"
+
+/* The built-in compile first sets up every class of the ast module, which slows each start. */
+static PyObject *compile_source(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *object, *path;
+    const char *source;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "OU", &object, &path) ||
+        !PyArg_Parse(object, "s#", &source, &size))
+        return NULL;
+    if (strlen(source) != (size_t)size)
+        return PyErr_Format(PyExc_SyntaxError,
+                            "%U holds NUL bytes; if it is UTF-16, save it as UTF-8", path);
+    PyCompilerFlags flags = {PyUnicode_Check(object) ? PyCF_IGNORE_COOKIE : 0, PY_MINOR_VERSION};
+    return Py_CompileStringObject(source, path, Py_file_input, &flags, -1);
+}
+
+static PyObject *frozen_modules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
+    OWNED modules = PyDict_New();
+    for (size_t i = 0; modules && i < FROZEN_MODULE_COUNT; i++) {
+        const FrozenModule *frozen = &FROZEN_MODULES[i];
+        OWNED entry = Py_BuildValue("(y#O)", frozen->code, (Py_ssize_t)frozen->size,
+                                    frozen->is_package ? Py_True : Py_False);
+        if (!entry || PyDict_SetItemString(modules, frozen->name, entry) < 0)
+            return NULL;
+    }
+    return disown(&modules);
+}
+
+PyMethodDef CODE_FUNCTIONS[] = {
+    {"compile_source", compile_source, METH_VARARGS, NULL},
+    {"frozen_modules", frozen_modules, METH_NOARGS, NULL},
+    {0},
+};
