@@ -34,10 +34,13 @@ ifneq ($(filter-out setup demo test test-engines differential limits soak test-s
 endif
 
 # Rewritten only when it changes, so that another PYTHON or LINK rebuilds what it must.
-$(BUILD)/python.mk: $(if $(MAKE_RESTARTS),,FORCE)
+$(BUILD)/python.id: $(if $(MAKE_RESTARTS),,FORCE)
 	@mkdir -p $(@D)
-	@$(PYTHON) scripts/python_flags.py $(LINK) >$@.new
+	@$(PYTHON) -Sc 'import sys; print(sys.base_prefix, sys.version, sys.abiflags, "$(LINK)")' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/python.mk: $(BUILD)/python.id scripts/python_flags.py
+	@$(PYTHON) scripts/python_flags.py $(LINK) >$@
 
 $(EMBED_OBJECTS): LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(EMBED_OBJECTS): $(BUILD)/python.mk
@@ -88,7 +91,7 @@ lint:
 	$(TOOLS)/mypy
 
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(BASE_FLAGS) $(PYTHON_CFLAGS) -fno-caret-diagnostics
+	@scripts/tidy.sh $* $(BASE_FLAGS) $(PYTHON_CFLAGS)
 
 format:
 	clang-format -i $(C_FILES)

@@ -49,14 +49,10 @@ def has_empty_dynamic_key(column):
 
 
 class Run:
-    def __init__(self, folder, formats=FORMATS, modes=tuple(MODES)):
-        self.folder, self.formats, self.modes = folder, formats, modes
+    def __init__(self, engine, formats=FORMATS, modes=tuple(MODES)):
+        self.engine, self.formats, self.modes = engine, formats, modes
         self.counts = Counter()
         self.failures = []
-        self.start_engine()
-
-    def start_engine(self):
-        self.engine = Engine(self.folder)
         self.engine.query(f"SET {SETTINGS}")
 
     def where_engine_can(self, columns, action):
@@ -175,7 +171,7 @@ def main():
     options = parser.parse_args()
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
-        run = Run(Path(folder), options.formats, options.modes)
+        run = Run(Engine(Path(folder)), options.formats, options.modes)
         try:
             run.run(options.seed, options.count, options.first, options.depth, options.group)
         finally:

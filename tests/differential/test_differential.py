@@ -3,17 +3,23 @@
 import pytest
 from agreement import agrees, is_echo, parse
 from differential import Run
+from engine import Engine
 from random_types import Type
 from routes import FORMATS
 
 
+@pytest.fixture(scope="module")
+def own_engine(tmp_path_factory):
+    """A run changes the session's settings."""
+    engine = Engine(tmp_path_factory.mktemp("differential"))
+    yield engine
+    engine.close()
+
+
 @pytest.mark.parametrize("format", FORMATS)
-def test_random_types_in_every_mode(tmp_path, format):
-    run = Run(tmp_path, formats=[format])
-    try:
-        run.run(seed=FORMATS.index(format), count=40)
-    finally:
-        run.engine.close()
+def test_random_types_in_every_mode(own_engine, format):
+    run = Run(own_engine, formats=[format])
+    run.run(seed=FORMATS.index(format), count=40)
     assert run.failures == []
     assert run.counts["trips of a type through a format and mode"] > 250
 

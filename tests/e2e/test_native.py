@@ -25,7 +25,8 @@ def stored(engine, type, function, source, selected):
     engine.query("DROP TABLE IF EXISTS kept")
     engine.query(
         f"CREATE TABLE kept (n UInt64, x {type}) ENGINE = MergeTree ORDER BY n"
-        " SETTINGS min_bytes_for_wide_part = 0"
+        " SETTINGS min_bytes_for_wide_part = 0, min_compress_block_size = 4096,"
+        " max_compress_block_size = 4096"
     )
     for _ in range(2):
         engine.query(f"INSERT INTO kept SELECT rowNumberInAllBlocks(), {function}(x) FROM {source}")
@@ -87,7 +88,7 @@ def test_common_paths_get_their_own_columns(engine, define):
 @pytest.mark.each_engine
 def test_a_setting_that_changes_the_bytes_is_refused_by_name(engine, define, setting, type, value):
     function = define(
-        "def f(x): return 1", [type], "UInt8", format="Native", command_read_timeout=3000
+        "def f(x): return 1", [type], "UInt8", format="Native", command_read_timeout=1500
     )
     setting = f"output_format_native_{setting}"
     with pytest.raises(EngineError, match=f"add SETTINGS {setting} = 0"):

@@ -6,12 +6,11 @@ import textwrap
 
 import pytest
 from engine import EngineError
-from harness import BINARY, CHECKED, TYPED, VENV, chudf, last_line, write_function
+from harness import BINARY, CHECKED, TYPED, VENV, chudf, last_line, with_imports, write_function
 
 PRELUDE = """
-import ctypes, os, time
+import os, time
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 from chudf import UInt8, udf
 
@@ -19,13 +18,11 @@ class Word(NamedTuple):
     word: str
     position: int
 
-@dataclass
-class Line:
-    text: str
-    weight: int
-
-@udf(mode="table")
 """
+ON_DEMAND = {
+    "ctypes": "import ctypes",
+    "Line": "import dataclasses\n@dataclasses.dataclass\nclass Line:\n text: str\n weight: int",
+}
 WORDS = "word String, position Int64"
 FORMATS = ["Native", "RowBinary", TYPED, "TabSeparated", "JSONEachRow"]
 numbers = itertools.count()
@@ -33,7 +30,8 @@ numbers = itertools.count()
 
 def script(folder, source):
     path = folder / f"table{next(numbers)}.py"
-    path.write_text(f"#!{BINARY}{PRELUDE}{textwrap.dedent(source).lstrip()}")
+    function = f'@udf(mode="table")\n{textwrap.dedent(source).lstrip()}'
+    path.write_text(f"#!{BINARY}{PRELUDE}{with_imports(function, ON_DEMAND)}")
     path.chmod(0o755)
     return path
 

@@ -9,7 +9,10 @@ CASES = {**REFUSALS, **LARGE_RESULTS}
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_refusal(tmp_path, name):
+def test_refusal(tmp_path, monkeypatch, name):
+    if name in LARGE_RESULTS:
+        # Filling a GiB in small pages costs seconds of page faults.
+        monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
     outcome = CASES[name].run(tmp_path)
     assert CASES[name].message in outcome.last_line
     assert outcome.status == CASES[name].status

@@ -1,19 +1,24 @@
 """Short versions of `make soak`."""
 
 import pytest
-from disturbances import DISTURBANCES
+from disturbances import DISTURBANCES, cancelled_query, killed_worker
 from endurance import endure
 from engine import TESTED, Engine
 
 
-@pytest.fixture(params=TESTED)
-def own_engine(request, tmp_path):
-    engine = Engine(tmp_path, request.param)
+# Each disturbance ends by asserting that it left no process, so they can share an engine.
+@pytest.fixture(scope="module", params=TESTED)
+def own_engine(request, tmp_path_factory):
+    engine = Engine(tmp_path_factory.mktemp("soak"), request.param)
     yield engine
     engine.close()
 
 
-@pytest.mark.parametrize("disturb", DISTURBANCES)
+# The engine decides whether a worker that a failed query leaves behind returns to its pool.
+MARKS = dict.fromkeys([killed_worker, cancelled_query], pytest.mark.each_engine)
+
+
+@pytest.mark.parametrize("disturb", [pytest.param(d, marks=MARKS.get(d, ())) for d in DISTURBANCES])
 def test_no_wrong_row_and_no_process_left(own_engine, disturb):
     disturb(own_engine, 1)
 
