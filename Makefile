@@ -60,9 +60,16 @@ $(BUILD)/frozen.c: scripts/freeze.py $(PYTHON_SOURCES) $(BUILD)/python.mk
 $(BUILD)/chudf: $(CORE_OBJECTS) $(EMBED_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PYTHON_LDFLAGS) $(CORE_LIBS) -o $@
 
-$(BUILD)/tests/unit/%: tests/unit/%.c $(CORE_OBJECTS)
+# GCC optimises the core here, once, and not again for each unit test. Clang lacks the flag.
+FINISH_LTO = $(shell $(CC) -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1 && \
+	echo -flinker-output=nolto-rel)
+
+$(BUILD)/core.o: $(CORE_OBJECTS)
+	$(CC) $(filter -O% -g% -flto%,$(CFLAGS)) -r $(FINISH_LTO) $^ -o $@
+
+$(BUILD)/tests/unit/%: tests/unit/%.c $(BUILD)/core.o
 	@mkdir -p $(@D)
-	$(COMPILE) $(LDFLAGS) $< $(CORE_OBJECTS) -lcmocka $(CORE_LIBS) -o $@
+	$(COMPILE) $(LDFLAGS) $< $(BUILD)/core.o -lcmocka $(CORE_LIBS) -o $@
 
 setup:
 	DEPS=$(DEPS) scripts/setup.sh test

@@ -25,8 +25,7 @@ def stored(engine, type, function, source, selected):
     engine.query("DROP TABLE IF EXISTS kept")
     engine.query(
         f"CREATE TABLE kept (n UInt64, x {type}) ENGINE = MergeTree ORDER BY n"
-        " SETTINGS min_bytes_for_wide_part = 0, min_compress_block_size = 4096,"
-        " max_compress_block_size = 4096"
+        " SETTINGS min_bytes_for_wide_part = 0"
     )
     for _ in range(2):
         engine.query(f"INSERT INTO kept SELECT rowNumberInAllBlocks(), {function}(x) FROM {source}")
