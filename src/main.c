@@ -17,6 +17,8 @@ static const char HELP[] =
     "  describe FILE.py       Prints the descriptor, or the SQL that calls a table function.\n"
     "  install FILE.py...     Installs the @udf functions on this ClickHouse server.\n"
     "  uninstall FILE.py...   Removes them.\n"
+    "  list                   Lists the installed functions and their releases.\n"
+    "  rollback FILE.py...    Makes the release before the current one live again.\n"
     "  check TARGET...        Finds what would fail inside ClickHouse, and names each fix.\n"
     "  run TARGET [NAME]      The worker: rows from stdin, results to stdout.\n"
     "  SCRIPT.py [WORD...]    The same, as the interpreter on a script's #! line.\n"
@@ -25,8 +27,8 @@ static const char HELP[] =
     "TARGET is a descriptor (XML or YAML) or a .py file. Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
-static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "install",
-                                              "uninstall", "check",    "driver"};
+static const char *const PYTHON_COMMANDS[] = {"sql",  "describe", "install", "uninstall",
+                                              "list", "rollback", "check",   "driver"};
 
 static bool is_script(const char *word) {
     struct stat info;

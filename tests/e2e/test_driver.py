@@ -1,58 +1,64 @@
-"""chudf-driver, called as the server calls it. The embedded engine loads no drivers."""
+"""CREATE FUNCTION ... ENGINE = Python, on the networked engine."""
 
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
-from harness import BINARY
-
-DRIVER = BINARY.with_name("chudf-driver")
-
-
-def create(folder, body, *options):
-    declared = ["--name", "made", "--return", "Nullable(UInt64)", "--args", "a UInt8, b String"]
-    command = ["/usr/bin/env", "-C", folder, DRIVER, *declared, *options]
-    return subprocess.run(command, input=body.encode(), capture_output=True)
+from engine import EngineError
+from harness import BINARY, VENV
 
 
-def test_the_printed_descriptor_runs(engine, tmp_path):
+def create(server, name, body, arguments="a UInt8, b String", options=""):
+    server.http(
+        f"CREATE OR REPLACE FUNCTION {name} ARGUMENTS ({arguments}) RETURNS Nullable(UInt64) "
+        f"ENGINE = Python({options}) AS $${body}$$"
+    )
+
+
+def test_a_created_function_runs_until_it_is_replaced_or_dropped(server):
     body = "\r\n    print('loading')\r\n    def any_name(a, b):\r\n        return a // len(b)\r\n"
-    result = create(tmp_path, body, "--on_error", "NULL", "--deterministic", "true", "--cache", "9")
-    assert result.returncode == 0, result.stderr
-    # The server resolves the command in the work folder; this engine has only user_scripts.
-    program = ElementTree.fromstring(result.stdout).findtext("function/command").split()[0]
-    (engine.folder / program).symlink_to(tmp_path / program)
-    descriptor = engine.folder / "made_function.xml"
-    descriptor.write_bytes(result.stdout)
-    try:
-        engine.reload("made")
-        assert engine.rows("SELECT made(200, arrayJoin(['ab', '']))") == [[100], [None]]
-    finally:
-        descriptor.unlink()
-        (engine.folder / program).unlink()
-        engine.reload()
+    create(server, "made", body, options="on_error = NULL, deterministic = true, cache = 9")
+    with server.connect_client() as client:
+        rows = client.query("SELECT made(200, arrayJoin(['ab', '']))").result_rows
+    assert rows == [(100,), (None,)]
+    body = "import sys, idna\ndef made(a, b): return a + (sys.prefix != sys.base_prefix)"
+    create(server, "made", body, options=f"venv = '{VENV}', timeout = 1.5")
+    assert server.rows("SELECT made(200, '')") == [[201]]
+    server.http("DROP FUNCTION made")
+    with pytest.raises(EngineError, match="UNKNOWN_FUNCTION"):
+        server.http("SELECT made(200, '')")
+
+
+def test_quoted_names(server):
+    arguments = (
+        "`my arg` UInt8, `it's (a,b)` Tuple(`x y` Int8, z Enum8('p), q' = 1)), "
+        "`Int8` DOUBLE PRECISION, `größe \\`` String"
+    )
+    body = "def f(a, b, c, d): return a + b['x y'] + len(b['z']) + int(c) + len(d)"
+    create(server, "`quoted name`", body, arguments)
+    assert server.rows("SELECT `quoted name`(100, (20, 'p), q'), 3000.5, 'ab')") == [[3127]]
+    with pytest.raises(EngineError, match="a name holds a comma and a space"):
+        create(server, "refused", "def f(a): ...", "`a, b` UInt8")
 
 
 @pytest.mark.parametrize(
     ("body", "options", "message"),
     [
-        ("\ndef made(a, b:", [], "line 2"),
-        ("def made(a): ...", [], "takes 1 argument (a), but 2 are declared"),
-        ("", [], "defines no function"),
-        ("def made(a, b): ...", ["--mode", "fast"], "mode must be"),
-        ("def made(a, b): ...", ["--file", "other.py"], "has no option file"),
-        ("def made(a, b): ...", ["--cache", "5"], "cache needs a deterministic"),
-        ("def made(a, b): ...", ["--format", "CSV"], "unsupported format"),
+        ("\ndef made(a, b:", "", "line 2"),
+        ("def made(a): ...", "", "takes 1 argument (a), but 2 are declared"),
+        (" ", "", "defines no function"),
+        ("import absent_module", "", "name that in Python(venv = '...')"),
+        ("def made(a, b): ...", "mode = 'fast'", "mode must be"),
+        ("def made(a, b): ...", "cache = 5", "cache needs a deterministic"),
+        ("def made(a, b): ...", "format = 'Parquet'", "unsupported format"),
     ],
 )
-def test_mistakes_fail_at_create(tmp_path, body, options, message):
-    result = create(tmp_path, body, *options)
-    assert result.returncode != 0 and result.stdout == b""
-    assert message in result.stderr.decode()
+def test_mistakes_fail_at_create(server, body, options, message):
+    with pytest.raises(EngineError) as failure:
+        create(server, "refused", body, options=options)
+    assert message in str(failure.value)
 
 
-def test_the_driver_file_names_this_driver():
-    driver = ElementTree.fromstring(subprocess.check_output([DRIVER, "--driver-file"]))[0]
-    assert driver.findtext("name") == "Python"
-    assert DRIVER.samefile(driver.findtext("create_command"))
-    assert driver.find("engine_arguments/venv") is not None
+def test_an_option_that_a_driver_file_should_not_have(tmp_path):
+    command = [BINARY.with_name("chudf-driver"), "--name", "f", "--file", "other.py"]
+    result = subprocess.run(command, input=b"", capture_output=True, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, b"") and b"no option file" in result.stderr

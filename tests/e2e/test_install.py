@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from engine import EngineError
 from harness import BINARY, VENV, chudf, last_line
+from sites import Site
 
 TOTAL = """
     from chudf import UInt64, udf
@@ -53,35 +54,6 @@ MANY = """
     def hidden() -> str:
         return "hidden"
 """
-
-
-class Site:
-    """A project folder, and a server's two folders."""
-
-    def __init__(self, root, scripts=None):
-        self.project = root / "my project"
-        self.config = root / "server's <config>"
-        self.scripts = scripts or root / "scripts"
-        self.project.mkdir()
-
-    def write(self, name, text):
-        path = self.project / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(textwrap.dedent(text))
-        return path
-
-    def run(self, command, *words):
-        folders = ["--config-dir", self.config, "--scripts-dir", self.scripts]
-        return chudf(command, *words, *folders, cwd=self.project)
-
-    def install(self, *words):
-        result = self.run("install", *words)
-        assert result.returncode == 0, result.stderr
-        return result
-
-    def snapshot(self):
-        paths = [*self.config.rglob("*"), *self.scripts.rglob("*")]
-        return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
 @pytest.fixture
@@ -181,8 +153,7 @@ def test_a_reinstall_reloads_and_is_never_misread(served, engine):
 
     served.write("udfs.py", source.format("float"))
     served.install("udfs.py", "--include", ".")
-    with pytest.raises(EngineError, match="run SYSTEM RELOAD FUNCTIONS"):
-        engine.query("SELECT scaled(0)(10)")
+    assert engine.rows("SELECT scaled(0)(10) AS x, toTypeName(x)") == [[41, "Int64"]]
     engine.reload()
     assert engine.text("SELECT toTypeName(scaled(0)(10))") == "Float64"
 
@@ -242,7 +213,7 @@ def test_a_failed_write_leaves_the_old_release(site):
     [
         ("Written by", "Made by", "was not written by chudf install"),
         ("exit 2", "exit 3", "was edited"),
-        ("Layout 1", "Layout 2", "a newer chudf wrote"),
+        ("Layout 2", "Layout 3", "a newer chudf wrote"),
     ],
 )
 def test_other_peoples_files_stay(site, old, new, message):

@@ -62,7 +62,7 @@ class Checker:
             self.report("error", where, obstacles)
 
     def check_python(self, path: Path) -> None:
-        loaded = probe.load_file(path, self.venv)
+        loaded = probe.load_file(path, self.venv, probe.BY_OPTION)
         launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
         # Install copies the code, so only what lies elsewhere has to be readable.
         home = path.resolve().parent
@@ -176,7 +176,7 @@ def _counted(count: int, noun: str) -> str:
 
 def main(args: list[str]) -> int:
     if len(args) == 3 and args[0] == probe.OPTION:
-        probe_child.serve(args[1], args[2])
+        probe_child.serve(args[1], int(args[2]))
     parser = argparse.ArgumentParser(
         prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
     )

@@ -25,10 +25,7 @@ def main(args: list[str]) -> int:
     if options.file.suffix.lower() != ".py":
         raise UsageError(f"{options.file} is not a .py file")
     script = plain_word(options.file.name, "the file name")
-    try:
-        declared = probe.load_file(options.file, options.venv).functions
-    except probe.LoadError as error:
-        return error.report()
+    declared = probe.load_file(options.file, options.venv, probe.BY_OPTION).functions
 
     functions = [function for function in declared if options.name in (None, function.name)]
     if not functions:

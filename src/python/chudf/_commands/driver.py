@@ -13,8 +13,9 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf._deploy import probe
+from chudf._deploy import files, probe
 from chudf._deploy.descriptor import element
+from chudf._deploy.driver_arguments import with_quotes
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._function.options import DESCRIPTOR, DRIVER, OPTIONS, names_in
 
@@ -61,7 +62,7 @@ def _create(given: dict[str, str], body: str) -> str:
     for path in (code, descriptor, script):
         if os.path.lexists(path):
             raise UsageError(f"{path} exists; the driver needs a fresh work folder")
-    code.write_bytes(os.fsencode(dedent(body)))
+    files.write(code, os.fsencode(dedent(body)))
     loaded = probe.load_one(
         code,
         given.get("venv"),
@@ -69,7 +70,7 @@ def _create(given: dict[str, str], body: str) -> str:
         name=given["name"],
         entry=given.get("entry"),
         # The server leaves --args out for an empty list, and where the hints are to tell.
-        arguments=given.get("args"),
+        arguments=given.get("args") and with_quotes(given["args"]),
         returns=given.get("return"),
         options=options,
     )
@@ -82,8 +83,9 @@ def _create(given: dict[str, str], body: str) -> str:
         if value is not None and key in names_in(DESCRIPTOR)
     }
     text = launched_descriptor(loaded.functions, script.name, python)
-    descriptor.write_text(text, "utf-8")
-    script.write_text(launcher(loaded.functions, loaded.binary, str(descriptor), python), "utf-8")
+    files.write(descriptor, text.encode())
+    starts = launcher(loaded.functions, loaded.binary, str(descriptor), python, is_installed=True)
+    files.write(script, os.fsencode(starts))
     script.chmod(0o755)
     return text
 
@@ -95,9 +97,6 @@ def main(args: list[str]) -> int:
         beside = os.path.join(os.path.dirname(probe.this_binary()), "chudf-driver")
         sys.stdout.write(_driver_file(args[1] if args[1:] else beside))
     else:
-        try:
-            with open(0, encoding="utf-8-sig", errors="surrogateescape") as body:
-                sys.stdout.write(_create(_parse(args), body.read()))
-        except probe.LoadError as error:
-            return error.report()
+        with open(0, encoding="utf-8-sig", errors="surrogateescape") as body:
+            sys.stdout.write(_create(_parse(args), body.read()))
     return 0

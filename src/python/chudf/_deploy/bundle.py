@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from _chudf import UsageError
+from chudf._deploy import files
 from chudf._deploy.layout import Place
 
 _LEFT_OUT = ("__pycache__", ".git")
@@ -28,8 +28,11 @@ def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
                 yield from _walk(child, (*above, path.resolve()))
 
 
-def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> None:
-    """What lies under the source's folder keeps its path there; the rest goes beside the source."""
+def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> list[Path]:
+    """What lies under the source's folder keeps its path there; the rest goes beside the source.
+
+    Returns the paths within `target`.
+    """
     home = source.parent
     origins: dict[Path, Path] = {}
     for given in (source, *includes):
@@ -44,19 +47,19 @@ def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> 
     # Inside user_scripts, executable() could start an included program.
     keep_programs = not place.releases.is_relative_to(place.scripts)
     for copied, file in origins.items():
-        copied.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copied)
+        files.copy(file, copied)
         is_program = keep_programs and file.stat().st_mode & 0o100
         copied.chmod(0o755 if is_program else 0o644)
+    return sorted(copied.relative_to(target) for copied in origins)
 
 
-def digest(folder: Path) -> str:
-    """Of the names, modes and content of all that it holds."""
+def digest(folder: Path, names: Sequence[Path]) -> str:
+    """Of those files' names, modes and content. What Python or a compiler adds does not count."""
     whole = hashlib.sha256()
-    for path in _walk(folder):
+    for name in names:
+        path = folder / name
         status = path.stat()
-        name = os.fsencode(path.relative_to(folder))
-        whole.update(b"%s\0%o\0%d\0" % (name, status.st_mode, status.st_size))
+        whole.update(b"%s\0%o\0%d\0" % (os.fsencode(name), status.st_mode, status.st_size))
         with path.open("rb") as file:
             while block := file.read(1 << 20):
                 whole.update(block)

@@ -26,7 +26,10 @@ Fields = Sequence[Sequence[str]]  # Each is a name and a type.
 
 
 class Declaration(NamedTuple):
-    """It is plain data, so it can cross processes and be stored with a release."""
+    """It is plain data, so it can cross processes and be stored with a release.
+
+    A new field needs a default, which the releases that were stored without it get.
+    """
 
     name: str
     is_table: bool
@@ -34,12 +37,12 @@ class Declaration(NamedTuple):
     results: Fields
     parameters: Fields
     format: str
-    format_is_set: bool
-    deterministic: bool
-    pool_size: int | None
-    timeout: float
-    timeout_is_set: bool
-    is_yql: bool
+    format_is_set: bool = False
+    deterministic: bool = False
+    pool_size: int | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    timeout_is_set: bool = False
+    is_yql: bool = False
 
     @property
     def is_pool(self) -> bool:

@@ -1,13 +1,12 @@
 """The script that ClickHouse starts, and the descriptor that goes with it.
 
-Anyone who may call executable() can start a script with any words. So no word becomes a path or
-an option here: the first two pick a line, and the rest are values of parameters.
+A command is `SCRIPT NAME [@RELEASE] WORD...`. Anyone who may call executable() can start a script
+with any words. So no word becomes a path or an option here: the name and the release pick a line,
+and the rest are values of parameters.
 """
 
 from __future__ import annotations
 
-import hashlib
-import json
 import shlex
 from collections.abc import Mapping, Sequence
 
@@ -15,22 +14,20 @@ from chudf._deploy.declaration import Declaration, name_word, parameter_words, p
 from chudf._deploy.descriptor import descriptor
 
 
-def _wire_word(function: Declaration) -> str:
-    """Changes with the bytes on the pipe, so that a server which still holds an older descriptor
-    gets an error rather than rows that it would misread."""
-    wire = [function.arguments, function.results, function.parameters, function.format]
-    return hashlib.sha256(json.dumps(wire).encode()).hexdigest()[:8]
+def release_word(release: str) -> str:
+    """No literal starts this way, so it cannot be taken for a parameter."""
+    return f"@{release}"
 
 
 def launched_descriptor(
-    functions: Sequence[Declaration], script: str, python: Mapping[str, str]
+    functions: Sequence[Declaration], script: str, python: Mapping[str, str], release: str = ""
 ) -> str:
     """`script` is the launcher's name in user_scripts, and `python` holds at least `file`."""
     plain_word(script, "the file name")
+    named = [release_word(release)] if release else []
 
     def command(function: Declaration) -> str:
-        words = [script, name_word(function), _wire_word(function), *parameter_words(function)]
-        return " ".join(words)
+        return " ".join([script, name_word(function), *named, *parameter_words(function)])
 
     return descriptor(functions, command, python)
 
@@ -46,8 +43,8 @@ def run_line(binary: str, path: str, name: str, parameters: Sequence[str], first
 
 def _scalar_line(function: Declaration, binary: str, descriptor_path: str) -> str:
     names = [name for name, _ in function.parameters]
-    pattern = f"{2 + len(names)} {name_word(function)} {_wire_word(function)}"
-    command = run_line(binary, descriptor_path, function.name, names, 3)
+    pattern = f"{1 + len(names)} {name_word(function)}"
+    command = run_line(binary, descriptor_path, function.name, names, 2)
     return f"{shlex.quote(pattern)}) {command} ;;"
 
 
@@ -58,22 +55,52 @@ def _table_line(function: Declaration, binary: str, python: Mapping[str, str]) -
     return f'{shlex.quote(name_word(function))}) {variables} exec {program} "$@" ;;'
 
 
+def _refusal(message: str, breaks_stream: bool) -> list[str]:
+    """executable() ignores the exit status by default, so its stream has to fail. Elsewhere the
+    engine shows the message only after a header, and a zero is one that has no columns."""
+    output = r"\377\377\377" if breaks_stream else r"\0"
+    printed = shlex.quote(f"chudf: {message}")
+    return [f"printf '%s\\n' {printed} >&2", f"printf '{output}'", "exit 2"]
+
+
 def launcher(
-    functions: Sequence[Declaration], binary: str, descriptor_path: str, python: Mapping[str, str]
+    functions: Sequence[Declaration],
+    binary: str,
+    descriptor_path: str,
+    python: Mapping[str, str],
+    *,
+    is_installed: bool = False,
 ) -> str:
+    """Starts the functions of one file, for commands that name no release."""
     scalars = [_scalar_line(f, binary, descriptor_path) for f in functions if not f.is_table]
     tables = [_table_line(f, binary, python) for f in functions if f.is_table]
-    refusal = (
-        f"chudf: this script runs only {', '.join(f.name for f in functions)}; "
-        "after an install that changed a function's types, run SYSTEM RELOAD FUNCTIONS"
-    )
+    names = ", ".join(function.name for function in functions)
     lines = [
         "#!/bin/sh",
-        *(['case "$# $1 $2" in', *scalars, "esac"] if scalars else []),
+        *(["export CHUDF_INSTALLED=1"] if is_installed else []),
+        *(['case "$# $1" in', *scalars, "esac"] if scalars else []),
         *(['case "$1" in', *tables, "esac"] if tables else []),
-        f"printf '%s\\n' {shlex.quote(refusal)} >&2",
-        # executable() ignores the exit status by default, so the stream has to fail too.
-        *(["printf '\\377\\377\\377'"] if tables else ["printf '\\0'"]),
-        "exit 2",
+        *_refusal(f"this script runs only {names}", breaks_stream=bool(tables)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def dispatcher(
+    comment: str, live: str, scripts: Mapping[str, str], words: Mapping[str, str]
+) -> str:
+    """Joins the launchers of several releases, so that a server keeps running the release that
+    its descriptor names until it reloads.
+
+    `words` gives the release of each second word of layout 1, whose launchers read it themselves.
+    """
+    lines = ["#!/bin/sh", comment, f"chudf_release={live}", 'case "$2" in']
+    lines += [f"{shlex.quote(word)}) chudf_release={name} ;;" for word, name in words.items()]
+    lines += [
+        '@*) chudf_release=${2#@} chudf_name=$1; shift 2; set -- "$chudf_name" "$@" ;;',
+        "esac",
+        'case "$chudf_release" in',
+    ]
+    for release, script in scripts.items():
+        lines += [f"{release})", script.partition("\n")[2] + ";;"]
+    gone = "this function's release is no longer installed; run SYSTEM RELOAD FUNCTIONS"
+    return "\n".join([*lines, "esac", *_refusal(gone, breaks_stream=False)]) + "\n"

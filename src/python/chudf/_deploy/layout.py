@@ -1,11 +1,12 @@
-"""Where an installed file's parts go, and how they get there all at once.
+"""Where an installed file's parts go.
 
-CONFIG/NAME_function.xml                    what the server reads
-SCRIPTS/NAME.py                             the launcher
+CONFIG/NAME_function.xml                    what the server reads: the live release's descriptor
+SCRIPTS/NAME.py                             the launcher, which also holds the history
 CONFIG/chudf/NAME/RELEASE/code/             the code and its includes, outside user_scripts
 CONFIG/chudf/NAME/RELEASE/descriptor.xml    what that code's workers read
+CONFIG/chudf/NAME/RELEASE/release.json      what list and rollback need to know of it
 
-A release never changes, so a worker sees all of the old code or all of the new.
+A release never changes, and its descriptor's commands name it, so a query sees only one.
 """
 
 from __future__ import annotations
@@ -14,8 +15,7 @@ import argparse
 import fcntl
 import os
 import re
-import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +28,8 @@ DEFAULT_CONFIG = Path("/etc/clickhouse-server")
 DEFAULT_SCRIPTS = Path("/var/lib/clickhouse/user_scripts")
 CODE = "code"
 RELEASE_DESCRIPTOR = "descriptor.xml"
+RELEASE_RECORD = "release.json"
+_SUFFIX = "_function.xml"
 
 
 class Place(NamedTuple):
@@ -37,7 +39,7 @@ class Place(NamedTuple):
 
     @property
     def descriptor(self) -> Path:
-        return self.config / f"{self.name}_function.xml"
+        return self.config / f"{self.name}{_SUFFIX}"
 
     @property
     def launcher(self) -> Path:
@@ -46,14 +48,6 @@ class Place(NamedTuple):
     @property
     def releases(self) -> Path:
         return self.config / "chudf" / self.name
-
-    def prune(self, in_use: Sequence[bytes | None]) -> None:
-        """Removes each release that none of these launchers starts."""
-        for release in self.releases.glob("*"):
-            used = any(os.fsencode(f"/{release.name}/") in (text or b"") for text in in_use)
-            if not used and is_own(release / RELEASE_DESCRIPTOR):
-                shutil.rmtree(release)
-        self.remove_empty_folders()
 
     def remove_empty_folders(self) -> None:
         with suppress(OSError):
@@ -71,9 +65,32 @@ def add_folder_options(parser: argparse.ArgumentParser) -> None:
         )
 
 
+def folders_of(options: argparse.Namespace) -> tuple[Path, Path]:
+    if options.config_dir == DEFAULT_CONFIG and not DEFAULT_CONFIG.is_dir():
+        raise UsageError(
+            f"there is no {DEFAULT_CONFIG}; pass the server's folders as --config-dir and "
+            "--scripts-dir, or try the function without a server, with `chudf sql`"
+        )
+    return options.config_dir.resolve(), options.scripts_dir.resolve()
+
+
 def place_of(file: str, options: argparse.Namespace) -> Place:
     name = plain_word(re.sub(r"(?i)\.py$", "", Path(file).name), "the file name")
-    return Place(name, options.config_dir.resolve(), options.scripts_dir.resolve())
+    return Place(name, *folders_of(options))
+
+
+def parse_installed_files(parser: argparse.ArgumentParser, args: list[str]) -> list[Place]:
+    parser.add_argument("files", nargs="+", metavar="FILE.py", help="only its name counts")
+    add_folder_options(parser)
+    options = parser.parse_intermixed_args(args)
+    return list(dict.fromkeys(place_of(file, options) for file in options.files))
+
+
+def installed_places(config: Path, scripts: Path) -> list[Place]:
+    """Those with a descriptor and releases, even if someone has since edited their files."""
+    names = (path.name.removesuffix(_SUFFIX) for path in sorted(config.glob(f"*{_SUFFIX}")))
+    places = [Place(name, config, scripts) for name in names]
+    return [place for place in places if is_own(place.descriptor) or place.releases.is_dir()]
 
 
 def names_in(descriptor: Path) -> list[str]:
@@ -86,63 +103,10 @@ def names_in(descriptor: Path) -> list[str]:
 
 @contextmanager
 def locked(config: Path) -> Iterator[None]:
-    """One install or uninstall at a time."""
+    """One command at a time reads or changes what is installed."""
     folder = os.open(config, os.O_RDONLY | os.O_DIRECTORY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
         yield
     finally:
         os.close(folder)
-
-
-class Change(NamedTuple):
-    path: Path
-    old: bytes | None
-    new: bytes
-
-
-def _prepare(path: Path, content: bytes) -> Path:
-    """Under a name that no server's pattern matches."""
-    temporary = path.with_name(f".{path.name}.new")
-    temporary.unlink(missing_ok=True)
-    with temporary.open("xb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    temporary.chmod(0o755 if content.startswith(b"#!") else 0o644)
-    # The server notices a change by the file's time, in whole seconds.
-    if path.exists():
-        later = max(temporary.stat().st_mtime, path.stat().st_mtime + 1)
-        os.utime(temporary, (later, later))
-    return temporary
-
-
-def replace_all(changes: Sequence[Change]) -> None:
-    """Each file changes in one step. If any cannot, those before it change back."""
-    changes = [change for change in changes if change.new != change.old]
-    done: list[Change] = []
-    try:
-        prepared = [_prepare(change.path, change.new) for change in changes]
-        for change, temporary in zip(changes, prepared):
-            temporary.replace(change.path)
-            done.append(change)
-    except BaseException:
-        for path, old, _ in reversed(done):
-            if old is None:
-                path.unlink()
-            else:
-                _prepare(path, old).replace(path)
-        for path, _, _ in changes:
-            with suppress(OSError):
-                path.with_name(f".{path.name}.new").unlink()
-        raise
-
-
-@contextmanager
-def explained_os_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        advice = "; run this as root, or give other folders" * isinstance(error, PermissionError)
-        where = f"{error.filename}: " if error.filename else ""
-        raise UsageError(f"{where}{error.strerror or error}{advice}") from None

@@ -6,14 +6,15 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, NamedTuple
 
 from chudf._deploy.declaration import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
+BY_OPTION = "pass that as --venv"
 
 
 class Loaded(NamedTuple):
@@ -24,11 +25,15 @@ class Loaded(NamedTuple):
 
 
 class LoadError(Exception):
-    def __init__(self, message: str, status: int, traceback: str = "", missing: str = "") -> None:
-        super().__init__(message)
+    def __init__(
+        self, summary: str, status: int, traceback: str = "", missing: str = "", advice: str = ""
+    ) -> None:
+        super().__init__(f"{summary}; {advice}" if advice else summary)
+        self.summary = summary
         self.status = status
         self.traceback = traceback
         self.missing = missing  # The module or file that was not found, if that was the cause.
+        self.advice = advice
 
     def report(self) -> int:
         print(f"{self.traceback}chudf: {self}", file=sys.stderr)
@@ -37,6 +42,19 @@ class LoadError(Exception):
 
 def this_binary() -> str:
     return os.readlink("/proc/self/exe")
+
+
+def _memory_file() -> BinaryIO:
+    return open(os.memfd_create("probe"), "r+b")
+
+
+def _early_end(status: int, printed: str) -> LoadError:
+    """The binary ends with status 2 and one line when it cannot start the venv's Python."""
+    last = printed.rstrip().rpartition("\n")[2]
+    if status == 2 and last.startswith("chudf: "):
+        return LoadError(last.removeprefix("chudf: "), 2)
+    before = f"{printed.rstrip()}\n" if last else ""
+    return LoadError(f"the process ended with status {status} while loading", 1, before)
 
 
 def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = None) -> Any:
@@ -51,25 +69,25 @@ def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = Non
     if environment["CHUDF_VENV"]:
         environment["CHUDF_VENV"] = os.path.abspath(environment["CHUDF_VENV"])
 
-    # An empty working folder, because ClickHouse's does not hold the function's files either.
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
-        answer = Path(folder, ".answer")
+    # The files are in memory, so a full disk cannot cut them short. Unlike pipes, they need not
+    # wait for processes that the code leaves running. The working folder is empty, because
+    # ClickHouse's does not hold the function's files either.
+    with _memory_file() as answer, _memory_file() as output, TemporaryDirectory() as folder:
         status = subprocess.run(
-            [binary, "check", OPTION, json.dumps(request), str(answer)],
+            [binary, "check", OPTION, json.dumps(request), str(answer.fileno())],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
+            pass_fds=[answer.fileno()],
             cwd=folder,
             env=environment,
         ).returncode
-        if not answer.exists():
-            output.seek(0)
-            before, _, last = output.read().decode(errors="replace").rstrip().rpartition("\n")
-            if status == 2 and last.startswith("chudf: "):
-                raise LoadError(last.removeprefix("chudf: "), 2)
-            printed = "".join(f"{part}\n" for part in (before, last) if part)
-            raise LoadError(f"the process ended with status {status} while loading", 1, printed)
-        reply = json.loads(answer.read_text())
+        answer.seek(0)
+        output.seek(0)
+        try:
+            reply = json.load(answer)
+        except ValueError:
+            raise _early_end(status, output.read().decode(errors="replace")) from None
     if "failure" in reply:
         raise LoadError(*reply["failure"])
     return reply["answer"]
@@ -79,18 +97,24 @@ def _loaded(answer: list[Any]) -> Loaded:
     return Loaded([Declaration(*fields) for fields in answer[0]], *answer[1:])
 
 
-def load_file(path: Path, venv: str | None) -> Loaded:
-    """Every @udf function of a .py file, or its only function."""
-    return _loaded(_ask({"file": os.path.abspath(path)}, venv))
+def load_file(path: Path, venv: str | None, naming: str = "set CHUDF_VENV to that") -> Loaded:
+    """Every @udf function of a .py file, or its only function.
+
+    `naming` ends the advice to install a missing module into a venv.
+    """
+    return _loaded(_ask({"file": os.path.abspath(path), "naming": naming}, venv))
 
 
 def load_described(path: Path, name: str, venv: str | None, version: str | None) -> Loaded:
-    return _loaded(_ask({"descriptor": os.path.abspath(path), "name": name}, venv, version))
+    request = {"descriptor": os.path.abspath(path), "name": name, "naming": "name that in <venv>"}
+    return _loaded(_ask(request, venv, version))
 
 
 def load_one(path: Path, venv: str | None, version: str | None, **details: Any) -> Loaded:
     """`details` are the keywords of load.from_body."""
-    return _loaded(_ask({"body": os.path.abspath(path), "details": details}, venv, version))
+    naming = "name that in Python(venv = '...')"
+    request = {"body": os.path.abspath(path), "details": details, "naming": naming}
+    return _loaded(_ask(request, venv, version))
 
 
 def built_in_names(names: list[str], venv: str | None) -> list[str] | None:

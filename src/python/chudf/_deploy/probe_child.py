@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-from pathlib import Path
 from typing import Any, NoReturn
 
 from _chudf import UsageError, read_descriptor
@@ -13,7 +12,7 @@ from chudf._deploy.declaration import declare
 from chudf._deploy.probe import Loaded, this_binary
 from chudf._function import load
 from chudf._function.definition import Function
-from chudf._function.report import describe_exception
+from chudf._function.report import explain_exception
 
 
 def _built_in(names: list[str]) -> list[str]:
@@ -41,21 +40,28 @@ def _answer(request: dict[str, Any]) -> object:
     return Loaded([declare(function) for function in functions], this_binary(), venv, files)
 
 
-def serve(request: str, answer_path: str) -> NoReturn:
-    reply: dict[str, object]
+def _failure(error: BaseException, naming_a_venv: str) -> list[object]:
+    """The arguments of a LoadError."""
+    if isinstance(error, UsageError):
+        return [str(error), 2]
+    traceback, summary, advice = explain_exception(error, naming_a_venv)
+    missing = None
+    if isinstance(error, ModuleNotFoundError):
+        missing = error.name
+    elif isinstance(error, FileNotFoundError):
+        missing = error.filename
+        advice = 'open files beside the code as Path(__file__).parent / "NAME"'
+    return [summary, 1, traceback, str(missing or ""), advice]
+
+
+def serve(request_text: str, answer_descriptor: int) -> NoReturn:
+    request = json.loads(request_text)
+    os.set_inheritable(answer_descriptor, False)
     try:
-        reply = {"answer": _answer(json.loads(request))}
-    except UsageError as error:
-        reply = {"failure": [str(error), 2]}
+        reply = {"answer": _answer(request)}
     except BaseException as error:
-        traceback, summary = describe_exception(error)
-        missing = None
-        if isinstance(error, ModuleNotFoundError):
-            missing = error.name
-        elif isinstance(error, FileNotFoundError):
-            missing = error.filename
-            summary += '; open files beside the code as Path(__file__).parent / "NAME"'
-        reply = {"failure": [summary, 1, traceback, str(missing or "")]}
-    Path(answer_path).write_text(json.dumps(reply))
+        reply = {"failure": _failure(error, request.get("naming", ""))}
+    with open(answer_descriptor, "w") as answer:
+        json.dump(reply, answer)
     # The code may have left threads running.
     os._exit(0)

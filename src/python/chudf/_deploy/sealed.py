@@ -11,7 +11,7 @@ from _chudf import UsageError
 
 # Raise it when the places or the content of installed files change in a way that an earlier
 # release would misread, and keep reading the older layouts.
-LAYOUT = 1
+LAYOUT = 2
 
 _SEAL = re.compile(rb"Written by chudf install; do not edit\. Layout (\d+), sum (\w+)")
 
@@ -26,6 +26,15 @@ def seal(text: str) -> bytes:
     mark = b"Written by chudf install; do not edit. Layout %d, sum %s" % (LAYOUT, _sum(first, rest))
     comment = b"# %s" if first.startswith(b"#!") else b"  <!-- %s -->"
     return b"\n".join([first, comment % mark, rest])
+
+
+def layout_of(content: bytes) -> int:
+    return int(_SEAL.findall(content)[0][0])
+
+
+def unsealed(content: bytes) -> str:
+    first, _, rest = os.fsdecode(content).split("\n", 2)
+    return f"{first}\n{rest}"
 
 
 def read_own(path: Path) -> bytes | None:

@@ -33,18 +33,24 @@ def _keep_user_frames(report: traceback.TracebackException) -> None:
             _keep_user_frames(linked)
 
 
-def _advice(error: BaseException) -> str:
+def _advice(error: BaseException, naming_a_venv: str) -> str:
     if isinstance(error, ModuleNotFoundError):
         if sys.prefix != sys.base_prefix:
-            return f"; install it into the venv {sys.prefix}"
-        return f"; {sys.executable} lacks it, so install it into a venv and name that in <venv>"
+            return f"install it into the venv {sys.prefix}"
+        return f"{sys.executable} lacks it, so install it into a venv and {naming_a_venv}"
     if isinstance(error, SystemExit):
-        return "; a function returns a value, and must not end the worker"
+        return "a function returns a value, and must not end the worker"
     return ""
 
 
 def describe_exception(error: BaseException) -> tuple[str, str]:
     """The traceback of the user's frames, and one line that can stand alone."""
+    text, summary, advice = explain_exception(error, "name that in <venv> or $CHUDF_VENV")
+    return text, f"{summary}; {advice}" if advice else summary
+
+
+def explain_exception(error: BaseException, naming_a_venv: str) -> tuple[str, str, str]:
+    """The traceback, the summary and any advice. Each command has its own way to name a venv."""
     for watcher in watchers:
         watcher(error)
     report = traceback.TracebackException.from_exception(error)
@@ -62,7 +68,7 @@ def describe_exception(error: BaseException) -> tuple[str, str]:
     if len(text) > _TRACEBACK_LENGTH and not sys.stderr.isatty():
         tail = text[-_TRACEBACK_LENGTH:].partition("\n")[2]
         text = f"Traceback (most recent call last):\n  ...\n{tail}"
-    return text, _shorten(summary, _SUMMARY_LENGTH) + _advice(error)
+    return text, _shorten(summary, _SUMMARY_LENGTH), _advice(error, naming_a_venv)
 
 
 def describe_arguments(

@@ -1,0 +1,95 @@
+"""A new release: built and checked in a scratch folder, then moved in."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from _chudf import VERSION
+from chudf._deploy import bundle, files, probe
+from chudf._deploy.launcher import launched_descriptor, launcher
+from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
+from chudf._deploy.release import Release
+from chudf._deploy.sealed import LAYOUT, seal
+
+
+def _about_the_source(error: probe.LoadError, copy: Path, source: Path) -> probe.LoadError:
+    """The copy is what was loaded, as that shows what was not included."""
+    summary, traceback, missing = (
+        text.replace(str(copy.parent), str(source.parent))
+        for text in (error.summary, error.traceback, error.missing)
+    )
+    advice = error.advice
+    module = missing.partition(".")[0]
+    for name in (f"{module}.py", module, missing) if missing else ():
+        forgotten = source.parent / name
+        if name and forgotten.exists() and forgotten.is_relative_to(source.parent):
+            if not (copy.parent / forgotten.relative_to(source.parent)).exists():
+                advice = f"add --include {forgotten}"
+            break
+    return probe.LoadError(summary, error.status, traceback, advice=advice)
+
+
+def _packages(venv: str | None) -> list[str]:
+    found = Path(venv).glob("lib/*/site-packages/*.dist-info") if venv else ()
+    return sorted(path.name for path in found)
+
+
+class StagedRelease:
+    def __init__(
+        self, source: Path, includes: Sequence[Path], venv: str | None, place: Place, scratch: Path
+    ) -> None:
+        self.place = place
+        self._scratch = scratch
+        self._is_new = False
+        copy = scratch / CODE / source.name
+        self._copied = bundle.copy(source, includes, copy.parent, place)
+        self._digest = bundle.digest(copy.parent, self._copied)
+        try:
+            loaded = probe.load_file(copy, venv, probe.BY_OPTION)
+        except probe.LoadError as error:
+            raise _about_the_source(error, copy, source) from None
+        self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]
+
+        # A pool reloads when its descriptor changes, and this name is in the descriptor.
+        environment = [VERSION, LAYOUT, loaded.binary, loaded.venv, _packages(loaded.venv)]
+        identity = json.dumps([self._digest, loaded.functions, environment])
+        self.release = self._describe(
+            place.releases / hashlib.sha256(identity.encode()).hexdigest()[:16], source.name, loaded
+        )
+        files.write(scratch / RELEASE_DESCRIPTOR, self.release.descriptor)
+        files.write(scratch / RELEASE_RECORD, self.release.record())
+
+    def _describe(self, folder: Path, file_name: str, loaded: probe.Loaded) -> Release:
+        functions, binary, venv = loaded.functions, loaded.binary, loaded.venv
+        python = {"file": str(folder / CODE / file_name), **({"venv": venv} if venv else {})}
+        own_descriptor = str(folder / RELEASE_DESCRIPTOR)
+        script = launcher(functions, binary, own_descriptor, python, is_installed=True)
+        descriptor = launched_descriptor(functions, self.place.launcher.name, python, folder.name)
+        return Release(folder, python["file"], functions, binary, venv, script, seal(descriptor))
+
+    def _is_in_place(self) -> bool:
+        folder = self.release.folder
+        try:
+            return (
+                (folder / RELEASE_DESCRIPTOR).read_bytes() == self.release.descriptor
+                and (folder / RELEASE_RECORD).read_bytes() == self.release.record()
+                and bundle.digest(folder / CODE, self._copied) == self._digest
+            )
+        except FileNotFoundError:
+            return False
+
+    def move_in(self) -> None:
+        """Nothing uses the release until a launcher names it."""
+        if not self._is_in_place():
+            self._is_new = not self.release.folder.exists()
+            files.move_folder(self._scratch, self.release.folder)
+
+    def discard(self) -> None:
+        """Undoes move_in."""
+        if self._is_new:
+            shutil.rmtree(self.release.folder, ignore_errors=True)
+        self.place.remove_empty_folders()

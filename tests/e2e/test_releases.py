@@ -1,0 +1,205 @@
+"""One query runs one release, across installs, rollbacks and the upgrade from layout 1."""
+
+import hashlib
+import os
+import re
+import resource
+import shutil
+from datetime import datetime, timezone
+
+import pytest
+from engine import ROOT, EngineError
+from harness import BINARY, chudf, last_line
+from sites import Site
+
+VERSIONED = """
+    from collections.abc import Iterator
+    from chudf import udf
+
+    @udf
+    def {name}_tag(number: int) -> str:
+        return f"{version} {{number}}"
+
+    @udf(mode="table")
+    def {name}_letters(text: str) -> Iterator[str]:
+        for letter in text:
+            yield "{version}" + letter
+"""
+# Commit d3cd010 wrote these files, with its binary and both folders in LAYOUT_1_HOME.
+LAYOUT_1 = ROOT / "tests/fixtures/layout_1"
+LAYOUT_1_HOME = "/srv/example"
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+@pytest.fixture
+def served(tmp_path, server):
+    return Site(tmp_path, server.scripts, server.config)
+
+
+def install(site, name, version, more=""):
+    site.write(f"{name}.py", VERSIONED.format(name=name, version=version) + more)
+    return site.install(f"{name}.py")
+
+
+def versions(server, name):
+    """Those that answer one query, which needs more workers than are warm."""
+    tags = f"splitByChar(' ', {name}_tag(number))[1]"
+    sql = f"SELECT DISTINCT {tags} FROM numbers_mt(400)"
+    return [version for [version] in server.rows(sql, max_block_size=10, max_threads=4)]
+
+
+def letters(server, name):
+    command = f"{name}.py {name}_letters --format Native"
+    sql = f"SELECT * FROM executable('{command}', Native, 'result String', (SELECT 'a'))"
+    return server.rows(sql)[0][0]
+
+
+def test_a_server_runs_the_release_that_its_descriptor_names(served, server):
+    install(served, "rolling", "one")
+    first = served.listed()["rolling_tag"]
+    server.reload()
+    assert server.rows("SELECT rolling_tag(1)") == [["one 1"]]
+    install(served, "rolling", "two")
+    assert (versions(server, "rolling"), letters(server, "rolling")) == (["one"], "twoa")
+    server.reload()
+    assert server.rows("SELECT rolling_tag(1)") == [["two 1"]]
+    assert served.listed()["rolling_tag"]["previous_release"] == first["release"]
+
+    printed = served.run("rollback", "rolling.py").stdout.decode()
+    assert printed.startswith(f"rolled rolling.py back to release {first['release']}\n")
+    assert served.listed()["rolling_tag"] == first
+    assert (versions(server, "rolling"), letters(server, "rolling")) == (["two"], "onea")
+    assert "no earlier release" in last_line(served.run("rollback", "rolling.py"))
+    server.reload()
+
+    install(served, "rolling", "three")
+    install(served, "rolling", "four")
+    with pytest.raises(EngineError, match="no longer installed; run SYSTEM RELOAD FUNCTIONS"):
+        server.rows("SELECT rolling_tag(1)")
+    server.reload()
+    assert versions(server, "rolling") == ["four"]
+
+
+def test_a_command_without_a_release_runs_the_live_one(served, server):
+    install(served, "bare", "one")
+    install(served, "bare", "two")
+    installed = (served.config / "bare_function.xml").read_text()
+    copy = re.sub(r" @\w+", "", installed).replace("<name>bare_tag", "<name>bare_alias")
+    (served.config / "alias_function.xml").write_text(copy)
+    server.reload()
+    assert server.rows("SELECT bare_alias(1)") == [["two 1"]]
+
+
+def with_layout_1_sum(text):
+    first, second, rest = text.split("\n", 2)
+    digest = hashlib.sha256(f"{first}\n{rest}".encode()).hexdigest()[:16]
+    return "\n".join([first, re.sub(r"(?<=, sum )\w+", digest, second), rest])
+
+
+def put_layout_1(site):
+    """The files name their own paths, and their sums cover those, so both must change."""
+    for name, folder in (("config", site.config), ("scripts", site.scripts)):
+        shutil.copytree(LAYOUT_1 / name, folder, dirs_exist_ok=True)
+        for path in (LAYOUT_1 / name).rglob("*"):
+            if path.is_file() and "Layout 1" in (text := path.read_text()):
+                assert with_layout_1_sum(text) == text
+                text = text.replace(f"{LAYOUT_1_HOME}/config", str(site.config))
+                text = text.replace(f"{LAYOUT_1_HOME}/chudf", str(BINARY))
+                (folder / path.relative_to(LAYOUT_1 / name)).write_text(with_layout_1_sum(text))
+
+
+def test_what_layout_1_installed_runs_and_can_be_replaced(served, server):
+    put_layout_1(served)
+    server.reload()
+    assert server.rows("SELECT earlier_tag(1), earlier_repeat(2)('x')") == [["one 1", "onexx"]]
+    printed = re.findall(r"(?s)SELECT \*.*?conversion = 0", (LAYOUT_1 / "printed.txt").read_text())
+    tables = [server.rows(sql.replace("source", "(SELECT 'a' AS text)")) for sql in printed]
+    assert tables == [[["onea"]], [[0], [1]]]
+    listed = served.listed()
+    assert listed["earlier_repeat"]["parameters"] == [{"name": "times", "type": "Int64"}]
+    assert [listed[name]["release"] for name in ("earlier_letters", "counted")] == [
+        "a36b789f128ae2e2",
+        "39587a17ef32d798",
+    ]
+    assert "no earlier release" in last_line(served.run("rollback", "earlier.py"))
+
+    assert b"removed earlier_repeat" in install(served, "earlier", "two").stdout
+    assert (versions(server, "earlier"), letters(server, "earlier")) == (["one"], "twoa")
+    server.reload()
+    assert server.rows("SELECT earlier_tag(1)") == [["two 1"]]
+    assert served.run("rollback", "earlier.py").returncode == 0
+    server.reload()
+    assert server.rows("SELECT earlier_repeat(1)('x')") == [["onex"]]
+    assert letters(server, "earlier") == "onea"
+
+    assert served.run("uninstall", "earlier.py", "only_table.py").returncode == 0
+    assert not [path for path in served.snapshot() if re.search("earlier|only_table", path.name)]
+
+
+def test_list_imports_nothing_and_reports_a_killed_install(site, tmp_path):
+    trace = tmp_path / "imported"
+    install(site, "shown", "one")
+    old_descriptor = (site.config / "shown_function.xml").read_bytes()
+    install(site, "shown", "two", f"    open({str(trace)!r}, 'w')\n")
+    trace.unlink()
+    function = site.listed()["shown_tag"]
+    assert function["arguments"] == [{"name": "number", "type": "Int64"}]
+    when = datetime.strptime(function["installed"], "%Y-%m-%dT%H:%M:%S%z")
+    assert abs(datetime.now(timezone.utc) - when).total_seconds() < 3600
+    head, *lines = site.run("list").stdout.decode().splitlines()
+    assert head.startswith(f"shown.py: release {function['release']}, installed ")
+    assert lines[0].startswith("  shown_tag(number Int64) -> String  RowBinaryWithNamesAndTypes")
+    assert lines[1].startswith("  shown_letters(text String) -> TABLE(result String)")
+    assert not trace.exists()
+
+    (site.config / "shown_function.xml").write_bytes(old_descriptor)
+    result = site.run("list")
+    assert result.returncode == 1 and "install shown.py again" in last_line(result)
+
+
+def test_a_rollback_that_cannot_work_changes_nothing(site):
+    install(site, "moved", "one")
+    site.write("moved.py", "def other(x: int) -> int: return x")
+    site.write("home.py", "def moved_tag(x: int) -> int: return x")
+    site.install("moved.py", "home.py")
+    before = site.snapshot()
+    assert "also defines moved_tag" in last_line(site.run("rollback", "moved.py"))
+    assert "other is a function of moved.py" in last_line(site.run("rollback", "other"))
+    assert site.snapshot() == before
+
+    site.run("uninstall", "home.py")
+    (site.config / ".moved_function.xml.new").mkdir()
+    before = site.snapshot()
+    assert site.run("rollback", "moved.py").returncode == 2
+    assert site.snapshot() == before
+
+    (site.config / ".moved_function.xml.new").rmdir()
+    for record in site.config.rglob("release.json"):
+        record.write_text("{")
+    assert "is missing or damaged" in last_line(site.run("rollback", "moved.py"))
+    site.install("moved.py")
+    assert site.listed()["other"]["previous_release"] is None
+
+
+def test_a_write_that_fails_midway_is_one_line_and_changes_nothing(site):
+    install(site, "full", "one")
+    source = site.write("full.py", VERSIONED.format(name="full", version="two"))
+    before = site.snapshot()
+    for room in (0, 100, 500, 1500):
+
+        def fill_disk(room=room):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+        result = site.run("install", "full.py", preexec_fn=fill_disk)
+        assert result.returncode != 0 and re.fullmatch(r"chudf: .*\n", result.stderr), result.stderr
+        assert site.snapshot() == before
+
+    def fill_stdout():
+        os.dup2(os.open("/dev/full", os.O_WRONLY), 1)
+
+    result = chudf("describe", source, preexec_fn=fill_stdout)
+    assert result.stderr == "chudf: No space left on device; free some space, and try again\n"
