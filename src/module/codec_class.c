@@ -2,7 +2,9 @@
 #include "chudf/module/module.h"
 
 #include "chudf/types/layout.h"
+#include "chudf/values/classes.h"
 #include "chudf/values/codec.h"
+#include "chudf/values/form.h"
 #include "chudf/values/type_handle.h"
 
 typedef struct CodecObject {
@@ -108,4 +110,19 @@ static PyTypeObject codec_class = {
     .tp_methods = methods,
 };
 
-bool codec_class_add(PyObject *module) { return PyModule_AddType(module, &codec_class) == 0; }
+/* Adds a dict from the names of an enum's constants to their numbers. */
+static bool add_enum(PyObject *module, const char *name, const char *const *names, size_t count) {
+    OWNED numbers = PyDict_New();
+    for (size_t i = 0; numbers && i < count; i++) {
+        OWNED number = PyLong_FromSize_t(i);
+        if (!number || PyDict_SetItemString(numbers, names[i], number) < 0)
+            return false;
+    }
+    return numbers && PyObject_SetAttrString(module, name, numbers) == 0;
+}
+
+bool codec_class_add(PyObject *module) {
+    return PyModule_AddType(module, &codec_class) == 0 &&
+           add_enum(module, "FORM_KINDS", FORM_KIND_NAMES, FORM_KIND_COUNT) &&
+           add_enum(module, "CLASS_KINDS", CLASS_KIND_NAMES, CLASS_KIND_COUNT);
+}

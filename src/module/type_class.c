@@ -4,31 +4,8 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/values/type_handle.h"
 
-static const char *const KIND_NAMES[] = {
-    [TYPE_NOTHING] = "nothing",
-    [TYPE_BOOL] = "bool",
-    [TYPE_INTEGER] = "integer",
-    [TYPE_FLOAT] = "float",
-    [TYPE_DECIMAL] = "decimal",
-    [TYPE_STRING] = "string",
-    [TYPE_FIXED_STRING] = "fixed_string",
-    [TYPE_DATE] = "date",
-    [TYPE_DATETIME] = "datetime",
-    [TYPE_TIME] = "time",
-    [TYPE_UUID] = "uuid",
-    [TYPE_IPV4] = "ipv4",
-    [TYPE_IPV6] = "ipv6",
-    [TYPE_ENUM] = "enum",
-    [TYPE_NULLABLE] = "nullable",
-    [TYPE_LOW_CARDINALITY] = "low_cardinality",
-    [TYPE_ARRAY] = "array",
-    [TYPE_QBIT] = "qbit",
-    [TYPE_TUPLE] = "tuple",
-    [TYPE_MAP] = "map",
-    [TYPE_VARIANT] = "variant",
-    [TYPE_DYNAMIC] = "dynamic",
-    [TYPE_JSON] = "json",
-};
+#define KIND_NAME(kind, name, family) [kind] = (name),
+static const char *const KIND_NAMES[] = {EACH_TYPE_KIND(KIND_NAME)};
 
 static PyObject *children_of(const Type *type, bool names) {
     OWNED children = PyTuple_New((Py_ssize_t)type->child_count);

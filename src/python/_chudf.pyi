@@ -9,6 +9,8 @@ from chudf._yql.nodes import Node
 
 VERSION: str
 MAX_NESTING: int
+FORM_KINDS: dict[str, int]  # The enums of values/form.h and values/classes.h, by name.
+CLASS_KINDS: dict[str, int]
 
 class UsageError(Exception):
     """Ends the process with its message and exit status 2."""

@@ -29,11 +29,14 @@ PyObject *python_import(const char *module, const char *name) {
     if (!key)
         return NULL;
     /* Importing takes locks and calls Python, even for a module that is loaded. */
-    OWNED found = PyDict_GetItem(PyImport_GetModuleDict(), key);
-    Py_XINCREF(found);
-    if (!found)
-        found = PyImport_ImportModule(module);
-    return found ? attribute_of(found, name) : NULL;
+    OWNED loaded = PyDict_GetItem(PyImport_GetModuleDict(), key);
+    Py_XINCREF(loaded);
+    PyObject *found = loaded ? optional_attribute(loaded, name) : NULL;
+    if (LIKELY(found))
+        return found;
+    /* This also waits for another thread that is still running the module. */
+    OWNED imported = PyImport_ImportModule(module);
+    return imported ? attribute_of(imported, name) : NULL;
 }
 
 PyObject *python_call(const char *module, const char *name, const char *format, ...) {

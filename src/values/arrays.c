@@ -1,9 +1,16 @@
-/* Array and QBit.
- * spares: numbers to reuse, one for each position. helper: the list to reuse. maker: a "buffer"
- * form's target. */
+/* Array and QBit. */
 #include "chudf/values/families.h"
 
+#include "chudf/base/memory.h"
+
 enum { SPARE_NUMBERS = 2048 };
+
+typedef struct ArrayCodec {
+    Codec base;
+    PyObject *from_buffer;    /* The target of a buffer form. */
+    PyObject *spare_list;     /* The last row's list of numbers, to reuse. */
+    PyObject **spare_numbers; /* One for each of its first SPARE_NUMBERS positions, or NULL. */
+} ArrayCodec;
 
 static bool decode_items(Codec *element, Cursor *at, PyObject **items, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -16,8 +23,8 @@ static bool decode_items(Codec *element, Cursor *at, PyObject **items, size_t co
     return true;
 }
 
-/* A converter may run Python code, and with it the collector, which must not hand out a list
- * that still has holes. */
+/* A converter may run Python code, which could find the list through the collector while its slots
+ * are still NULL. So the collector does not track the list until it is full. */
 static PyObject *fill(PyObject *sequence, Codec *element, Cursor *at, size_t count) {
     if (!sequence || count == 0)
         return sequence;
@@ -44,34 +51,36 @@ static PyObject *decode_tuple(Codec *codec, Cursor *at) {
 }
 
 static PyObject *decode_numbers(Codec *codec, Cursor *at) {
+    ArrayCodec *self = (ArrayCodec *)codec;
     size_t count = cursor_leb128(at);
     Codec *element = codec->children[0];
     if (UNLIKELY(count > SPARE_NUMBERS))
         return codec_decode_list(element, at, count);
-    if (UNLIKELY(!list_resize_spare(codec->helper, (Py_ssize_t)count))) {
-        Py_XSETREF(codec->helper, PyList_New((Py_ssize_t)count));
-        if (!codec->helper)
+    if (UNLIKELY(!list_resize_spare(self->spare_list, (Py_ssize_t)count))) {
+        Py_XSETREF(self->spare_list, PyList_New((Py_ssize_t)count));
+        if (!self->spare_list)
             return NULL;
     }
-    PyObject *list = codec->helper;
+    PyObject *list = self->spare_list;
     PyObject **items = list_items(list);
     bool filled = element->type->kind == TYPE_INTEGER
-                      ? integers_decode(element->type, codec->spares, at, items, count)
-                      : floats_decode(element->type, codec->spares, at, items, count);
+                      ? integers_decode(element->type, self->spare_numbers, at, items, count)
+                      : floats_decode(element->type, self->spare_numbers, at, items, count);
     if (LIKELY(filled))
         return Py_NewRef(list);
-    Py_CLEAR(codec->helper);
+    Py_CLEAR(self->spare_list);
     return NULL;
 }
 
 static PyObject *decode_buffer(Codec *codec, Cursor *at) {
+    ArrayCodec *self = (ArrayCodec *)codec;
     size_t size = cursor_leb128(at) * codec->children[0]->type->width;
     OWNED bytes =
         PyByteArray_FromStringAndSize((const char *)cursor_take(at, size), (Py_ssize_t)size);
-    return bytes ? PyObject_CallOneArg(codec->maker, bytes) : NULL;
+    return bytes ? PyObject_CallOneArg(self->from_buffer, bytes) : NULL;
 }
 
-/* A batch's column may be of any size, unlike one value. */
+/* The limit on a value's size applies to an Array, but not to the items of a whole batch. */
 static ALWAYS_INLINE Status encode_items(Codec *codec, PyObject *items, Buffer *out,
                                          bool is_one_value) {
     size_t first = out->size;
@@ -131,9 +140,10 @@ static bool has_layout_of(const Py_buffer *view, const Type *type) {
 static Status check_iterable(const Codec *codec, PyObject *iterable) {
     if (PyIter_Check(iterable) && variant_is_trying())
         return does_not_fit(codec, iterable, "inside a Variant, return a list");
-    if (is_python_class(iterable, "DataFrame"))
-        return does_not_fit(codec, iterable, "it iterates over its columns; return its rows");
     if (PyUnicode_Check(iterable) || (!Py_TYPE(iterable)->tp_iter && !PySequence_Check(iterable)))
+        return does_not_fit(codec, iterable, NULL);
+    /* A NumPy array without dimensions has no length. */
+    if (class_kind(iterable) == CLASS_NUMPY_ARRAY && PyObject_Length(iterable) < 0)
         return does_not_fit(codec, iterable, NULL);
     Py_ssize_t count = PyObject_LengthHint(iterable, 0);
     return count < 0 ? FAIL_FUNCTION : check_count(codec->type, (size_t)count);
@@ -189,8 +199,9 @@ static Status encode_buffer(Codec *codec, PyObject *value, Buffer *out, PyObject
     } else {
         /* tolist gives Python's own numbers, which convert far faster than NumPy's. It
          * would drop the names of a structure, whose format is T{...}. */
-        bool flat = view.ndim == 1 && view.format[0] != 'T' && has_attribute(value, "tolist");
-        OWNED plain = flat ? PyObject_CallMethod(value, "tolist", NULL) : Py_NewRef(value);
+        bool flat = view.ndim == 1 && view.format[0] != 'T';
+        OWNED to_list = flat ? optional_attribute(value, "tolist") : NULL;
+        OWNED plain = to_list ? PyObject_CallNoArgs(to_list) : Py_NewRef(value);
         *items = plain ? items_of(codec, plain) : NULL;
         status = status_of(*items);
     }
@@ -202,6 +213,8 @@ static Status encode_array(Codec *codec, PyObject *value, Buffer *out) {
     OWNED items = NULL;
     if (LIKELY(PyList_CheckExact(value) || PyTuple_CheckExact(value))) {
         items = Py_NewRef(value);
+    } else if (!has_true_items(value)) {
+        return unwrap_or_refuse(codec, value, out);
     } else if (PyObject_CheckBuffer(value)) {
         TRY(encode_buffer(codec, value, out, &items));
         if (!items)
@@ -216,23 +229,36 @@ static Status encode_array(Codec *codec, PyObject *value, Buffer *out) {
     return encode_items(codec->children[0], items, out, true);
 }
 
-Status array_prepare(Codec *codec, const Form *form) {
+static Status prepare(Codec *codec, const Form *form) {
+    ArrayCodec *self = (ArrayCodec *)codec;
     TRY(prepare_children(codec, form, lasting_traits(codec), 0));
     const Codec *element = codec->children[0];
     TypeKind kind = element->type->kind;
+    /* An element with a child has a form's functions around it. */
     bool plain_numbers = (kind == TYPE_INTEGER || kind == TYPE_FLOAT) &&
                          element->type->width <= 8 && !element->child_count;
     codec->encode = encode_array;
-    if (form_is(form, "buffer")) {
+    if (form->kind == FORM_BUFFER) {
         codec->decode = decode_buffer;
-        codec->maker = Py_NewRef(form->target);
-    } else if (form_is(form, "tuple") || codec->traits & TRAIT_HASHABLE) {
+        self->from_buffer = Py_NewRef(form->target);
+    } else if (form->kind == FORM_TUPLE || codec->traits & TRAIT_HASHABLE) {
         codec->decode = decode_tuple;
     } else if (plain_numbers && codec->traits & TRAIT_SHORT_LIVED) {
         codec->decode = decode_numbers;
-        prepare_spares(codec, SPARE_NUMBERS);
+        self->spare_numbers = NEW(PyObject *, SPARE_NUMBERS);
     } else {
         codec->decode = decode_list;
     }
     return OK;
 }
+
+static void release(Codec *codec) {
+    ArrayCodec *self = (ArrayCodec *)codec;
+    for (size_t i = 0; self->spare_numbers && i < SPARE_NUMBERS; i++)
+        Py_XDECREF(self->spare_numbers[i]);
+    free((void *)self->spare_numbers);
+    Py_XDECREF(self->from_buffer);
+    Py_XDECREF(self->spare_list);
+}
+
+const CodecFamily ARRAY_CODECS = {sizeof(ArrayCodec), prepare, release};

@@ -1,10 +1,15 @@
-/* Dynamic.
- * helper: inside JSON, the name of the type that nested objects get; else NULL. */
+/* Dynamic. */
 #include "chudf/values/families.h"
 
-#include "chudf/base/limits.h"
+#include "chudf/base/table.h"
 #include "chudf/types/binary.h"
 #include "chudf/values/type_handle.h"
+
+typedef struct DynamicCodec {
+    Codec base;
+    Table members;         /* A Codec for each type met so far. */
+    PyObject *object_type; /* Inside JSON, the name of the type that nested objects get. */
+} DynamicCodec;
 
 static _Thread_local int nesting;
 
@@ -17,22 +22,33 @@ Status nesting_enter(int levels) {
 
 void nesting_leave(int levels) { nesting -= levels; }
 
-static Codec *member_codec(Codec *codec, const Type *type) {
-    Slice key = {(const uint8_t *)&type, sizeof type};
-    Codec *member = table_get(&codec->members, key);
-    if (!member) {
-        member = codec_new(type, NULL, lasting_traits(codec));
-        if (!member)
-            return NULL;
-        table_put(&codec->members, key, member);
-        /* The items of a mixed array are still inside the JSON value. */
-        Codec *element = member;
-        while (element->type->kind == TYPE_ARRAY)
-            element = element->children[0];
-        if (codec->helper && element->type->kind == TYPE_DYNAMIC)
-            element->helper = Py_NewRef(codec->helper);
+void dynamic_put_in_json(Codec *codec, PyObject *object_type) {
+    ((DynamicCodec *)codec)->object_type = Py_NewRef(object_type);
+}
+
+static COLD Codec *add_member(DynamicCodec *self, const Type *type, Slice key) {
+    Codec *member = codec_new(type, NULL, lasting_traits(&self->base));
+    /* Making a converter can run Python code, during which another thread may add the same one. */
+    Codec *earlier = member ? table_get(&self->members, key) : NULL;
+    if (!member || earlier) {
+        codec_free(member);
+        return earlier;
     }
+    /* The items of a mixed array are still inside the JSON value. */
+    Codec *element = member;
+    while (element->type->kind == TYPE_ARRAY)
+        element = element->children[0];
+    if (self->object_type && element->type->kind == TYPE_DYNAMIC)
+        dynamic_put_in_json(element, self->object_type);
+    table_put(&self->members, key, member);
     return member;
+}
+
+static Codec *member_codec(Codec *codec, const Type *type) {
+    DynamicCodec *self = (DynamicCodec *)codec;
+    Slice key = {(const uint8_t *)&type, sizeof type};
+    Codec *member = table_get(&self->members, key);
+    return LIKELY(member) ? member : add_member(self, type, key);
 }
 
 static PyObject *decode_dynamic(Codec *codec, Cursor *at) {
@@ -44,6 +60,7 @@ static PyObject *decode_dynamic(Codec *codec, Cursor *at) {
 }
 
 static const Type *infer_type(Codec *codec, PyObject *value) {
+    DynamicCodec *self = (DynamicCodec *)codec;
     static const Type *text, *integer, *real, *boolean;
     if (!text) {
         text = type_named(slice_of("String"));
@@ -61,7 +78,7 @@ static const Type *infer_type(Codec *codec, PyObject *value) {
     if (PyBool_Check(value))
         return boolean;
     OWNED type = python_call("chudf._values.members", "dynamic_type", "(OO)", value,
-                             codec->helper ? codec->helper : Py_None);
+                             self->object_type ? self->object_type : Py_None);
     return type ? type_from_object(type) : NULL;
 }
 
@@ -86,8 +103,18 @@ static Status encode_dynamic(Codec *codec, PyObject *value, Buffer *out) {
     return status;
 }
 
-Status dynamic_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static void free_member(void *codec) { codec_free(codec); }
+
+static Status prepare(Codec *codec, const Form *Py_UNUSED(form)) {
     codec->decode = decode_dynamic;
     codec->encode = encode_dynamic;
     return OK;
 }
+
+static void release(Codec *codec) {
+    DynamicCodec *self = (DynamicCodec *)codec;
+    table_free(&self->members, free_member);
+    Py_XDECREF(self->object_type);
+}
+
+const CodecFamily DYNAMIC_CODECS = {sizeof(DynamicCodec), prepare, release};

@@ -1,8 +1,13 @@
-/* Float64, Float32 and BFloat16, which is the upper half of a Float32.
- * lookup: for keys, a dict from a NaN's bits to its object. */
+/* Float64, Float32 and BFloat16, which is the upper half of a Float32. */
 #include "chudf/values/families.h"
 
 #include <math.h>
+
+typedef struct FloatCodec {
+    Codec base;
+    PyObject *spare; /* The last row's float, to reuse. */
+    PyObject *nans;  /* For keys: a dict from a NaN's bits to the one object that stands for it. */
+} FloatCodec;
 
 static PyObject *decode_float(Codec *codec, Cursor *at) {
     return PyFloat_FromDouble(take_float(at, codec->type->width));
@@ -10,20 +15,22 @@ static PyObject *decode_float(Codec *codec, Cursor *at) {
 
 /* NaN equals nothing, so a dict sees a duplicate only if it is the same object. */
 static PyObject *decode_key(Codec *codec, Cursor *at) {
+    FloatCodec *self = (FloatCodec *)codec;
     enum { MOST_NANS = 1024 };
     uint64_t bits = load_unsigned(*at, codec->type->width);
     OWNED number = decode_float(codec, at);
     if (!number || !isnan(PyFloat_AS_DOUBLE(number)))
         return disown(&number);
-    if (PyDict_GET_SIZE(codec->lookup) > MOST_NANS)
-        PyDict_Clear(codec->lookup);
+    if (PyDict_GET_SIZE(self->nans) > MOST_NANS)
+        PyDict_Clear(self->nans);
     OWNED key = PyLong_FromUnsignedLongLong(bits);
-    PyObject *first = key ? PyDict_SetDefault(codec->lookup, key, number) : NULL;
+    PyObject *first = key ? PyDict_SetDefault(self->nans, key, number) : NULL;
     return first ? Py_NewRef(first) : NULL;
 }
 
 static PyObject *decode_reusing(Codec *codec, Cursor *at) {
-    return float_from_spare(codec->spares, take_float(at, codec->type->width));
+    FloatCodec *self = (FloatCodec *)codec;
+    return float_from_spare(&self->spare, take_float(at, codec->type->width));
 }
 
 bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items,
@@ -37,19 +44,6 @@ bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **i
             return false;
     }
     return true;
-}
-
-bool is_real_number(PyObject *value) {
-    static const char *const NUMPY_NUMBERS[] = {"float", "int", "uint", "long", "ulong", "bool"};
-    const char *name = Py_TYPE(value)->tp_name;
-    if (strncmp(name, "numpy.", 6) == 0) {
-        for (size_t i = 0; i < COUNT_OF(NUMPY_NUMBERS); i++)
-            if (strncmp(name + 6, NUMPY_NUMBERS[i], strlen(NUMPY_NUMBERS[i])) == 0)
-                return true;
-        return strcmp(name, "numpy.ndarray") == 0;
-    }
-    PyNumberMethods *methods = Py_TYPE(value)->tp_as_number;
-    return methods && (methods->nb_float || methods->nb_index) && !is_null(value);
 }
 
 static COLD bool read_any(PyObject *value, double *number) {
@@ -80,7 +74,7 @@ static Status encode_float(Codec *codec, PyObject *value, Buffer *out) {
     if (LIKELY(PyFloat_Check(value)))
         number = PyFloat_AS_DOUBLE(value);
     else if (!read_any(value, &number))
-        return does_not_fit(codec, value, NULL);
+        return unwrap_or_refuse(codec, value, out);
     if (width == 8) {
         memcpy(buffer_extend(out, 8), &number, 8);
         return OK;
@@ -94,17 +88,25 @@ static Status encode_float(Codec *codec, PyObject *value, Buffer *out) {
     return OK;
 }
 
-Status float_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static Status prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+    FloatCodec *self = (FloatCodec *)codec;
     codec->decode = decode_float;
     codec->encode = encode_float;
     if (codec->traits & TRAIT_HASHABLE) {
         codec->decode = decode_key;
-        codec->lookup = PyDict_New();
-        return status_of(codec->lookup);
+        self->nans = PyDict_New();
+        return status_of(self->nans);
     }
     if (codec->traits & TRAIT_SHORT_LIVED) {
-        prepare_spares(codec, 1);
         codec->decode = decode_reusing;
     }
     return OK;
 }
+
+static void release(Codec *codec) {
+    FloatCodec *self = (FloatCodec *)codec;
+    Py_XDECREF(self->spare);
+    Py_XDECREF(self->nans);
+}
+
+const CodecFamily FLOAT_CODECS = {sizeof(FloatCodec), prepare, release};

@@ -1,7 +1,14 @@
 /* UUID, IPv4 and IPv6: each is a Python class around one int. Their __init__ only parses and
- * checks, so decoding sets the attributes directly.
- * maker: the class. names: its attributes, the int first. helper: the second attribute's value. */
+ * checks, so decoding sets the attributes directly. */
 #include "chudf/values/families.h"
+
+typedef struct IdentifierCodec {
+    Codec base;
+    PyObject *class;
+    PyObject *number_name; /* The attribute that holds the int. */
+    PyObject *extra_name;  /* The only other one: a UUID's is_safe, or an IPv6 address's scope. */
+    PyObject *extra_value;
+} IdentifierCodec;
 
 /* Between the wire's order and a little-endian int, in either direction. */
 static void reorder(const Type *type, const uint8_t *from, uint8_t *to) {
@@ -15,43 +22,46 @@ static void reorder(const Type *type, const uint8_t *from, uint8_t *to) {
 }
 
 static PyObject *decode_identifier(Codec *codec, Cursor *at) {
+    IdentifierCodec *self = (IdentifierCodec *)codec;
     const Type *type = codec->type;
     uint8_t bytes[16];
     reorder(type, cursor_take(at, type->width), bytes);
-    PyTypeObject *class = (PyTypeObject *)codec->maker;
+    PyTypeObject *class = (PyTypeObject *)self->class;
     OWNED number = int_from_bytes(bytes, type->width, false);
     OWNED object = number ? class->tp_alloc(class, 0) : NULL;
-    if (!object || PyObject_GenericSetAttr(object, PyTuple_GET_ITEM(codec->names, 0), number) < 0)
+    if (!object || PyObject_GenericSetAttr(object, self->number_name, number) < 0)
         return NULL;
     if (type->kind != TYPE_IPV4 &&
-        PyObject_GenericSetAttr(object, PyTuple_GET_ITEM(codec->names, 1), codec->helper) < 0)
+        PyObject_GenericSetAttr(object, self->extra_name, self->extra_value) < 0)
         return NULL;
     return disown(&object);
 }
 
 static PyObject *as_instance(Codec *codec, PyObject *value) {
-    if (LIKELY(PyObject_TypeCheck(value, (PyTypeObject *)codec->maker)))
+    IdentifierCodec *self = (IdentifierCodec *)codec;
+    if (LIKELY(PyObject_TypeCheck(value, (PyTypeObject *)self->class)))
         return Py_NewRef(value);
     if (codec->type->kind == TYPE_IPV6) {
         /* ClickHouse, too, reads an IPv4 address as the IPv6 address that maps it. */
         bool is_text = PyUnicode_Check(value);
         if (is_text ? PyUnicode_FindChar(value, ':', 0, PY_SSIZE_T_MAX, 1) == -1
                     : is_python_class(value, "IPv4Address"))
-            return PyObject_CallFunction(codec->maker, "N",
+            return PyObject_CallFunction(self->class, "N",
                                          PyUnicode_FromFormat("::ffff:%S", value));
     }
-    return PyUnicode_Check(value) ? PyObject_CallOneArg(codec->maker, value) : NULL;
+    return PyUnicode_Check(value) ? PyObject_CallOneArg(self->class, value) : NULL;
 }
 
 static Status encode_identifier(Codec *codec, PyObject *value, Buffer *out) {
+    IdentifierCodec *self = (IdentifierCodec *)codec;
     const Type *type = codec->type;
     uint8_t bytes[16];
     OWNED object = as_instance(codec, value);
-    OWNED number = object ? PyObject_GetAttr(object, PyTuple_GET_ITEM(codec->names, 0)) : NULL;
+    OWNED number = object ? PyObject_GetAttr(object, self->number_name) : NULL;
     if (!number || !PyLong_Check(number) || !int_to_bytes(number, bytes, type->width, false))
-        return does_not_fit(codec, value, NULL);
+        return unwrap_or_refuse(codec, value, out);
     if (type->kind == TYPE_IPV6) {
-        OWNED scope = PyObject_GetAttr(object, PyTuple_GET_ITEM(codec->names, 1));
+        OWNED scope = PyObject_GetAttr(object, self->extra_name);
         if (scope != Py_None)
             return does_not_fit(codec, value, "it has a scope");
     }
@@ -59,21 +69,32 @@ static Status encode_identifier(Codec *codec, PyObject *value, Buffer *out) {
     return OK;
 }
 
-Status identifier_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static Status prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+    IdentifierCodec *self = (IdentifierCodec *)codec;
     bool is_uuid = codec->type->kind == TYPE_UUID;
     codec->decode = decode_identifier;
     codec->encode = encode_identifier;
-    codec->names = Py_BuildValue("(NN)", PyUnicode_InternFromString(is_uuid ? "int" : "_ip"),
-                                 PyUnicode_InternFromString(is_uuid ? "is_safe" : "_scope_id"));
-    TRY(status_of(codec->names));
+    self->number_name = PyUnicode_InternFromString(is_uuid ? "int" : "_ip");
+    self->extra_name = PyUnicode_InternFromString(is_uuid ? "is_safe" : "_scope_id");
+    TRY(status_of(self->number_name && self->extra_name));
     if (!is_uuid) {
-        codec->helper = Py_NewRef(Py_None);
-        codec->maker = python_import("ipaddress", codec->type->kind == TYPE_IPV4 ? "IPv4Address"
-                                                                                 : "IPv6Address");
-        return status_of(codec->maker);
+        self->extra_value = Py_NewRef(Py_None);
+        self->class = python_import("ipaddress",
+                                    codec->type->kind == TYPE_IPV4 ? "IPv4Address" : "IPv6Address");
+        return status_of(self->class);
     }
     OWNED safety = python_import("uuid", "SafeUUID");
-    codec->helper = safety ? PyObject_GetAttrString(safety, "unknown") : NULL;
-    codec->maker = codec->helper ? python_import("uuid", "UUID") : NULL;
-    return status_of(codec->maker);
+    self->extra_value = safety ? attribute_of(safety, "unknown") : NULL;
+    self->class = self->extra_value ? python_import("uuid", "UUID") : NULL;
+    return status_of(self->class);
 }
+
+static void release(Codec *codec) {
+    IdentifierCodec *self = (IdentifierCodec *)codec;
+    Py_XDECREF(self->class);
+    Py_XDECREF(self->number_name);
+    Py_XDECREF(self->extra_name);
+    Py_XDECREF(self->extra_value);
+}
+
+const CodecFamily IDENTIFIER_CODECS = {sizeof(IdentifierCodec), prepare, release};

@@ -1,6 +1,11 @@
 /* Int8 to UInt256, Interval and Bool. */
 #include "chudf/values/families.h"
 
+typedef struct IntegerCodec {
+    Codec base;
+    PyObject *spare; /* The last row's int, to reuse. */
+} IntegerCodec;
+
 PyObject *integer_decode(Codec *codec, Cursor *at) {
     const Type *type = codec->type;
     if (type->width > 8)
@@ -26,11 +31,13 @@ static ALWAYS_INLINE PyObject *take_reusing(PyObject **spare, Cursor *at, size_t
 }
 
 static PyObject *decode_reusing(Codec *codec, Cursor *at) {
-    return take_reusing(codec->spares, at, codec->type->width, codec->type->is_signed);
+    IntegerCodec *self = (IntegerCodec *)codec;
+    return take_reusing(&self->spare, at, codec->type->width, codec->type->is_signed);
 }
 
 static PyObject *decode_uint64_reusing(Codec *codec, Cursor *at) {
-    return take_reusing(codec->spares, at, 8, false);
+    IntegerCodec *self = (IntegerCodec *)codec;
+    return take_reusing(&self->spare, at, 8, false);
 }
 
 static ALWAYS_INLINE bool take_each(PyObject **spares, Cursor *at, PyObject **items, size_t count,
@@ -62,11 +69,11 @@ bool integers_decode(const Type *type, PyObject **spares, Cursor *at, PyObject *
 
 /* The int that a value equals: by __index__, or as a whole float or Decimal. NULL if none. */
 static PyObject *whole_number(PyObject *value) {
-    if (is_numpy_bool(value))
+    if (class_kind(value) == CLASS_NUMPY_BOOL)
         return PyLong_FromLong(PyObject_IsTrue(value));
-    if (PyIndex_Check(value))
-        return is_null(value) ? NULL : PyNumber_Index(value);
-    /* The float goes first, as int() of Decimal("1e999999999") would take hours. */
+    if (is_integral(value))
+        return PyNumber_Index(value);
+    /* float() rules out a number such as Decimal("1e999999999"), whose int() would take hours. */
     if (!is_real_number(value) || !isfinite(PyFloat_AsDouble(value)) || PyErr_Occurred())
         return NULL;
     OWNED whole = PyNumber_Long(value);
@@ -79,7 +86,7 @@ static COLD Status encode_any(Codec *codec, PyObject *value, Buffer *out) {
     if (number &&
         int_to_bytes(number, buffer_extend(out, type->width), type->width, type->is_signed))
         return OK;
-    return does_not_fit(codec, value, NULL);
+    return unwrap_or_refuse(codec, value, out);
 }
 
 static __attribute__((noinline)) Status encode_long(Codec *codec, PyObject *value, Buffer *out) {
@@ -104,17 +111,23 @@ Status integer_encode(Codec *codec, PyObject *value, Buffer *out) {
     return OK;
 }
 
-Status integer_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static Status prepare_integer(Codec *codec, const Form *Py_UNUSED(form)) {
     const Type *type = codec->type;
     codec->decode = integer_decode;
     codec->encode = integer_encode;
     if (codec->traits & TRAIT_SHORT_LIVED && type->width <= 8) {
-        prepare_spares(codec, 1);
         codec->decode =
             type->width == 8 && !type->is_signed ? decode_uint64_reusing : decode_reusing;
     }
     return OK;
 }
+
+static void release(Codec *codec) {
+    IntegerCodec *self = (IntegerCodec *)codec;
+    Py_XDECREF(self->spare);
+}
+
+const CodecFamily INTEGER_CODECS = {sizeof(IntegerCodec), prepare_integer, release};
 
 /* ClickHouse passes a UInt8 for a Bool without a cast, and reads any byte but 0 as true. */
 static PyObject *decode_bool(Codec *Py_UNUSED(codec), Cursor *at) {
@@ -124,16 +137,19 @@ static PyObject *decode_bool(Codec *Py_UNUSED(codec), Cursor *at) {
 static Status encode_bool(Codec *codec, PyObject *value, Buffer *out) {
     int64_t bit = value == Py_True;
     if (UNLIKELY(!PyBool_Check(value))) {
-        OWNED number = PyIndex_Check(value) || is_numpy_bool(value) ? whole_number(value) : NULL;
+        bool is_whole = is_integral(value) || class_kind(value) == CLASS_NUMPY_BOOL;
+        OWNED number = is_whole ? whole_number(value) : NULL;
         if (!number || !int_read_short(number, &bit) || bit < 0 || bit > 1)
-            return does_not_fit(codec, value, NULL);
+            return unwrap_or_refuse(codec, value, out);
     }
     buffer_put_byte(out, (uint8_t)bit);
     return OK;
 }
 
-Status bool_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static Status prepare_bool(Codec *codec, const Form *Py_UNUSED(form)) {
     codec->decode = decode_bool;
     codec->encode = encode_bool;
     return OK;
 }
+
+const CodecFamily BOOL_CODECS = {sizeof(Codec), prepare_bool, NULL};

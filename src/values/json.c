@@ -1,9 +1,10 @@
 /* JSON, which lies on the wire as dotted paths and their values.
- * children: one for each typed path, then a Dynamic for the others. */
+ * Its converter has a child for each typed path, and then a Dynamic for all the other paths. */
 #include "chudf/values/families.h"
 
 #include "chudf/base/limits.h"
 #include "chudf/base/memory.h"
+#include "chudf/base/table.h"
 #include "chudf/types/binary.h"
 #include "chudf/types/construct.h"
 #include "chudf/types/layout.h"
@@ -56,7 +57,8 @@ static bool refuse_shape(const char *problem, Slice path) {
     return false;
 }
 
-/* `branches` holds the dicts made here by their paths, which tells them from a Map's dict. */
+/* `branches` maps a path to the dict that was made for it here. A look-up in `root` would not do,
+ * as it could find a dict that is the value of a Map. */
 static bool add_nested(PyObject *root, PyObject *branches, Slice path, PyObject *value, int depth) {
     if (depth > MAX_NESTING)
         return refuse_shape("is nested over the limit of 100", path);
@@ -122,6 +124,13 @@ static bool is_mapping(PyObject *value) {
            (Py_TYPE(value)->tp_flags & Py_TPFLAGS_HEAPTYPE && has_attribute(value, "items"));
 }
 
+/* The mapping that a value stands for, or None. */
+static PyObject *object_in(PyObject *value) {
+    if (UNLIKELY(is_wrapping_kind(class_kind(value))))
+        return python_call("chudf._values.libraries", "json_object", "(O)", value);
+    return Py_NewRef(is_mapping(value) ? value : Py_None);
+}
+
 static Status flatten(Flattening *f, PyObject *mapping);
 
 static Status flatten_value(Flattening *f, PyObject *value) {
@@ -130,10 +139,12 @@ static Status flatten_value(Flattening *f, PyObject *value) {
         /* ClickHouse stores neither a null nor an empty object. */
         if (is_null(value))
             return OK;
-        if (is_mapping(value)) {
+        OWNED object = object_in(value);
+        TRY(status_of(object));
+        if (object != Py_None) {
             buffer_put_byte(&f->path, '.');
             TRY(nesting_enter(1));
-            Status status = flatten(f, value);
+            Status status = flatten(f, object);
             nesting_leave(1);
             return status;
         }
@@ -168,6 +179,8 @@ static Status flatten(Flattening *f, PyObject *mapping) {
 }
 
 static Status encode_json(Codec *codec, PyObject *value, Buffer *out) {
+    if (UNLIKELY(is_wrapping_kind(class_kind(value))))
+        return unwrap_or_refuse(codec, value, out);
     bool is_text = PyUnicode_Check(value) || PyBytes_Check(value);
     OWNED mapping =
         is_text ? python_call("chudf._values.json_text", "parse", "(O)", value) : Py_NewRef(value);
@@ -194,9 +207,9 @@ static Status encode_json(Codec *codec, PyObject *value, Buffer *out) {
     return status;
 }
 
-Status json_prepare(Codec *codec, const Form *form) {
+static Status prepare(Codec *codec, const Form *form) {
     const Type *type = codec->type;
-    bool as_text = form_is(form, "text") || codec->traits & TRAIT_HASHABLE;
+    bool as_text = form->kind == FORM_TEXT || codec->traits & TRAIT_HASHABLE;
     codec->encode = encode_json;
     codec->decode = codec->traits & TRAIT_JSON_PATHS ? decode_paths
                     : as_text                        ? decode_text
@@ -212,6 +225,10 @@ Status json_prepare(Codec *codec, const Form *form) {
     Codec *others = codec_new(dynamic, NULL, traits);
     TRY(status_of(others));
     codec->children[codec->child_count++] = others;
-    others->helper = optional_text(nested->name);
-    return status_of(others->helper);
+    OWNED object_type = optional_text(nested->name);
+    TRY(status_of(object_type));
+    dynamic_put_in_json(others, object_type);
+    return OK;
 }
+
+const CodecFamily JSON_CODECS = {sizeof(Codec), prepare, NULL};

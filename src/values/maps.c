@@ -1,6 +1,7 @@
 /* Map. */
 #include "chudf/values/families.h"
 
+#include "chudf/base/table.h"
 #include "chudf/types/layout.h"
 
 static bool decode_pair(Codec *codec, Cursor *at, size_t index, PyObject **key, PyObject **value) {
@@ -11,7 +12,8 @@ static bool decode_pair(Codec *codec, Cursor *at, size_t index, PyObject **key, 
     return *value != NULL;
 }
 
-/* A true duplicate may be dropped. 0.0 and -0.0, or 1 and true, are two keys to ClickHouse. */
+/* A dict may drop a key that came twice. It may not merge two keys that only Python finds equal,
+ * such as 0.0 and -0.0, or 1 and true. */
 static COLD bool check_duplicates(Codec *codec, Cursor at, size_t kept) {
     Table distinct = {0};
     for (size_t count = cursor_leb128(&at); count > 0; count--) {
@@ -86,6 +88,8 @@ static Status encode_dict(Codec *codec, PyObject *dict, Buffer *out) {
 static Status encode_map(Codec *codec, PyObject *value, Buffer *out) {
     if (LIKELY(PyDict_CheckExact(value)))
         return encode_dict(codec, value, out);
+    if (!has_true_items(value) || class_kind(value) == CLASS_NUMPY_ARRAY)
+        return unwrap_or_refuse(codec, value, out);
     bool is_mapping = !PyList_CheckExact(value) && has_attribute(value, "items");
     OWNED pairs = is_mapping ? PyMapping_Items(value) : items_of(codec, value);
     TRY(status_of(pairs));
@@ -102,10 +106,12 @@ static Status encode_map(Codec *codec, PyObject *value, Buffer *out) {
     return OK;
 }
 
-Status map_prepare(Codec *codec, const Form *form) {
-    bool as_pairs = form_is(form, "pairs") || codec->traits & TRAIT_HASHABLE;
+static Status prepare(Codec *codec, const Form *form) {
+    bool as_pairs = form->kind == FORM_PAIRS || codec->traits & TRAIT_HASHABLE;
     codec->decode = as_pairs ? decode_pairs : decode_dict;
     codec->encode = encode_map;
     unsigned traits = lasting_traits(codec);
     return prepare_children(codec, form, as_pairs ? traits : traits | TRAIT_HASHABLE, traits);
 }
+
+const CodecFamily MAP_CODECS = {sizeof(Codec), prepare, NULL};

@@ -1,14 +1,6 @@
 /* Nullable and Nothing. */
 #include "chudf/values/families.h"
 
-bool is_masked_scalar(PyObject *array) {
-    OWNED empty = PyTuple_New(0);
-    OWNED item = empty ? PyObject_GetItem(array, empty) : NULL;
-    if (!item)
-        PyErr_Clear();
-    return item && is_python_class(item, "MaskedConstant");
-}
-
 static PyObject *decode_nullable(Codec *codec, Cursor *at) {
     return cursor_byte(at) ? Py_NewRef(Py_None) : codec_decode(codec->children[0], at);
 }
@@ -19,7 +11,7 @@ static Status encode_nullable(Codec *codec, PyObject *value, Buffer *out) {
     return null ? OK : codec_encode(codec->children[0], value, out);
 }
 
-Status nullable_prepare(Codec *codec, const Form *form) {
+static Status prepare_nullable(Codec *codec, const Form *form) {
     codec->decode = decode_nullable;
     codec->encode = encode_nullable;
     return prepare_children(codec, form, codec->traits, codec->traits);
@@ -28,11 +20,15 @@ Status nullable_prepare(Codec *codec, const Form *form) {
 static PyObject *decode_nothing(Codec *Py_UNUSED(codec), Cursor *Py_UNUSED(at)) { Py_RETURN_NONE; }
 
 static Status encode_nothing(Codec *codec, PyObject *value, Buffer *Py_UNUSED(out)) {
-    return value == Py_None ? OK : does_not_fit(codec, value, NULL);
+    return is_null(value) ? OK : does_not_fit(codec, value, NULL);
 }
 
-Status nothing_prepare(Codec *codec, const Form *Py_UNUSED(form)) {
+static Status prepare_nothing(Codec *codec, const Form *Py_UNUSED(form)) {
     codec->decode = decode_nothing;
     codec->encode = encode_nothing;
     return OK;
 }
+
+const CodecFamily NULLABLE_CODECS = {sizeof(Codec), prepare_nullable, NULL};
+
+const CodecFamily NOTHING_CODECS = {sizeof(Codec), prepare_nothing, NULL};

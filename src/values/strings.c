@@ -32,7 +32,8 @@ static PyObject *decode_fixed_text(Codec *codec, Cursor *at) {
 
 /* An array of numbers has a buffer too, but its bytes are not what its author meant. */
 static COLD PyObject *copy_bytes_like(PyObject *value) {
-    OWNED view = PyObject_CheckBuffer(value) ? PyMemoryView_FromObject(value) : NULL;
+    bool has_bytes = PyObject_CheckBuffer(value) && has_true_items(value);
+    OWNED view = has_bytes ? PyMemoryView_FromObject(value) : NULL;
     const Py_buffer *layout = view ? PyMemoryView_GET_BUFFER(view) : NULL;
     if (!layout || layout->ndim != 1 || layout->itemsize != 1 || strchr(layout->format, '?') ||
         has_attribute(value, "mask"))
@@ -51,12 +52,16 @@ static inline bool bytes_of(PyObject *value, Slice *bytes, PyObject **owner) {
     return value != NULL;
 }
 
+static COLD Status encode_other(Codec *codec, PyObject *value, Buffer *out) {
+    return PyUnicode_Check(value) ? does_not_fit(codec, value, "it has a lone surrogate")
+                                  : unwrap_or_refuse(codec, value, out);
+}
+
 static __attribute__((noinline)) Status encode_any(Codec *codec, PyObject *value, Buffer *out) {
     OWNED owner = NULL;
     Slice bytes;
     if (UNLIKELY(!bytes_of(value, &bytes, &owner)))
-        return does_not_fit(codec, value,
-                            PyUnicode_Check(value) ? "it has a lone surrogate" : NULL);
+        return encode_other(codec, value, out);
     if (UNLIKELY(bytes.size > MAX_VALUE_BYTES))
         return REFUSE("%zu bytes are over the limit of 1 GiB", bytes.size);
     buffer_put_string(out, bytes);
@@ -73,28 +78,34 @@ static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
 }
 
 static Status encode_utf8(Codec *codec, PyObject *value, Buffer *out) {
-    if (UNLIKELY(!PyUnicode_Check(value)))
-        return REFUSE("%s is not a str, which the signature asks for", value_summary(value));
-    return encode_string(codec, value, out);
+    if (LIKELY(PyUnicode_Check(value)))
+        return encode_string(codec, value, out);
+    if (is_wrapping_kind(class_kind(value)))
+        return unwrap_or_refuse(codec, value, out);
+    return REFUSE("%s is not a str, which the signature asks for", value_summary(value));
 }
 
 static Status encode_fixed(Codec *codec, PyObject *value, Buffer *out) {
     OWNED owner = NULL;
     Slice bytes;
-    if (!bytes_of(value, &bytes, &owner) || bytes.size > codec->type->width)
+    if (UNLIKELY(!bytes_of(value, &bytes, &owner)))
+        return encode_other(codec, value, out);
+    if (bytes.size > codec->type->width)
         return does_not_fit(codec, value, NULL);
     buffer_put_slice(out, bytes);
     buffer_put_zeros(out, codec->type->width - bytes.size);
     return OK;
 }
 
-Status string_prepare(Codec *codec, const Form *form) {
+static Status prepare(Codec *codec, const Form *form) {
     if (codec->type->kind == TYPE_STRING) {
-        codec->decode = form_is(form, "bytes") ? decode_bytes : decode_text;
-        codec->encode = form_is(form, "utf8") ? encode_utf8 : encode_string;
+        codec->decode = form->kind == FORM_BYTES ? decode_bytes : decode_text;
+        codec->encode = form->kind == FORM_UTF8 ? encode_utf8 : encode_string;
     } else {
-        codec->decode = form_is(form, "text") ? decode_fixed_text : decode_fixed_bytes;
+        codec->decode = form->kind == FORM_TEXT ? decode_fixed_text : decode_fixed_bytes;
         codec->encode = encode_fixed;
     }
     return OK;
 }
+
+const CodecFamily STRING_CODECS = {sizeof(Codec), prepare, NULL};

@@ -1,6 +1,4 @@
-/* Date, DateTime and Time in all their widths.
- * helper: the tzinfo, or NULL for UTC. lookup: its fromutc.
- * maker: the subclass that keeps nanoseconds, where the scale needs one. names: "nanosecond". */
+/* Date, DateTime and Time in all their widths. */
 #include "chudf/values/families.h"
 
 #include "chudf/base/calendar.h"
@@ -11,6 +9,15 @@
 enum { SECONDS_PER_DAY = 86400, NANOSECONDS = 1000000000, MOST_TIMEDELTA_DAYS = 999999999 };
 static const int64_t POWERS_OF_TEN[] = {1,      10,      100,      1000,      10000,
                                         100000, 1000000, 10000000, 100000000, 1000000000};
+
+typedef struct TimeCodec {
+    Codec base;
+    PyObject *zone;     /* The tzinfo, or NULL for UTC. */
+    PyObject *from_utc; /* Its method fromutc. */
+    PyObject
+        *nano_class;     /* The subclass that keeps nanoseconds, or NULL if the scale needs none. */
+    PyObject *nano_name; /* The name of that class's attribute. */
+} TimeCodec;
 
 typedef struct Split {
     int64_t days;
@@ -44,10 +51,11 @@ static COLD PyObject *refuse_range(const Codec *codec) {
 }
 
 static PyObject *with_nanosecond(Codec *codec, PyObject *value, int nanosecond) {
-    if (!value || !codec->maker || nanosecond == 0)
+    TimeCodec *self = (TimeCodec *)codec;
+    if (!value || !self->nano_class || nanosecond == 0)
         return value;
     OWNED number = PyLong_FromLong(nanosecond);
-    if (!number || PyObject_SetAttr(value, codec->names, number) < 0)
+    if (!number || PyObject_SetAttr(value, self->nano_name, number) < 0)
         Py_CLEAR(value);
     return value;
 }
@@ -68,32 +76,36 @@ static PyObject *new_datetime(Split split, PyObject *zone, PyTypeObject *class) 
 }
 
 static PyObject *decode_datetime(Codec *codec, Cursor *at) {
+    TimeCodec *self = (TimeCodec *)codec;
     Split split = split_ticks(take_integer(codec->type, at), codec->type->scale);
     if (split.days < FIRST_DAY || split.days > LAST_DAY)
         return refuse_range(codec);
-    PyTypeObject *class = codec->maker ? (PyTypeObject *)codec->maker : PyDateTimeAPI->DateTimeType;
-    if (!codec->helper)
+    PyTypeObject *class =
+        self->nano_class ? (PyTypeObject *)self->nano_class : PyDateTimeAPI->DateTimeType;
+    if (!self->zone)
         return with_nanosecond(codec, new_datetime(split, PyDateTime_TimeZone_UTC, class),
                                split.nanosecond);
-    OWNED utc = new_datetime(split, codec->helper, PyDateTimeAPI->DateTimeType);
-    OWNED local = utc ? PyObject_CallOneArg(codec->lookup, utc) : NULL;
+    OWNED utc = new_datetime(split, self->zone, PyDateTimeAPI->DateTimeType);
+    OWNED local = utc ? PyObject_CallOneArg(self->from_utc, utc) : NULL;
     if (!local)
         return PyErr_ExceptionMatches(PyExc_OverflowError) ? refuse_range(codec) : NULL;
-    if (!codec->maker)
+    if (!self->nano_class)
         return disown(&local);
     PyObject *precise = PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(
         PyDateTime_GET_YEAR(local), PyDateTime_GET_MONTH(local), PyDateTime_GET_DAY(local),
         PyDateTime_DATE_GET_HOUR(local), PyDateTime_DATE_GET_MINUTE(local),
-        PyDateTime_DATE_GET_SECOND(local), split.microsecond, codec->helper,
+        PyDateTime_DATE_GET_SECOND(local), split.microsecond, self->zone,
         PyDateTime_DATE_GET_FOLD(local), class);
     return with_nanosecond(codec, precise, split.nanosecond);
 }
 
 static PyObject *decode_span(Codec *codec, Cursor *at) {
+    TimeCodec *self = (TimeCodec *)codec;
     Split split = split_ticks(take_integer(codec->type, at), codec->type->scale);
     if (split.days < -MOST_TIMEDELTA_DAYS || split.days > MOST_TIMEDELTA_DAYS)
         return refuse_range(codec);
-    PyTypeObject *class = codec->maker ? (PyTypeObject *)codec->maker : PyDateTimeAPI->DeltaType;
+    PyTypeObject *class =
+        self->nano_class ? (PyTypeObject *)self->nano_class : PyDateTimeAPI->DeltaType;
     return with_nanosecond(
         codec,
         PyDateTimeAPI->Delta_FromDelta((int)split.days, split.second, split.microsecond, 0, class),
@@ -113,10 +125,11 @@ static int64_t days_of(PyObject *date) {
 
 /* Adds the digits past the microsecond that a subclass may hold: ours, or those of pandas. */
 static bool add_nanosecond(Codec *codec, PyObject *value, __int128_t *total) {
+    TimeCodec *self = (TimeCodec *)codec;
     if (LIKELY(PyDateTime_CheckExact(value) || PyDelta_CheckExact(value)))
         return true;
-    OWNED digits = Py_IS_TYPE(value, (PyTypeObject *)codec->maker)
-                       ? PyObject_GetAttr(value, codec->names)
+    OWNED digits = Py_IS_TYPE(value, (PyTypeObject *)self->nano_class)
+                       ? PyObject_GetAttr(value, self->nano_name)
                        : python_call("chudf._values.nanoseconds", "digits_to_add", "(O)", value);
     long nanosecond = digits && PyLong_Check(digits) ? PyLong_AsLong(digits) : -1;
     *total += nanosecond;
@@ -132,9 +145,10 @@ static __int128_t wall_nanoseconds(PyObject *moment) {
 }
 
 static bool subtract_offset(Codec *codec, PyObject *moment, __int128_t *total) {
+    TimeCodec *self = (TimeCodec *)codec;
     static MethodName utcoffset = {.text = "utcoffset"};
     const PyDateTime_DateTime *fields = (PyDateTime_DateTime *)moment;
-    PyObject *zone = fields->hastzinfo ? fields->tzinfo : codec->helper;
+    PyObject *zone = fields->hastzinfo ? fields->tzinfo : self->zone;
     if (!zone || zone == PyDateTime_TimeZone_UTC)
         return true;
     OWNED offset = call_method(zone, &utcoffset, moment);
@@ -161,6 +175,7 @@ static Status put_ticks(Codec *codec, PyObject *value, __int128_t total, int64_t
 }
 
 static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
+    TimeCodec *self = (TimeCodec *)codec;
     const Type *type = codec->type;
     bool is_span = type->kind == TYPE_TIME;
     int64_t tick = type->kind == TYPE_DATE ? (int64_t)SECONDS_PER_DAY * NANOSECONDS
@@ -169,17 +184,17 @@ static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
         return put_ticks(codec, value, days_of(value), 1, out);
     OWNED converted = NULL;
     PyObject *time = value;
-    /* pandas may leave the base class's fields of a Timedelta empty. */
+    /* Other subclasses go through Python, as a pandas Timedelta may leave these fields at zero. */
     bool is_plain_span =
-        PyDelta_CheckExact(value) || Py_IS_TYPE(value, (PyTypeObject *)codec->maker);
+        PyDelta_CheckExact(value) || Py_IS_TYPE(value, (PyTypeObject *)self->nano_class);
     if (UNLIKELY(is_span ? !is_plain_span : !PyDateTime_Check(value))) {
-        if (PyIndex_Check(value) && !PyBool_Check(value) && is_real_number(value))
+        if (is_integral(value) && !PyBool_Check(value))
             return integer_encode(codec, value, out);
         converted =
             python_call("chudf._values.times", is_span ? "as_span" : "as_moment", "(O)", value);
         time = converted;
         if (!time || time == Py_None)
-            return time ? does_not_fit(codec, value, NULL) : FAIL_FUNCTION;
+            return time ? unwrap_or_refuse(codec, value, out) : FAIL_FUNCTION;
     }
     __int128_t total = is_span ? span_nanoseconds(time) : wall_nanoseconds(time);
     if (!add_nanosecond(codec, time, &total) ||
@@ -188,10 +203,11 @@ static Status encode_time(Codec *codec, PyObject *value, Buffer *out) {
     return put_ticks(codec, value, total, tick, out);
 }
 
-Status time_prepare(Codec *codec, const Form *form) {
+static Status prepare(Codec *codec, const Form *form) {
+    TimeCodec *self = (TimeCodec *)codec;
     const Type *type = codec->type;
     codec->encode = encode_time;
-    codec->decode = form_is(form, "number")   ? integer_decode
+    codec->decode = form->kind == FORM_NUMBER ? integer_decode
                     : type->kind == TYPE_DATE ? decode_date
                     : type->kind == TYPE_TIME ? decode_span
                                               : decode_datetime;
@@ -199,16 +215,26 @@ Status time_prepare(Codec *codec, const Form *form) {
         PyDateTime_IMPORT;
     TRY(status_of(PyDateTimeAPI));
     if (type->scale > 6) {
-        codec->maker = python_import("chudf._values.nanoseconds",
-                                     type->kind == TYPE_TIME ? "NanoTimedelta" : "NanoDatetime");
-        codec->names = codec->maker ? PyUnicode_InternFromString("nanosecond") : NULL;
-        TRY(status_of(codec->names));
+        self->nano_class =
+            python_import("chudf._values.nanoseconds",
+                          type->kind == TYPE_TIME ? "NanoTimedelta" : "NanoDatetime");
+        self->nano_name = self->nano_class ? PyUnicode_InternFromString("nanosecond") : NULL;
+        TRY(status_of(self->nano_name));
     }
     if (type->zone && strcmp(type->zone, "UTC") != 0) {
-        codec->helper =
-            python_call("chudf._values.zones", "zone", "(N)", optional_text(type->zone));
-        codec->lookup = codec->helper ? PyObject_GetAttrString(codec->helper, "fromutc") : NULL;
-        TRY(status_of(codec->lookup));
+        self->zone = python_call("chudf._values.zones", "zone", "(N)", optional_text(type->zone));
+        self->from_utc = self->zone ? attribute_of(self->zone, "fromutc") : NULL;
+        TRY(status_of(self->from_utc));
     }
     return OK;
 }
+
+static void release(Codec *codec) {
+    TimeCodec *self = (TimeCodec *)codec;
+    Py_XDECREF(self->zone);
+    Py_XDECREF(self->from_utc);
+    Py_XDECREF(self->nano_class);
+    Py_XDECREF(self->nano_name);
+}
+
+const CodecFamily TIME_CODECS = {sizeof(TimeCodec), prepare, release};

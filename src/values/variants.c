@@ -5,20 +5,20 @@
 
 enum { CHANGED, EQUAL, SAME }; /* As chudf._values.members.likeness answers. */
 
-static _Thread_local int trials;
+static _Thread_local int trials; /* How many calls of try_member are under way. */
 
 bool variant_is_trying(void) { return trials > 0; }
 
 Status untag(PyObject *value, const Type **type, PyObject **inner) {
     *type = NULL;
-    if (LIKELY(!is_python_class(value, "Tagged")))
+    if (LIKELY(class_kind(value) != CLASS_TAGGED))
         return OK;
-    OWNED name = PyObject_GetAttrString(value, "type");
+    OWNED name = attribute_of(value, "type");
     const char *text = name ? PyUnicode_AsUTF8(name) : NULL;
     TRY(status_of(text));
     if (type_parse(slice_of(text), type) != OK)
         return REFUSE("Tagged: %s", last_error()->message);
-    *inner = PyObject_GetAttrString(value, "value");
+    *inner = attribute_of(value, "value");
     return status_of(*inner);
 }
 
@@ -26,10 +26,11 @@ PyObject *decode_member(Codec *holder, Codec *member, const Type *type, Cursor *
     OWNED value = codec_decode(member, at);
     if (!value || !(holder->traits & TRAIT_TAGGED))
         return disown(&value);
-    if (!holder->maker)
-        holder->maker = python_import("chudf._values.tagged", "Tagged");
-    return holder->maker
-               ? PyObject_CallFunction(holder->maker, "NO", optional_text(type->name), value)
+    static PyObject *tagged_class;
+    if (!tagged_class)
+        tagged_class = python_import("chudf._values.tagged", "Tagged");
+    return tagged_class
+               ? PyObject_CallFunction(tagged_class, "NO", optional_text(type->name), value)
                : NULL;
 }
 
@@ -65,7 +66,8 @@ static bool is_sure_home(const Type *member, PyObject *value) {
     }
 }
 
-/* Encodes the value as a member and reads it back. -1 if it does not fit or an exception stays. */
+/* Encodes the value as a member, reads it back, and tells how alike the two are. Gives -1 if the
+ * value does not fit, and also after an exception that may not be discarded, which stays set. */
 static int try_member(Codec *member, PyObject *value, Buffer *out) {
     size_t start = out->size;
     trials++;
@@ -115,8 +117,10 @@ static Status encode_variant(Codec *codec, PyObject *value, Buffer *out) {
                : encode_by_trial(codec, value, out);
 }
 
-Status variant_prepare(Codec *codec, const Form *form) {
+static Status prepare(Codec *codec, const Form *form) {
     codec->decode = decode_variant;
     codec->encode = encode_variant;
     return prepare_children(codec, form, lasting_traits(codec), lasting_traits(codec));
 }
+
+const CodecFamily VARIANT_CODECS = {sizeof(Codec), prepare, NULL};

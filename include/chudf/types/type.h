@@ -8,31 +8,36 @@
 #include "chudf/base/error.h"
 #include "chudf/base/slice.h"
 
-typedef enum TypeKind {
-    TYPE_NOTHING,
-    TYPE_BOOL,
-    TYPE_INTEGER,
-    TYPE_FLOAT, /* A width of 2 is BFloat16. */
-    TYPE_DECIMAL,
-    TYPE_STRING,
-    TYPE_FIXED_STRING,
-    TYPE_DATE,
-    TYPE_DATETIME,
-    TYPE_TIME,
-    TYPE_UUID,
-    TYPE_IPV4,
-    TYPE_IPV6,
-    TYPE_ENUM,
-    TYPE_NULLABLE,
-    TYPE_LOW_CARDINALITY,
-    TYPE_ARRAY,
-    TYPE_QBIT,
-    TYPE_TUPLE,
-    TYPE_MAP,
-    TYPE_VARIANT,
-    TYPE_DYNAMIC,
-    TYPE_JSON,
-} TypeKind;
+/* Every kind, with its name in Python and its family. Kinds of one family share their converters.
+ * The tables of other layers are made from this list. A float of width 2 is BFloat16. */
+#define EACH_TYPE_KIND(X)                                                                          \
+    X(TYPE_NOTHING, "nothing", NOTHING)                                                            \
+    X(TYPE_BOOL, "bool", BOOL)                                                                     \
+    X(TYPE_INTEGER, "integer", INTEGER)                                                            \
+    X(TYPE_FLOAT, "float", FLOAT)                                                                  \
+    X(TYPE_DECIMAL, "decimal", DECIMAL)                                                            \
+    X(TYPE_STRING, "string", STRING)                                                               \
+    X(TYPE_FIXED_STRING, "fixed_string", STRING)                                                   \
+    X(TYPE_DATE, "date", TIME)                                                                     \
+    X(TYPE_DATETIME, "datetime", TIME)                                                             \
+    X(TYPE_TIME, "time", TIME)                                                                     \
+    X(TYPE_UUID, "uuid", IDENTIFIER)                                                               \
+    X(TYPE_IPV4, "ipv4", IDENTIFIER)                                                               \
+    X(TYPE_IPV6, "ipv6", IDENTIFIER)                                                               \
+    X(TYPE_ENUM, "enum", ENUM)                                                                     \
+    X(TYPE_NULLABLE, "nullable", NULLABLE)                                                         \
+    X(TYPE_LOW_CARDINALITY, "low_cardinality", TRANSPARENT)                                        \
+    X(TYPE_ARRAY, "array", ARRAY)                                                                  \
+    X(TYPE_QBIT, "qbit", ARRAY)                                                                    \
+    X(TYPE_TUPLE, "tuple", TUPLE)                                                                  \
+    X(TYPE_MAP, "map", MAP)                                                                        \
+    X(TYPE_VARIANT, "variant", VARIANT)                                                            \
+    X(TYPE_DYNAMIC, "dynamic", DYNAMIC)                                                            \
+    X(TYPE_JSON, "json", JSON)
+
+#define KIND_CONSTANT(kind, name, family) kind,
+typedef enum TypeKind { EACH_TYPE_KIND(KIND_CONSTANT) } TypeKind;
+#undef KIND_CONSTANT
 
 enum {
     VARIANT_NULL = 255,

@@ -1,14 +1,14 @@
 /* A type compiled into a tree of converters between validated RowBinary and Python objects.
  *
  * A converter that fails sets a Python exception, and containers add to the error's path.
- * After a failed encode, the buffer holds part of a value, which the caller cuts off. */
+ * After a failed encode, the buffer holds part of a value, which the caller cuts off.
+ * Any thread that holds the GIL may call a converter. */
 #pragma once
 
 #include "chudf/runtime/exceptions.h"
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/cursor.h"
-#include "chudf/base/table.h"
 #include "chudf/types/type.h"
 
 typedef struct Codec Codec;
@@ -22,6 +22,7 @@ typedef enum Traits {
     TRAIT_JSON_PATHS = 8,  /* JSON values come as lists of paths, to be written as text. */
 } Traits;
 
+/* A family that has state of its own puts this first in a larger struct. */
 struct Codec {
     PyObject *(*decode)(Codec *codec, Cursor *at);
     Status (*encode)(Codec *codec, PyObject *value, Buffer *out);
@@ -29,15 +30,7 @@ struct Codec {
     Codec **children;
     size_t child_count;
     unsigned traits;
-
-    /* Each family's file says what it keeps in these. All are owned, and may be NULL. */
-    PyObject *maker;
-    PyObject *helper;
-    PyObject *names;
-    PyObject *lookup;
-    PyObject **spares;
-    size_t spare_count;
-    Table members; /* Dynamic: a Codec for each type met so far. */
+    void (*release)(Codec *codec); /* Frees that state. May be NULL. */
 };
 
 /* `form` is a chudf._values.forms.Form, or None or NULL for the default. NULL on failure. */

@@ -1,39 +1,27 @@
-/* What the files of values/ share. Each family fills in a Codec whose type and traits are set. */
+/* What the files of values/ share. */
 #pragma once
 
+#include "chudf/values/classes.h"
 #include "chudf/values/codec.h"
+#include "chudf/values/form.h"
 
 #include "chudf/base/limits.h"
 #include "chudf/runtime/calls.h"
 
-/* A chudf._values.forms.Form, borrowed. */
-typedef struct Form {
-    const char *kind;
-    PyObject *children;
-    PyObject *target;
-    PyObject *names;
-} Form;
+/* The converters of one type family, which has a file of its own. */
+typedef struct CodecFamily {
+    size_t size; /* Of Codec, or of the family's struct that starts with one. */
+    /* Fills in a zeroed struct whose type and traits are set. */
+    Status (*prepare)(Codec *codec, const Form *form);
+    void (*release)(Codec *codec); /* May be NULL. It also follows a failed `prepare`. */
+} CodecFamily;
 
-static inline bool form_is(const Form *form, const char *kind) {
-    return strcmp(form->kind, kind) == 0;
-}
+#define DECLARE_FAMILY(kind, name, family) extern const CodecFamily family##_CODECS;
+EACH_TYPE_KIND(DECLARE_FAMILY)
+#undef DECLARE_FAMILY
 
-MUST_USE Status nothing_prepare(Codec *codec, const Form *form);
-MUST_USE Status bool_prepare(Codec *codec, const Form *form);
-MUST_USE Status integer_prepare(Codec *codec, const Form *form);
-MUST_USE Status float_prepare(Codec *codec, const Form *form);
-MUST_USE Status decimal_prepare(Codec *codec, const Form *form);
-MUST_USE Status string_prepare(Codec *codec, const Form *form);
-MUST_USE Status time_prepare(Codec *codec, const Form *form);
-MUST_USE Status identifier_prepare(Codec *codec, const Form *form);
-MUST_USE Status enum_prepare(Codec *codec, const Form *form);
-MUST_USE Status nullable_prepare(Codec *codec, const Form *form);
-MUST_USE Status array_prepare(Codec *codec, const Form *form);
-MUST_USE Status tuple_prepare(Codec *codec, const Form *form);
-MUST_USE Status map_prepare(Codec *codec, const Form *form);
-MUST_USE Status variant_prepare(Codec *codec, const Form *form);
-MUST_USE Status dynamic_prepare(Codec *codec, const Form *form);
-MUST_USE Status json_prepare(Codec *codec, const Form *form);
+/* Takes over `inner`, and applies the form's `after` and `before` around it. */
+Codec *adapted_codec_new(Codec *inner, const Form *form);
 
 /* Makes a converter for each child of the type. The first gets `first_traits`. */
 MUST_USE Status prepare_children(Codec *codec, const Form *form, unsigned first_traits,
@@ -44,8 +32,6 @@ static inline unsigned lasting_traits(const Codec *codec) {
     return codec->traits & ~(unsigned)TRAIT_SHORT_LIVED;
 }
 
-void prepare_spares(Codec *codec, size_t count);
-
 /* Raises "VALUE does not fit TYPE", then ": REASON" unless that is NULL. */
 COLD void raise_does_not_fit(const Codec *codec, PyObject *value, const char *reason);
 
@@ -54,8 +40,8 @@ static inline Status does_not_fit(const Codec *codec, PyObject *value, const cha
     return FAIL_FUNCTION;
 }
 
-/* For a container that began at `start`. A small Python object can stand for any number of
- * bytes, so this comes after each of its items. */
+/* For a container that began at `start`. A list can hold one large object many times over, so
+ * the check comes after each item, before the result has used up the memory. */
 static inline MUST_USE Status check_result_size(const Buffer *out, size_t start) {
     return LIKELY(out->size - start <= MAX_VALUE_BYTES)
                ? OK
@@ -93,31 +79,14 @@ static inline bool integer_fits(const Type *type, int64_t value) {
 PyObject *integer_decode(Codec *codec, Cursor *at);
 MUST_USE Status integer_encode(Codec *codec, PyObject *value, Buffer *out);
 
-/* Replaces items[0..count), each NULL or owned, for an Array of numbers, reusing its spares. */
+/* Decode an Array's numbers into items[0..count), releasing any object that is there already.
+ * spares[i] is the object last used at position i, which is rewritten if nothing else holds it. */
 bool integers_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items,
                      size_t count);
 bool floats_decode(const Type *type, PyObject **spares, Cursor *at, PyObject **items, size_t count);
 
-static inline bool is_numpy_bool(PyObject *value) {
-    return strncmp(Py_TYPE(value)->tp_name, "numpy.bool", strlen("numpy.bool")) == 0;
-}
-
-/* Whether float() of the value would keep its meaning. NumPy also converts its text, times and
- * complex numbers, and gives NaN for a masked value. */
-bool is_real_number(PyObject *value);
-
-/* For a numpy.ma.MaskedArray: whether it has no dimensions, and its one value is masked. */
-COLD bool is_masked_scalar(PyObject *array);
-
-/* Whether the value is None, or one of the missing values of pandas and NumPy. */
-static inline bool is_null(PyObject *value) {
-    return value == Py_None || is_python_class(value, "NAType") ||
-           is_python_class(value, "NaTType") || is_python_class(value, "MaskedConstant") ||
-           (is_python_class(value, "MaskedArray") && is_masked_scalar(value));
-}
-
-/* A list of the items of an iterable. One that can be read only once is refused while a Variant
- * tries its members. */
+/* A list of the items of an iterable. An iterator is refused while a Variant tries its members,
+ * since the first trial would use it up. */
 PyObject *items_of(const Codec *codec, PyObject *iterable);
 bool variant_is_trying(void);
 
@@ -126,6 +95,9 @@ MUST_USE Status untag(PyObject *value, const Type **type, PyObject **inner);
 
 /* Decodes a member of a Variant or Dynamic, as a chudf.Tagged if `holder` has that trait. */
 PyObject *decode_member(Codec *holder, Codec *member, const Type *type, Cursor *at);
+
+/* Tells a Dynamic that it is inside JSON, and the name of the type that nested objects get. */
+void dynamic_put_in_json(Codec *codec, PyObject *object_type);
 
 /* Count the levels that a value adds to those of its declared type, against MAX_NESTING. */
 MUST_USE Status nesting_enter(int levels);

@@ -1,5 +1,4 @@
-/* What TList, TDict and TSet share.
- * maker: a capsule that owns the eager converter. helper: the label. lookup: the class. */
+/* What TList, TDict and TSet share. */
 #include "chudf/values/yql/lazy.h"
 
 #include "chudf/base/memory.h"
@@ -70,7 +69,7 @@ PyObject *store_look_up(Store *store, size_t entry) {
         PyObject *value = store_decode(store, entry);
         if (!value)
             return NULL;
-        Py_XSETREF(store->kept[entry], value); /* Another thread may have been quicker. */
+        Py_XSETREF(store->kept[entry], value); /* Another thread may have set it meanwhile. */
     }
     return Py_NewRef(store->kept[entry]);
 }
@@ -137,11 +136,18 @@ PyObject *lazy_iterator_new(PyObject *container, Py_ssize_t length, Getter get) 
     return (PyObject *)iterator;
 }
 
-static Codec *eager_of(PyObject *capsule) { return PyCapsule_GetPointer(capsule, NULL); }
+typedef struct LazyCodec {
+    Codec base;
+    Codec *eager;
+    PyObject *owner; /* A capsule that frees `eager`, since a kept container outlives this. */
+    PyObject *label;
+    PyTypeObject *class; /* Static, and so not owned. */
+} LazyCodec;
 
-static void free_eager(PyObject *capsule) { codec_free(eager_of(capsule)); }
+static void free_eager(PyObject *capsule) { codec_free(PyCapsule_GetPointer(capsule, NULL)); }
 
 static PyObject *decode_lazy(Codec *codec, Cursor *at) {
+    LazyCodec *self = (LazyCodec *)codec;
     Cursor entries = *at;
     size_t count = cursor_leb128(&entries);
     value_take(at, codec->type);
@@ -149,32 +155,40 @@ static PyObject *decode_lazy(Codec *codec, Cursor *at) {
     Store *store = PyObject_Malloc(sizeof(Store) + size);
     if (!store)
         return PyErr_NoMemory();
-    *store = (Store){.owner = Py_NewRef(codec->maker),
-                     .codec = eager_of(codec->maker),
-                     .label = Py_NewRef(codec->helper),
+    *store = (Store){.owner = Py_NewRef(self->owner),
+                     .codec = self->eager,
+                     .label = Py_NewRef(self->label),
                      .count = count,
                      .size = size,
                      .stride = stride_of(codec->type)};
     memcpy(store->bytes, entries, size);
     OWNED held = PyObject_Init((PyObject *)store, &store_class);
-    return view_new((PyTypeObject *)codec->lookup, (Store *)held, 0, 1, (Py_ssize_t)count);
+    return view_new(self->class, (Store *)held, 0, 1, (Py_ssize_t)count);
 }
 
 static bool is_unchanged(const Codec *codec, PyObject *value) {
-    if ((PyObject *)Py_TYPE(value) != codec->lookup)
+    const LazyCodec *self = (const LazyCodec *)codec;
+    if (Py_TYPE(value) != self->class)
         return false;
     const View *view = (View *)value;
-    return view->store->label == codec->helper && view->store->codec->type == codec->type &&
+    return view->store->label == self->label && view->store->codec->type == codec->type &&
            view->step == 1 && (size_t)view->length == view->store->count;
 }
 
 static Status encode_lazy(Codec *codec, PyObject *value, Buffer *out) {
+    LazyCodec *self = (LazyCodec *)codec;
     if (!is_unchanged(codec, value))
-        return codec_encode(eager_of(codec->maker), value, out);
+        return codec_encode(self->eager, value, out);
     const Store *store = ((View *)value)->store;
     buffer_put_leb128(out, store->count);
     buffer_append(out, store->bytes, store->size);
     return OK;
+}
+
+static void release(Codec *codec) {
+    LazyCodec *self = (LazyCodec *)codec;
+    Py_DECREF(self->owner);
+    Py_DECREF(self->label);
 }
 
 Codec *lazy_codec_new(Codec *eager, PyTypeObject *class, PyObject *label) {
@@ -183,14 +197,16 @@ Codec *lazy_codec_new(Codec *eager, PyTypeObject *class, PyObject *label) {
         codec_free(eager);
         return NULL;
     }
-    Codec *codec = NEW(Codec, 1);
-    *codec = (Codec){.decode = decode_lazy,
-                     .encode = encode_lazy,
-                     .type = eager->type,
-                     .maker = capsule,
-                     .helper = Py_NewRef(label),
-                     .lookup = Py_NewRef((PyObject *)class)};
-    return codec;
+    LazyCodec *self = NEW(LazyCodec, 1);
+    *self = (LazyCodec){.base = {.decode = decode_lazy,
+                                 .encode = encode_lazy,
+                                 .type = eager->type,
+                                 .release = release},
+                        .eager = eager,
+                        .owner = capsule,
+                        .label = Py_NewRef(label),
+                        .class = class};
+    return &self->base;
 }
 
 bool lazy_classes_add(PyObject *module) {

@@ -3,6 +3,8 @@
 
 #include "chudf/values/families.h"
 
+#include "chudf/base/table.h"
+
 /* A private copy of one validated Array or Map. */
 typedef struct Store {
     PyObject ob_base;

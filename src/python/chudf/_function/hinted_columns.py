@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _chudf import Type, UsageError
 from chudf._hints.forms import form_of
-from chudf._hints.types import can_be_null, dtype_of, nullable, type_of
+from chudf._hints.types import can_be_null, dtype_of, item_of, not_a_column, nullable, type_of
 from chudf._values.forms import Binding, row_type
 
 TYPE_CHECKING = False
@@ -22,14 +22,14 @@ def hinted_type(what: str, hint: Hint | None, is_column: bool = False) -> Type:
             raise UsageError("no type is known; add a type hint, or pass --arguments and --returns")
         if not is_column or (hint.declared and hint.kind in _CONTAINERS + _SEQUENCES):
             return type_of(hint)
-        return dtype_of(hint) if hint.kind in _CONTAINERS else type_of(_item(hint))
+        return dtype_of(hint) if hint.kind in _CONTAINERS else type_of(_item(hint) or item_of(hint))
     except UsageError as error:
         raise UsageError(f"{what}: {error}") from None
 
 
 def _item(column: Hint) -> Hint | None:
     if column.kind not in _SEQUENCES:
-        raise UsageError(f"in batch mode a hint names the whole column, as in list[{column}]")
+        raise not_a_column(column)
     return column.argument(0)
 
 

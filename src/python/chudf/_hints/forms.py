@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
+from chudf._values.classes import ROLES, model_fields
 from chudf._values.forms import Form
 
 TYPE_CHECKING = False
@@ -88,6 +89,9 @@ def _record(hint: Hint, type: Type) -> Form:
     if len(names) != len(type.children) or not fields.keys() >= set(names):
         raise UsageError(f"the fields of {hint} ({', '.join(fields)}) do not match {type.name}")
     forms = [form_of(fields[name], child) for name, child in zip(names, type.children)]
+    if ROLES[hint.origin] == "model":
+        keywords = [_model_keyword(hint.origin, name) for name in names]
+        return Form("record", forms, target=hint.origin, names=keywords)
     declared = getattr(hint.origin, "__dataclass_fields__", {})
     by_position = (
         hint.kind == "record"
@@ -95,6 +99,22 @@ def _record(hint: Hint, type: Type) -> Form:
         and not any(getattr(field, "kw_only", False) is True for field in declared.values())
     )
     return Form("record", forms, target=hint.origin, names=() if by_position else names)
+
+
+def _model_keyword(model: Any, name: str) -> str:
+    """A field with an alias is set by that alias. pydantic would pass over its name in silence."""
+    field = model_fields(model)[name]
+    config = getattr(model, "model_config", {})
+    if config.get("populate_by_name") or config.get("validate_by_name"):
+        return name
+    alias = getattr(field, "validation_alias", None) or field.alias or name
+    for choice in getattr(alias, "choices", [alias]):
+        if isinstance(choice, str):
+            return choice
+    raise UsageError(
+        f"the field {name} of {model.__name__} is set only by a path; "
+        "give the model populate_by_name=True"
+    )
 
 
 def _map(hint: Hint, type: Type) -> Form | None:

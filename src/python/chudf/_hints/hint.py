@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from _chudf import UsageError
+from chudf._values.classes import ROLES, model_fields, qualified, record_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,15 +44,16 @@ _KINDS = {
     "numpy.ndarray": "numpy",
     "numpy.generic": "numpy_scalar",
     "pyarrow.Array": "arrow",
+    "pyarrow.ChunkedArray": "arrow",
     "pandas.Series": "pandas",
+    "polars.Series": "polars",
+    "pandas.DataFrame": "frame",
+    "polars.DataFrame": "frame",
+    "pyarrow.Table": "frame",
+    "pyarrow.RecordBatch": "frame",
 }
 # Of a record's fields. They say nothing of the type.
 _QUALIFIERS = ("Final", "ReadOnly", "Required")
-
-
-def _qualified(thing: Any) -> str:
-    name = getattr(thing, "__name__", None) or getattr(thing, "_name", "")
-    return f"{getattr(thing, '__module__', '').partition('.')[0]}.{name}"
 
 
 def _evaluate(text: str, scope: dict[str, Any]) -> Any:
@@ -75,11 +77,15 @@ def _substitute(alias: Any, arguments: tuple[Any, ...]) -> Any:
 
 
 class Hint:
-    """`declared` is the ClickHouse type that Annotated names. `optional` tells of `| None`."""
+    """Annotated may name a ClickHouse type, `declared`, or the record of a frame's `row`.
+
+    `optional` tells of `| None`.
+    """
 
     def __init__(self, hint: Any, scope: dict[str, Any]) -> None:
         self.scope = scope
         self.declared: str | None = None
+        self.row: Hint | None = None
         self.optional = False
         self.arguments: tuple[Any, ...] = ()
         self.origin: Any = None
@@ -98,6 +104,11 @@ class Hint:
         if hasattr(hint, "__metadata__"):
             names = [item for item in hint.__metadata__ if isinstance(item, str)]
             self.declared = self.declared or (names[-1] if names else None)
+            classes = [
+                Hint(item, self.scope) for item in hint.__metadata__ if isinstance(item, type)
+            ]
+            rows = [item for item in classes if item.kind in ("record", "typed_dict")]
+            self.row = self.row or (rows[-1] if rows else None)
             return hint.__origin__
         self.origin = getattr(hint, "__origin__", type(None) if hint is None else hint)
         self.arguments = getattr(hint, "__args__", ())
@@ -105,7 +116,10 @@ class Hint:
             return _substitute(self.origin, self.arguments)
         if self.arguments and getattr(self.origin, "_name", None) in _QUALIFIERS:
             return self.arguments[0]
-        if type(hint).__name__ == "UnionType" or _qualified(self.origin) == "typing.Union":
+        # A key that is left out gives NULL, and NULL comes in as None.
+        if self.may_be_left_out and Hint(self.arguments[0], self.scope).optional:
+            return self.arguments[0]
+        if type(hint).__name__ == "UnionType" or qualified(self.origin) == "typing.Union":
             others = tuple(item for item in self.arguments if item is not type(None))
             self.optional = self.optional or len(others) < len(self.arguments)
             if len(others) == 1:
@@ -116,16 +130,16 @@ class Hint:
         return None
 
     def _kind(self) -> str:
-        name = _qualified(self.origin)
+        name = qualified(self.origin)
         if name in ("typing.Any", "builtins.object"):
             return "any"
         if name == "typing.Literal":
             return "literal"
-        if hasattr(self.origin, "__dataclass_fields__") or hasattr(self.origin, "_fields"):
+        if isinstance(self.origin, type) and record_fields(self.origin) is not None:
             return "record"
         if hasattr(self.origin, "__total__"):
             return "typed_dict"
-        bases = {_qualified(base) for base in getattr(self.origin, "__mro__", ())}
+        bases = {qualified(base) for base in getattr(self.origin, "__mro__", ())}
         return next((kind for base, kind in _KINDS.items() if base in bases), "unknown")
 
     def __str__(self) -> str:
@@ -140,20 +154,24 @@ class Hint:
         return [Hint(argument, self.scope) for argument in self.arguments if argument != ()]
 
     @property
+    def may_be_left_out(self) -> bool:
+        return getattr(self.origin, "_name", None) == "NotRequired"
+
+    @property
     def is_fixed_tuple(self) -> bool:
         return self.kind == "tuple" and bool(self.arguments) and self.arguments[-1] is not ...
 
     def fields(self) -> dict[str, Hint | None]:
-        """Of a dataclass, a NamedTuple or a TypedDict, in order."""
+        """Of a dataclass, a pydantic model, a NamedTuple or a TypedDict, in order."""
         hints = {}
         for base in reversed(self.origin.__mro__):
             module = sys.modules.get(base.__module__)
             for name, hint in getattr(base, "__annotations__", {}).items():
                 hints[name] = hint, vars(module) if module else self.scope
-        if hasattr(self.origin, "__dataclass_fields__"):
-            from dataclasses import fields
-
-            names = [field.name for field in fields(self.origin)]
-        else:
-            names = list(getattr(self.origin, "_fields", hints))
+        if ROLES[self.origin] == "model":
+            # pydantic 2 has resolved the hints, with a generic model's arguments filled in.
+            for name, field in model_fields(self.origin).items():
+                if hasattr(field, "rebuild_annotation") and name in hints:
+                    hints[name] = field.rebuild_annotation(), hints[name][1]
+        names = record_fields(self.origin) or (hints if self.kind == "typed_dict" else ())
         return {name: Hint(*hints[name]) if name in hints else None for name in names}

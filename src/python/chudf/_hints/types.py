@@ -23,6 +23,15 @@ _SCALARS = {
     "tagged": "Dynamic",
     "any": "Dynamic",
 }
+_HOLDERS = ("list", "tuple", "set", "frozenset", "iterator", "iterable", "dict")
+# For each kind of hint that gives no type by itself, what to add to it with Annotated.
+_ANNOTATIONS = {
+    "unknown": '"Type"',
+    "decimal": '"Decimal(18, 2)"',
+    "frame": "Row",
+    **dict.fromkeys(("numpy", "arrow", "pandas", "polars"), '"Array(Type)"'),
+}
+_DEEPEST_ADVICE = 4
 _NEVER_NULL = {"array": "list", "qbit": "list", "map": "dict", "tuple": "tuple or record"}
 
 
@@ -60,12 +69,17 @@ def type_of(hint: Hint | None, depth: int = 0) -> Type:
     return nullable(type) if hint.optional else type
 
 
-def dtype_of(hint: Hint) -> Type:
-    """The element of NDArray[T]."""
+def _element_of(hint: Hint) -> Hint | None:
+    """The T of NDArray[T]."""
     dtype = hint.argument(1) if hint.kind == "numpy" else None
     element = dtype.argument(0) if dtype else None
-    if element is None or element.kind == "any":
-        raise UsageError(f'{hint} does not tell its type; write Annotated[{hint}, "Type"]')
+    return element if element and element.kind != "any" else None
+
+
+def dtype_of(column: Hint) -> Type:
+    element = _element_of(column)
+    if element is None:
+        raise UsageError(f'{column} does not tell its type; write Annotated[{column}, "Type"]')
     return type_of(element)
 
 
@@ -92,24 +106,68 @@ def _spell(hint: Hint, depth: int) -> str:
     if hint.kind == "literal":
         return _enum([(label, None) for label in hint.arguments])
     if hint.kind in ("record", "typed_dict"):
-        fields = [f"{quote_identifier(key)} {name(field)}" for key, field in hint.fields().items()]
-        return f"Tuple({', '.join(fields)})"
+        fields = hint.fields()
+        unhinted = [key for key, field in fields.items() if field is None]
+        if unhinted:
+            raise UsageError(f"the field {unhinted[0]} of {hint} has no type hint")
+        return f"Tuple({', '.join(f'{quote_identifier(k)} {name(f)}' for k, f in fields.items())})"
+    if hint.kind == "frame" and hint.row:
+        return f"Array({name(hint.row)})"
     if hint.kind == "union" or hint.is_fixed_tuple:
         members = ", ".join(map(name, hint.each_argument()))
         return f"{'Variant' if hint.kind == 'union' else 'Tuple'}({members})"
-    if hint.kind == "numpy":
-        return f"Array({dtype_of(hint).name})"
+    if _element_of(hint):
+        return f"Array({name(_element_of(hint))})"
     if hint.kind == "numpy_scalar":
         return str(hint).rstrip("_").capitalize().replace("Uint", "UInt")
-    if hint.kind in ("list", "tuple", "set", "frozenset", "iterator", "iterable", "dict"):
-        if not hint.argument(0):
-            raise UsageError(f"{hint} does not tell what it holds; write {hint}[...]")
+    if hint.kind in _HOLDERS:
+        if not hint.argument(0) or (hint.kind == "dict" and not hint.argument(1)):
+            raise _untold(hint)
         if hint.kind == "dict":
             return f"Map({name(hint.argument(0))}, {name(hint.argument(1))})"
         return f"Array({name(hint.argument(0))})"
     if hint.kind == "none":
         raise UsageError("every call has a value in ClickHouse; hint one, such as int | None")
-    if getattr(hint.origin, "_name", None) == "NotRequired":
-        raise UsageError("a Tuple has all of its fields; write T | None instead of NotRequired[T]")
-    example = "Decimal(18, 2)" if hint.kind == "decimal" else "Type"
-    raise UsageError(f'{hint} gives no ClickHouse type; write Annotated[{hint}, "{example}"]')
+    if hint.may_be_left_out:
+        raise UsageError("a Tuple has all of its fields; write NotRequired[T | None]")
+    reason = ", where Row is a dataclass of its columns" if hint.kind == "frame" else ""
+    raise UsageError(f"{hint} gives no ClickHouse type; write {_advice(hint)} in its place{reason}")
+
+
+def _untold(holder: Hint) -> UsageError:
+    return UsageError(f"{holder} does not tell what it holds; write {_advice(holder)}")
+
+
+def _advice(hint: Hint | None, depth: int = 0) -> str:
+    """The hint as it must be written to give a type, so that one correction is enough."""
+    if hint is None or hint.kind == "none" or depth > _DEEPEST_ADVICE:
+        return "T"
+    text = str(hint)
+    if hint.kind == "literal":
+        text = f"Literal[{', '.join(map(repr, hint.arguments))}]"
+    elif _element_of(hint):
+        text = f"NDArray[{_element_of(hint)}]"
+    elif hint.kind == "union":
+        text = " | ".join(_advice(member, depth + 1) for member in hint.each_argument())
+    elif hint.kind in _HOLDERS:
+        count = len(hint.arguments) if hint.is_fixed_tuple else 2 if hint.kind == "dict" else 1
+        items = [_advice(hint.argument(index), depth + 1) for index in range(count)]
+        rest = ", ..." * (hint.kind == "tuple" and not hint.is_fixed_tuple)
+        text += f"[{', '.join(items)}{rest}]"
+    if hint.declared:
+        text = f'Annotated[{text}, "{hint.declared}"]'
+    elif hint.kind in _ANNOTATIONS and not _element_of(hint):
+        text = f"Annotated[{text}, {hint.row or _ANNOTATIONS[hint.kind]}]"
+    return text + " | None" * hint.optional
+
+
+def not_a_column(hint: Hint) -> UsageError:
+    return UsageError(f"in batch mode a hint names the whole column, as in list[{_advice(hint)}]")
+
+
+def item_of(sequence: Hint) -> Hint:
+    """The hint of what a list or an iterator holds."""
+    item = sequence.argument(0)
+    if item is None:
+        raise _untold(sequence)
+    return item

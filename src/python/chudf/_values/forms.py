@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _chudf import Type, parse_type, quote_identifier
+from _chudf import FORM_KINDS, Type, parse_type, quote_identifier
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Form:
     decoded value, and `before` to each value that is about to be encoded.
     """
 
-    __slots__ = ("after", "before", "children", "kind", "names", "target")
+    __slots__ = ("after", "before", "children", "code", "kind", "names", "target")
 
     def __init__(
         self,
@@ -44,6 +44,7 @@ class Form:
         before: Callable[[Any], Any] | None = None,
     ) -> None:
         self.kind = kind
+        self.code = FORM_KINDS[kind]
         self.children = tuple(children)
         self.target = target
         self.names = tuple(names)

@@ -11,7 +11,8 @@ from typing import Any
 from uuid import UUID
 
 from _chudf import MAX_NESTING, ConversionError, Type
-from chudf._values import shapes
+from chudf._values import libraries, shapes
+from chudf._values.classes import ROLES, record_fields
 from chudf._values.nanoseconds import nanosecond_of
 from chudf._values.shapes import Shape
 from chudf._values.tagged import Tagged
@@ -82,13 +83,17 @@ def _common(values: Iterable[Any], json_type: str | None, depth: int) -> Shape:
 def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     if depth > MAX_NESTING:
         raise ConversionError(shapes.TOO_DEEP)
-    if value is None:
+    role = ROLES[type(value)]
+    if value is None or (role and libraries.is_missing(value)):
         return shapes.NULL
     if isinstance(value, Tagged):
         return "Dynamic"
     scalar = _scalar(value, json_type is not None)
     if scalar:
         return scalar
+    if role in libraries.WRAPPERS:
+        is_object = json_type and libraries.json_object(value) is not None
+        return _shape({} if is_object else libraries.unwrap(value, None), json_type, depth)
     depth += 1
     if isinstance(value, Mapping):
         if json_type:
@@ -96,7 +101,7 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
         key = _common(value, None, depth)
         key = "Dynamic" if key[0] == "Nullable" else key
         return "Map", key, _common(value.values(), None, depth)
-    names = getattr(value, "_fields", None) or getattr(value, "__dataclass_fields__", None)
+    names = record_fields(type(value))
     if names:
         return "Tuple", *(("field", n, _shape(getattr(value, n), json_type, depth)) for n in names)
     if isinstance(value, tuple) and not json_type:
@@ -112,15 +117,10 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     )
 
 
-def field_values(record: Any) -> tuple[Any, ...]:
-    """A dataclass in the order of its fields, for a Tuple without names."""
-    from dataclasses import fields
-
-    return tuple(getattr(record, field.name) for field in fields(record))
-
-
 def likeness(value: Any, stored: Any) -> int:
     """How well a Variant's member kept a value: 2 the same, 1 equal, 0 changed, -1 lost."""
+    if ROLES[type(value)]:
+        value = libraries.natural(value)
     if isinstance(stored, dict):
         if not isinstance(value, Mapping) or len(value) != len(stored):
             return 0

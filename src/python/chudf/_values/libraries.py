@@ -1,0 +1,200 @@
+"""Takes the plain values out of those of NumPy, pandas, Polars and Arrow, one level at a time.
+
+The converters call this for a value whose protocols would mislead them. What it returns may hold
+more such values, which come back here with their own types.
+"""
+
+from __future__ import annotations
+
+from _chudf import ConversionError, Type, summarize
+from chudf._values.classes import ROLES, qualified
+from chudf._values.library_columns import Fields, arrow_scalar, column_values, frame_columns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, Callable, NoReturn
+
+_ARRAYS = ("array", "qbit")
+_CONTAINERS = (*_ARRAYS, "tuple", "map")
+
+
+def _refuse(value: object, type: Type | None, reason: str = "") -> NoReturn:
+    problem = f"does not fit {type.name[:200]}" if type else "gives no ClickHouse type"
+    # A column or a frame prints as a table, which says less in one line than its class does.
+    is_table = ROLES[value.__class__].endswith(("_series", "_column", "_frame"))
+    subject = f"a {qualified(value.__class__)}" if is_table else summarize(value)
+    raise ConversionError(f"{subject} {problem}{': ' * bool(reason)}{reason}")
+
+
+def _inner(type: Type) -> Type:
+    """Without the wrappers that only add NULL."""
+    while type.kind in ("nullable", "low_cardinality", "variant") and len(type.children) == 1:
+        type = type.children[0]
+    return type
+
+
+def _to_dict(value: object, type: Type | None, pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    found = {}
+    for key, item in pairs:
+        if key in found:
+            _refuse(value, type, f"it has the name {summarize(key)} twice")
+        found[key] = item
+    return found
+
+
+def _fields(fields: Fields, type: Type | None) -> Any:
+    kind = type.kind if type else "json"
+    if kind == "map" or (fields.is_map and kind in _ARRAYS):
+        return fields.pairs
+    if type and kind == "tuple" and not type.names and not fields.is_map:
+        return tuple([item for _, item in fields.pairs])
+    if kind not in ("tuple", "json"):
+        _refuse(fields, type)
+    if fields.is_map:
+        return _to_dict(fields, type, [(natural(key), item) for key, item in fields.pairs])
+    return _to_dict(fields, type, fields.pairs)
+
+
+def _numpy_array(array: Any, type: Type | None) -> Any:
+    names = array.dtype.names
+    if array.ndim == 0 and names:
+        return Fields([(name, array[name]) for name in names])
+    if array.ndim == 0:
+        item = array.item() if array.dtype.kind == "V" else array[()]
+        # Only an array of objects can hold another array, and it might hold itself.
+        return None if ROLES[item.__class__] == "numpy_array" else item
+    if type is None:
+        return list(array)
+    if type.kind == "map" and (names or array.ndim > 1):
+        return [tuple(pair) for pair in array]
+    if type.kind == "map":
+        return list(array)
+    if type.kind == "float" and array.size == 1 and array.dtype.kind in "biuf":
+        return array.flat[0]  # Such as a model's prediction for one row.
+    return None
+
+
+def _numpy_time(value: Any, type: Type | None) -> Any:
+    """The converters of times read these themselves, so no other type gets more than a refusal."""
+    from chudf._values.times import as_moment, as_span
+
+    return None if type else as_moment(value) if value.dtype.kind == "M" else as_span(value)
+
+
+def _column(column: Any, type: Type | None) -> Any:
+    return column_values(column) if type is None or type.kind in _CONTAINERS else None
+
+
+def _series(series: Any, type: Type | None) -> Any:
+    """A pandas Series is also a mapping from its index, as a frame's row is."""
+    is_counted = series.index.__class__.__name__ == "RangeIndex"
+    if type and (type.kind in ("map", "json") or (type.names and not is_counted)):
+        return Fields(list(zip(column_values(series.index), column_values(series))))
+    return _column(series, type)
+
+
+def _frame(frame: Any, type: Type | None) -> Any:
+    if type and type.kind in _ARRAYS and _inner(type.children[0]).kind == "tuple":
+        return frame_rows(frame, _inner(type.children[0]))
+    if type and (type.kind in ("map", "json") or type.names):
+        return Fields(frame_columns(frame))
+    return _other_frame(frame, type)
+
+
+def _other_frame(frame: Any, type: Type | None) -> NoReturn:
+    _refuse(frame, type, "it is a table; return its rows as a list, or one of its columns")
+
+
+_UNWRAPPERS: dict[str, Callable[[Any, Type | None], Any]] = {
+    "fields": _fields,
+    "numpy_array": _numpy_array,
+    "numpy_matrix": lambda matrix, _: matrix.A,
+    "numpy_time": _numpy_time,
+    "numpy_complex": lambda number, _: complex(number),
+    "arrow_scalar": lambda scalar, _: arrow_scalar(scalar),
+    "pandas_series": _series,
+    "pandas_column": _column,
+    "polars_column": _column,
+    "arrow_column": _column,
+    "pandas_frame": _frame,
+    "polars_frame": _frame,
+    "arrow_frame": _frame,
+    "other_frame": _other_frame,
+}
+WRAPPERS = _UNWRAPPERS.keys()
+
+
+def unwrap(value: Any, type: Type | None) -> Any:
+    """What a wrapper holds, shaped for `type`. Without a type, it has its most natural shape."""
+    unwrapper = _UNWRAPPERS.get(ROLES[value.__class__])
+    plain = unwrapper(value, type) if unwrapper and not is_missing(value) else None
+    return _refuse(value, type) if plain is None else plain
+
+
+def natural(value: Any) -> Any:
+    """Any value without its outer wrappers."""
+    while not is_missing(value):
+        if ROLES[value.__class__] not in WRAPPERS:
+            return value
+        value = unwrap(value, None)
+    return None
+
+
+def is_missing(value: Any) -> bool:
+    role = ROLES[value.__class__]
+    if role == "numpy_time":
+        return bool(value != value)
+    if role == "arrow_scalar":
+        # A valid entry of a dictionary, a union or a run can itself be null.
+        inner: Any = getattr(value, "value", 0) if value.is_valid else None
+        return inner is None or (ROLES[inner.__class__] == role and is_missing(inner))
+    if role == "numpy_array" and value.ndim == 0 and not value.dtype.names:
+        item = value[()]
+        return item is None or (ROLES[item.__class__] != role and is_missing(item))
+    return bool(role == "missing")
+
+
+def json_object(value: Any) -> dict[Any, Any] | None:
+    """The dict that a wrapper stands for inside JSON, if it has names."""
+    role = ROLES[value.__class__]
+    if role == "pandas_series" and len(value) and all(isinstance(k, str) for k in value.index):
+        return _to_dict(value, None, zip(value.index, column_values(value)))
+    if role in ("pandas_frame", "polars_frame", "arrow_frame"):
+        return _to_dict(value, None, frame_columns(value))
+    is_scalar = role in ("arrow_scalar", "fields") or (role == "numpy_array" and value.ndim == 0)
+    plain = natural(value) if is_scalar else None
+    return plain if isinstance(plain, dict) else None
+
+
+def frame_rows(frame: Any, row: Type) -> list[tuple[Any, ...]]:
+    """For a Tuple type. The columns match by name if it has names, and else by position."""
+    columns = frame_columns(frame)
+    names = [name for name, _ in columns]
+    if len(names) != len(row.children) or (row.names and set(names) != set(row.names)):
+        listed = ", ".join(map(str, names))
+        raise ConversionError(f"the frame's columns ({listed}) do not match {row.name[:200]}")
+    if row.names:
+        columns.sort(key=lambda column: row.names.index(column[0]))  # type: ignore[union-attr]
+    return list(zip(*[column_values(column) for _, column in columns]))
+
+
+def is_row(value: Any) -> bool:
+    """Whether a wrapper that a table function yields is a row of values, and not just one value."""
+    role = ROLES[value.__class__]
+    if role == "numpy_array":  # An array of bytes is a String.
+        return bool(value.dtype.names or (value.ndim == 1 and value.itemsize > 1))
+    if role == "arrow_scalar":
+        return hasattr(value, "values")
+    return role in ("fields", "pandas_series") or role.endswith("_column")
+
+
+def table_rows(result: Any, row: Type) -> Any:
+    """The rows in a wrapper that a table function returned. `row` is the type of each."""
+    role = ROLES[result.__class__]
+    if role in ("pandas_frame", "polars_frame", "arrow_frame"):
+        if row.kind == "tuple":
+            return frame_rows(result, row)
+        columns = frame_columns(result)
+        return column_values(columns[0][1]) if len(columns) == 1 else _refuse(result, row)
+    return natural(result)
