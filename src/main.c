@@ -1,6 +1,7 @@
 #include "chudf/runtime/python.h"
 
 #include "chudf/base/error.h"
+#include "chudf/base/privileges.h"
 #include "chudf/base/suggest.h"
 #include "chudf/cli/commands.h"
 
@@ -61,8 +62,12 @@ int main(int argc, char **argv) {
         return FAIL_USAGE;
     }
     const char *word = argv[1];
-    if (strcmp(word, "run") == 0 || strcmp(word, "call") == 0)
+    if (getenv(GUARD_VARIABLE))
+        privileges_start_guard();
+    if (strcmp(word, "run") == 0)
         return run_command(argc, argv);
+    if (strcmp(word, "call") == 0)
+        return call_command(argc, argv);
     if (strcmp(word, "stream") == 0)
         return stream_command(argc, argv);
     for (size_t i = 0; i < COUNT_OF(PYTHON_COMMANDS); i++)

@@ -2,6 +2,7 @@
 #include "chudf/module/module.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/base/privileges.h"
 #include "chudf/cli/commands.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/environment.h"
@@ -19,11 +20,18 @@ static PyObject *call_main(const char *name, int count, char **words) {
 }
 
 int python_command(const char *name, int first, int argc, char **argv) {
+    /* These two leave users' code to their children, but starting in a venv runs code too. */
+    bool guards_start =
+        !privileges_are_guarded() && (!strcmp(name, "check") || !strcmp(name, "call"));
+    if (guards_start)
+        privileges_start_guard();
     char *executable = NULL;
     Status status = environment_choose(NULL, NULL, argv, &executable);
     if (status == OK)
         status = interpreter_start(executable, "chudf", module_create);
     free(executable);
+    if (guards_start)
+        privileges_stop_guard();
     int exit_status = (int)status;
     if (status == OK) {
         OWNED result = call_main(name, argc - first, argv + first);

@@ -2,6 +2,7 @@
 
 #include "chudf/base/limits.h"
 #include "chudf/base/memory.h"
+#include "chudf/base/privileges.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 enum { MAX_NODES = 1 << 20, READ_SIZE = 1 << 16 };
 
 Status document_read_file(const char *path, Buffer *bytes) {
+    privileges_before_reading(path);
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t size = file < 0 ? -1 : 1;
     while (size > 0 && bytes->size <= MAX_DESCRIPTOR_BYTES) {

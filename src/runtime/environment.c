@@ -2,6 +2,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/base/path.h"
+#include "chudf/base/privileges.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -41,6 +42,7 @@ typedef struct Venv {
 static Status venv_read(Venv *found) {
     const char *venv = found->folder;
     char *path = text_format("%s/pyvenv.cfg", venv);
+    privileges_before_reading(path);
     FILE *file = fopen(path, "re");
     int reason = errno;
     free(path);

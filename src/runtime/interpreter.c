@@ -1,6 +1,7 @@
 #include "chudf/runtime/interpreter.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/runtime/audit.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/frozen.h"
 
@@ -69,6 +70,7 @@ static PyStatus initialize(const char *executable, const char *program) {
     PyStatus status = Py_PreInitialize(&preconfig);
     if (PyStatus_Exception(status))
         return status;
+    audit_files_if_guarded();
     PyConfig config;
     PyConfig_InitPythonConfig(&config);
     config.parse_argv = config.configure_c_stdio = config.pathconfig_warnings = 0;

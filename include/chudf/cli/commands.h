@@ -4,6 +4,9 @@
 /* argv[1] is "run" or "call". */
 int run_command(int argc, char **argv);
 
+/* argv[1] is "call". */
+int call_command(int argc, char **argv);
+
 /* argv[1] is the script, as the kernel passes it to a #! interpreter. */
 int script_command(int argc, char **argv);
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, list_functions, read_descriptor
-from chudf._deploy import hazards, probe, probe_child, startup
+from chudf._deploy import dependencies, hazards, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
@@ -62,12 +62,15 @@ class Checker:
             self.report("error", where, obstacles)
 
     def check_python(self, path: Path) -> None:
-        loaded = probe.load_file(path, self.venv, probe.BY_OPTION)
+        venv = dependencies.choose_venv(path, self.venv)
+        loaded = probe.load_file(path, venv, probe.BY_OPTION)
         launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
         # Install copies the code, so only what lies elsewhere has to be readable.
         home = path.resolve().parent
         in_venv = f"{loaded.venv}/"
         kept = [f for f in loaded.files if f.startswith(in_venv) or home not in Path(f).parents]
+        if venv != self.venv:  # It is in our cache, and install builds the server its own.
+            kept = [file for file in kept if not file.startswith(in_venv)]
         self.check_loaded(str(path), loaded._replace(files=kept), [], [])
         for function in loaded.functions:
             self.functions += 1
@@ -130,6 +133,7 @@ class Checker:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
+                env=probe.guarded_environment(),
             )
             if worker.returncode:
                 last = worker.stderr.decode(errors="replace").rstrip().rpartition("\n")[2]

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import probe
+from chudf._deploy import dependencies, probe
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
 from chudf._deploy.queries import cast_query, table_query
@@ -25,7 +25,7 @@ def main(args: list[str]) -> int:
     if options.file.suffix.lower() != ".py":
         raise UsageError(f"{options.file} is not a .py file")
     script = plain_word(options.file.name, "the file name")
-    declared = probe.load_file(options.file, options.venv, probe.BY_OPTION).functions
+    declared = dependencies.load_file(options.file, options.venv, probe.BY_OPTION).functions
 
     functions = [function for function in declared if options.name in (None, function.name)]
     if not functions:

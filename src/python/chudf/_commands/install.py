@@ -5,13 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import layout, probe, summary
+from chudf._deploy import dependencies, layout, probe, summary
 from chudf._deploy.access import ServerUser, server_user
-from chudf._deploy.installation import Installation, commit
+from chudf._deploy.installation import Installation, commit, remove_unused
 from chudf._deploy.staging import StagedRelease
+from chudf._deploy.venvs import Store, server_store
 
 
 def _parse(args: list[str]) -> argparse.Namespace:
@@ -29,7 +31,13 @@ def _parse(args: list[str]) -> argparse.Namespace:
         help="a module, model file or folder that the code needs; may be repeated",
     )
     layout.add_folder_options(parser)
-    parser.add_argument("--venv", metavar="D", help="the environment that the functions run in")
+    venv = parser.add_mutually_exclusive_group()
+    venv.add_argument("--venv", metavar="D", help="the environment that the functions run in")
+    venv.add_argument(
+        "--isolated",
+        action="store_true",
+        help="run them in a venv of only the dependencies in the file's `# /// script` block",
+    )
     parser.add_argument("--user", help="who the server runs as ($CHUDF_USER, or clickhouse)")
     return parser.parse_intermixed_args(args)
 
@@ -78,19 +86,23 @@ def _put_in_place(staged: list[StagedRelease]) -> list[Installation]:
     return installations
 
 
-def main(args: list[str]) -> int:
-    options = _parse(args)
-    places = _places(options)
+def _install(options: argparse.Namespace, places: list[layout.Place], store: Store) -> None:
+    def choose_venv(source: Path, copy: Path) -> str | None:
+        if options.isolated:
+            return dependencies.isolated_venv(source, store)
+        return dependencies.choose_venv(source, options.venv, store, copy)
+
     user = server_user(options.user)
-    os.umask(0o022)
     with tempfile.TemporaryDirectory() as scratch:
+        if user:
+            user.admit(scratch)
         staged = [
             StagedRelease(
                 Path(os.path.abspath(file)),
                 options.include,
-                options.venv,
                 place,
                 Path(scratch, place.name).resolve(),
+                choose_venv,
             )
             for file, place in zip(options.files, places)
         ]
@@ -101,4 +113,17 @@ def main(args: list[str]) -> int:
             names_before = [name for p in places for name in layout.names_in(p.descriptor)]
             installations = _put_in_place(staged)
     summary.announce("installed", installations, names_before)
+
+
+def main(args: list[str]) -> int:
+    options = _parse(args)
+    places = _places(options)
+    os.umask(0o022)
+    store = server_store(places[0])
+    try:
+        _install(options, places, store)
+    finally:
+        # Tidying up must hide neither the failure nor the success before it.
+        with suppress(OSError), layout.locked(places[0].config):
+            remove_unused(places, store)
     return 0

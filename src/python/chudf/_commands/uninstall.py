@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 
 from chudf._deploy import layout
-from chudf._deploy.installation import existing
+from chudf._deploy.installation import existing, remove_unused
+from chudf._deploy.venvs import server_store
 
 
 def main(args: list[str]) -> int:
@@ -17,4 +18,5 @@ def main(args: list[str]) -> int:
         for installation in [existing(place) for place in places]:
             installation.remove()
             print(f"uninstalled {installation.place.launcher.name}")
+        remove_unused(places, server_store(places[0]))
     return 0

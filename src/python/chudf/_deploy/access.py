@@ -31,7 +31,14 @@ class ServerUser:
     def __init__(self, entry: pwd.struct_passwd) -> None:
         self.name = entry.pw_name
         self._id = entry.pw_uid
+        self._group = entry.pw_gid
         self._groups = os.getgrouplist(entry.pw_name, entry.pw_gid)
+
+    def admit(self, folder: str) -> None:
+        """Lets a probe read a private folder of root's after it has become this user."""
+        if os.geteuid() == 0:
+            os.chown(folder, -1, self._group)
+            os.chmod(folder, 0o750)
 
     def _allows(self, path: Path, wanted: int) -> bool:
         try:
@@ -67,7 +74,9 @@ class ServerUser:
 
 def server_user(name: str | None) -> ServerUser | None:
     """None on a machine without the default user."""
-    name = name or os.environ.get("CHUDF_USER")
+    if name:
+        os.environ["CHUDF_USER"] = name  # Children that import users' code need it too.
+    name = os.environ.get("CHUDF_USER")
     try:
         return ServerUser(pwd.getpwnam(name or DEFAULT_USER))
     except KeyError:

@@ -10,6 +10,7 @@ import json
 import shutil
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from _chudf import UsageError
@@ -25,6 +26,7 @@ from chudf._deploy.layout import (
 )
 from chudf._deploy.release import Release, read_release
 from chudf._deploy.sealed import is_own, layout_of, read_own, seal, unsealed
+from chudf._deploy.venvs import Store
 
 _HISTORY = "# History: "
 
@@ -145,7 +147,6 @@ class Installation:
             is_ours = folder.match(ARRIVING) or is_own(folder / RELEASE_DESCRIPTOR)
             if is_ours and folder.name not in kept:
                 shutil.rmtree(folder)
-        self.place.remove_empty_folders()
 
 
 def _check_names_are_free(installations: Sequence[Installation]) -> None:
@@ -166,6 +167,16 @@ def commit(installations: Sequence[Installation]) -> None:
     """Makes the chosen releases live: all of them, or none."""
     _check_names_are_free(installations)
     replace_all([change for each in installations for change in each.changes()])
+
+
+def remove_unused(places: Sequence[Place], store: Store) -> None:
+    """Removes the venvs that no release of any file uses, and then empty folders."""
+    records = places[0].releases.parent.glob(f"*/*/{RELEASE_RECORD}")
+    # A damaged release may still run, and nothing tells in which venv.
+    with suppress(UsageError):
+        store.keep_only({read_release(record.parent).venv for record in records})
+    for place in places:
+        place.remove_empty_folders()
 
 
 def existing(place: Place) -> Installation:

@@ -5,6 +5,7 @@ SCRIPTS/NAME.py                             the launcher, which also holds the h
 CONFIG/chudf/NAME/RELEASE/code/             the code and its includes, outside user_scripts
 CONFIG/chudf/NAME/RELEASE/descriptor.xml    what that code's workers read
 CONFIG/chudf/NAME/RELEASE/release.json      what list and rollback need to know of it
+CONFIG/chudf/.venvs/HASH/                   a venv that install built, shared by equal dependencies
 
 A release never changes, and its descriptor's commands name it, so a query sees only one.
 """
@@ -49,10 +50,16 @@ class Place(NamedTuple):
     def releases(self) -> Path:
         return self.config / "chudf" / self.name
 
+    @property
+    def venvs(self) -> Path:
+        """Never inside user_scripts, where executable() could start a venv's Python."""
+        usual = self.releases.with_name(".venvs")
+        return Path(f"{self.scripts}.venvs") if usual.is_relative_to(self.scripts) else usual
+
     def remove_empty_folders(self) -> None:
-        with suppress(OSError):
-            self.releases.rmdir()
-            self.releases.parent.rmdir()
+        for folder in (self.releases, self.venvs, self.releases.parent):
+            with suppress(OSError):
+                folder.rmdir()
 
 
 def add_folder_options(parser: argparse.ArgumentParser) -> None:
@@ -102,11 +109,11 @@ def names_in(descriptor: Path) -> list[str]:
 
 
 @contextmanager
-def locked(config: Path) -> Iterator[None]:
+def locked(config: Path, wait: bool = True) -> Iterator[None]:
     """One command at a time reads or changes what is installed."""
     folder = os.open(config, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+        fcntl.flock(folder, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
     finally:
         os.close(folder)

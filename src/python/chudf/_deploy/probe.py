@@ -14,6 +14,9 @@ from typing import Any, BinaryIO, NamedTuple
 from chudf._deploy.declaration import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
+SCRIPT_BLOCK = "# /// script"  # Opens the metadata of PEP 723.
+# How the user of a command names a venv.
+BY_VARIABLE = "set CHUDF_VENV to that"
 BY_OPTION = "pass that as --venv"
 
 
@@ -22,6 +25,16 @@ class Loaded(NamedTuple):
     binary: str  # The one of the venv's Python version.
     venv: str | None
     files: list[str]  # Every module that loading read.
+
+
+class Needs(NamedTuple):
+    """What a file's metadata declares, and what of that an environment lacks."""
+
+    dependencies: list[str]
+    uv_settings: str  # The text of [tool.uv], which can say where packages come from.
+    unmet: list[str]
+    unmet_python: str
+    read_by: int  # Under sudo, it is the server's user if that could have changed the file.
 
 
 class LoadError(Exception):
@@ -44,6 +57,11 @@ def this_binary() -> str:
     return os.readlink("/proc/self/exe")
 
 
+def guarded_environment() -> dict[str, str]:
+    """For a child that imports users' code; see base/privileges.h."""
+    return {**os.environ, "CHUDF_GUARD_ROOT": "1"}
+
+
 def _memory_file() -> BinaryIO:
     return open(os.memfd_create("probe"), "r+b")
 
@@ -59,7 +77,8 @@ def _early_end(status: int, printed: str) -> LoadError:
 
 def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = None) -> Any:
     binary = this_binary()
-    environment = {**os.environ, "CHUDF_VENV": venv or os.environ.get("CHUDF_VENV", "")}
+    environment = guarded_environment()
+    environment["CHUDF_VENV"] = venv or os.environ.get("CHUDF_VENV", "")
     if version and version != "{}.{}".format(*sys.version_info):
         binary = os.path.join(os.path.dirname(binary), f"chudf-{version}")
         environment["CHUDF_VENV"] = venv or ""
@@ -73,6 +92,7 @@ def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = Non
     # wait for processes that the code leaves running. The working folder is empty, because
     # ClickHouse's does not hold the function's files either.
     with _memory_file() as answer, _memory_file() as output, TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)  # The child may become another user.
         status = subprocess.run(
             [binary, "check", OPTION, json.dumps(request), str(answer.fileno())],
             stdin=subprocess.DEVNULL,
@@ -97,7 +117,7 @@ def _loaded(answer: list[Any]) -> Loaded:
     return Loaded([Declaration(*fields) for fields in answer[0]], *answer[1:])
 
 
-def load_file(path: Path, venv: str | None, naming: str = "set CHUDF_VENV to that") -> Loaded:
+def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE) -> Loaded:
     """Every @udf function of a .py file, or its only function.
 
     `naming` ends the advice to install a missing module into a venv.
@@ -115,6 +135,19 @@ def load_one(path: Path, venv: str | None, version: str | None, **details: Any) 
     naming = "name that in Python(venv = '...')"
     request = {"body": os.path.abspath(path), "details": details, "naming": naming}
     return _loaded(_ask(request, venv, version))
+
+
+def imports(path: Path) -> bool:
+    """Whether the file's top level runs in the usual venv."""
+    try:
+        _ask({"import": os.path.abspath(path)}, None)
+    except LoadError as error:
+        return error.status == 2  # No package would mend a refusal of ours.
+    return True
+
+
+def read_needs(path: Path, venv: str | None) -> Needs:
+    return Needs(*_ask({"needs": os.path.abspath(path)}, venv))
 
 
 def built_in_names(names: list[str], venv: str | None) -> list[str] | None:

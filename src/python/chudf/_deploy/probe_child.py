@@ -27,6 +27,12 @@ def _built_in(names: list[str]) -> list[str]:
 def _answer(request: dict[str, Any]) -> object:
     if "names" in request:
         return _built_in(request["names"])
+    if "needs" in request:
+        from chudf._deploy.script_metadata import read_needs
+
+        return read_needs(request["needs"])
+    if "import" in request:
+        return bool(load.load_file(request["import"]))
     functions: list[Function]
     if "file" in request:
         functions = load.all_from_file(request["file"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from _chudf import VERSION
@@ -40,14 +40,21 @@ def _packages(venv: str | None) -> list[str]:
 
 class StagedRelease:
     def __init__(
-        self, source: Path, includes: Sequence[Path], venv: str | None, place: Place, scratch: Path
+        self,
+        source: Path,
+        includes: Sequence[Path],
+        place: Place,
+        scratch: Path,
+        choose_venv: Callable[[Path, Path], str | None],
     ) -> None:
+        """`choose_venv` gets the source and its copy."""
         self.place = place
         self._scratch = scratch
         self._is_new = False
         copy = scratch / CODE / source.name
         self._copied = bundle.copy(source, includes, copy.parent, place)
         self._digest = bundle.digest(copy.parent, self._copied)
+        venv = choose_venv(source, copy)
         try:
             loaded = probe.load_file(copy, venv, probe.BY_OPTION)
         except probe.LoadError as error:
@@ -92,4 +99,3 @@ class StagedRelease:
         """Undoes move_in."""
         if self._is_new:
             shutil.rmtree(self.release.folder, ignore_errors=True)
-        self.place.remove_empty_folders()

@@ -1,0 +1,68 @@
+"""Chooses the venv of a file that may declare its dependencies."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from _chudf import UsageError
+from chudf._deploy import probe
+
+if TYPE_CHECKING:
+    from chudf._deploy.venvs import Store
+
+
+def _has_block(path: Path) -> bool:
+    """Spares every other file a probe. Loading reports a file that cannot be read."""
+    try:
+        return probe.SCRIPT_BLOCK.encode() in path.read_bytes()
+    except OSError:
+        return False
+
+
+def _warn(message: str) -> None:
+    print(f"chudf: warning: {message}", file=sys.stderr)
+
+
+def isolated_venv(source: Path, store: Store | None) -> str:
+    """Of the declared dependencies alone. With no `store`, it is kept in the user's cache."""
+    from chudf._deploy.venvs import user_store
+
+    needs = probe.read_needs(source, None)
+    if needs.read_by != os.geteuid():
+        raise UsageError(
+            f"the server's user could have changed {source}, so root will not install its "
+            "dependencies; use a copy that only you can change"
+        )
+    if needs.unmet_python:
+        raise UsageError(
+            f"{source} needs {needs.unmet_python}, but this chudf embeds "
+            f"{sys.version.split()[0]}; use a chudf that was built for that Python"
+        )
+    return (store or user_store()).venv_for(needs, source)
+
+
+def choose_venv(
+    source: Path, venv: str | None, store: Store | None = None, copy: Path | None = None
+) -> str | None:
+    """The given or usual venv if the file, or its `copy`, imports there. Otherwise its own."""
+    if not _has_block(source):
+        return venv
+    try:
+        needs = probe.read_needs(source, venv)
+        unmet = ", ".join(filter(None, [needs.unmet_python, *needs.unmet]))
+        problem = unmet and f"{source} needs {unmet}, which its environment lacks"
+    except probe.LoadError as error:
+        problem = str(error)
+    if problem and not venv and not probe.imports(copy or source):
+        return isolated_venv(source, store)
+    if problem:
+        _warn(problem)
+    return venv
+
+
+def load_file(path: Path, venv: str | None, naming: str = probe.BY_VARIABLE) -> probe.Loaded:
+    """probe.load_file, for a command that installs nothing on a server."""
+    return probe.load_file(path, choose_venv(path, venv), naming)
