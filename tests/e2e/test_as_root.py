@@ -10,7 +10,13 @@ from pathlib import Path
 import pytest
 from harness import VENV, chudf, last_line, write_function
 
-pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
+pytestmark = [
+    pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user"),
+    pytest.mark.skipif(
+        not all(each.stat().st_mode & 0o001 for each in (VENV / "bin/python").resolve().parents),
+        reason="another user cannot reach this Python",
+    ),
+]
 
 SERVER = pwd.getpwnam("nobody").pw_uid
 AS_SERVER = {"CHUDF_USER": "nobody"}

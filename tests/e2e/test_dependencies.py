@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from engine import DEPS
 from harness import VENV, chudf, last_line
 from sites import Site
 
@@ -39,7 +40,7 @@ def offline(tmp_path, monkeypatch):
         "UV_CONFIG_FILE": tmp_path / "uv.toml",
         "XDG_CACHE_HOME": tmp_path / "cache",
         "CHUDF_INSTALLER": "uv",
-        "PATH": f"{os.environ['PATH']}{os.pathsep}{VENV / 'bin'}",
+        "PATH": f"{os.environ['PATH']}{os.pathsep}{DEPS / 'venv/bin'}",
     }.items():
         monkeypatch.setenv(name, str(value))
 
