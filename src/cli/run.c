@@ -20,7 +20,10 @@ static const char HELP[] =
     "  --param NAME=LITERAL  Passes a keyword argument.\n"
     "  --arguments FIELDS    Types that a .py file lacks, such as 'a UInt64, b String'.\n"
     "  --returns TYPE        The result's type, or a table function's columns.\n"
-    "  --signature TEXT      A YQL signature, such as 'Callable<(String?)->String>'.\n";
+    "  --signature TEXT      A YQL signature, such as 'Callable<(String?)->String>'.\n"
+    "  --mode MODE           The function's mode, for reporting a failure before it has loaded.\n"
+    "  --exit-status-checked The caller checks the exit status and logs stderr, so a failure need\n"
+    "                        not break the output.\n";
 
 static const char CALL_HELP[] =
     "usage: chudf call TARGET [NAME] [OPTION...] -- LITERAL...\n"
@@ -42,6 +45,8 @@ static const struct option RUN_OPTIONS[] = {
     {"arguments", required_argument, NULL, 'a'},
     {"returns", required_argument, NULL, 'r'},
     {"signature", required_argument, NULL, 's'},
+    {"mode", required_argument, NULL, 'm'},
+    {"exit-status-checked", no_argument, NULL, 'x'},
     {"json", no_argument, NULL, 'j'},
     {"pdb", no_argument, NULL, 'd'},
     {"help", no_argument, NULL, 'h'},
@@ -50,10 +55,11 @@ static const struct option RUN_OPTIONS[] = {
 
 static Status check_option(const RunRequest *request, int letter, const char *word) {
     /* Any SQL user can choose a script's words, so they get few options. */
-    if (strchr(request->is_script ? "fpio" : request->is_call ? "parsjdh" : "fpioarsh", letter))
+    if (strchr(request->is_script ? "fpiomx" : request->is_call ? "parsjdh" : "fpioarsmxh", letter))
         return OK;
     return FAIL(FAIL_USAGE, "%.80s is not an option; %s", word,
-                request->is_script ? "a script takes --format and --param"
+                request->is_script
+                    ? "a script takes --format, --param, --mode and --exit-status-checked"
                 : request->is_call ? "see chudf call --help"
                                    : "see chudf run --help");
 }
@@ -76,6 +82,12 @@ static Status apply_option(RunRequest *request, int letter, Format *both) {
         return OK;
     case 'r':
         request->returns = optarg;
+        return OK;
+    case 'm':
+        request->mode = optarg;
+        return OK;
+    case 'x':
+        request->is_checked = true;
         return OK;
     case 'j':
         request->prints_json = true;

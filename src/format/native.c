@@ -1,7 +1,6 @@
 #include "chudf/format/native.h"
 
 #include "chudf/base/memory.h"
-#include "chudf/base/scanner.h"
 #include "chudf/format/header.h"
 
 #include <stdlib.h>
@@ -73,35 +72,31 @@ void native_block_free(NativeBlock *block) {
     *block = (NativeBlock){0};
 }
 
-void native_block_write(Buffer *out, const Field *fields, const Slice *values, size_t count,
-                        size_t rows) {
+static void put_size(Buffer *out, size_t count, size_t rows) {
     buffer_put_leb128(out, count);
     buffer_put_leb128(out, rows);
+}
+
+static void put_field(Buffer *out, const Field *field) {
+    buffer_put_string(out, slice_of(field->name));
+    buffer_put_string(out, slice_of(field->type->name));
+}
+
+void native_block_write(Buffer *out, const Field *fields, const Slice *values, size_t count,
+                        size_t rows) {
+    put_size(out, count, rows);
     for (size_t i = 0; i < count; i++) {
-        buffer_put_string(out, slice_of(fields[i].name));
-        buffer_put_string(out, slice_of(fields[i].type->name));
+        put_field(out, &fields[i]);
         if (rows > 0)
             column_write(out, fields[i].type, values[i], rows);
     }
 }
 
-/* ClickHouse shows an unknown aggregate function's name whole, whereas a syntax error is cut at a
- * quote or after 160 bytes. The last space keeps the message from ending in a suffix such as -If.
- */
-void native_block_write_failure(Buffer *out, const char *column, const char *message) {
-    enum { KEPT_END = 490 }; /* The name may have 1,000 bytes. */
-    size_t size = strlen(message);
-    char *name = size > (size_t)2 * KEPT_END ? text_format("chudf: %.*s ... %s ", KEPT_END, message,
-                                                           message + size - KEPT_END)
-                                             : text_format("chudf: %s ", message);
-    Buffer type = {0};
-    buffer_put_text(&type, "AggregateFunction(");
-    put_quoted(&type, slice_of(name), '`');
-    buffer_put_byte(&type, ')');
-    buffer_put_leb128(out, 1);
-    buffer_put_leb128(out, 1);
-    buffer_put_string(out, slice_of(column));
-    buffer_put_string(out, buffer_slice(&type));
-    buffer_free(&type);
-    free(name);
+void native_block_write_views(Buffer *out, const Field *fields, const ColumnView *views,
+                              size_t count) {
+    put_size(out, count, views[0].rows);
+    for (size_t i = 0; i < count; i++) {
+        put_field(out, &fields[i]);
+        column_write_view(out, fields[i].type, &views[i]);
+    }
 }

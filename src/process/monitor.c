@@ -1,124 +1,101 @@
 #include "chudf/process/monitor.h"
 
 #include "chudf/base/clock.h"
+#include "chudf/base/error.h"
+#include "chudf/process/descriptors.h"
+#include "chudf/process/relay.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
-#include <string.h>
-#include <sys/eventfd.h>
-#include <sys/stat.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-/* ClickHouse may never read stderr. After PATIENCE_MS without progress, the oldest text goes. */
-enum { PATIENCE_MS = 500, BACKLOG_SIZE = 64 * 1024, STACK_SIZE = 256 * 1024 };
+/* A signal wakes the thread, because the function could close a descriptor. */
+#define WAKE_SIGNAL (SIGRTMAX - 4)
+
+enum { STACK_SIZE = 256 * 1024, REPEAT_MS = 1000, TICKS_PER_TIMEOUT = 10 };
 
 atomic_bool monitor_tick;
 
-static struct {
-    pthread_t thread;
-    bool is_running;
-    atomic_bool must_stop;
-    int tick_ms;
-    int wake;
-    int printed; /* The relay's own end of what is now descriptors 1 and 2, or -1. */
-    int real;    /* The stderr that we were given. */
-    int messages;
-    char backlog[BACKLOG_SIZE];
-    size_t backlog_size;
-    int64_t last_progress;
-} monitor;
+static pthread_t thread;
+static sem_t is_ready;
+static bool is_running;
+static atomic_bool must_stop;
+static void (*_Atomic final_task)(void);
+static atomic_int tick_interval_ms;
 
-static bool is_stalled(void) { return now_ms() - monitor.last_progress >= PATIENCE_MS; }
+static _Atomic int64_t call_timeout_ms;
+static void (*on_timeout)(void);
+static _Atomic int64_t call_seen_ms; /* The first tick that met the current call, or 0. */
+static _Atomic int64_t resumed_ms;
+static atomic_int waits;
 
-static bool has_room(void) { return monitor.backlog_size < BACKLOG_SIZE || is_stalled(); }
-
-static void drop_oldest(size_t size) {
-    monitor.backlog_size -= size;
-    memmove(monitor.backlog, monitor.backlog + size, monitor.backlog_size);
+static int64_t sooner(int64_t first_ms, int64_t second_ms) {
+    return first_ms < 0 || (second_ms >= 0 && second_ms < first_ms) ? second_ms : first_ms;
 }
 
-static size_t take_printed(void) {
-    if (monitor.backlog_size == 0)
-        monitor.last_progress = now_ms();
-    if (monitor.backlog_size == BACKLOG_SIZE)
-        drop_oldest(BACKLOG_SIZE / 2);
-    ssize_t size = read(monitor.printed, monitor.backlog + monitor.backlog_size,
-                        BACKLOG_SIZE - monitor.backlog_size);
-    monitor.backlog_size += size > 0 ? (size_t)size : 0;
-    return size > 0 ? (size_t)size : 0;
+/* Returns how long to sleep before the next look, or -1. */
+static int64_t check_timeout(int64_t now) {
+    int64_t timeout = call_timeout_ms;
+    int64_t seen = call_seen_ms;
+    if (!timeout || !seen)
+        return -1;
+    if (waits > 0)
+        return timeout;
+    int64_t deadline = (seen > resumed_ms ? seen : resumed_ms) + timeout;
+    if (now < deadline)
+        return deadline - now;
+    on_timeout();
+    resumed_ms = now + REPEAT_MS - timeout;
+    return REPEAT_MS;
 }
 
-/* A pipe that polls as writable takes PIPE_BUF bytes without blocking. */
-static void pass_on(void) {
-    size_t size = monitor.backlog_size < PIPE_BUF ? monitor.backlog_size : PIPE_BUF;
-    ssize_t written = write(monitor.real, monitor.backlog, size);
-    if (written >= 0 || (errno != EAGAIN && errno != EINTR)) {
-        drop_oldest(written < 0 ? monitor.backlog_size : (size_t)written);
-        monitor.last_progress = now_ms();
-    }
-}
-
-/* The limit is for a child process that goes on printing. */
-static void relay_the_rest(void) {
-    for (size_t taken = 0;;) {
-        size_t size = has_room() && taken < (size_t)16 * BACKLOG_SIZE ? take_printed() : 0;
-        taken += size;
-        struct pollfd real = {monitor.real, POLLOUT, 0};
-        if (monitor.backlog_size && poll(&real, 1, is_stalled() ? 0 : PATIENCE_MS) > 0)
-            pass_on();
-        else if (size == 0 && (monitor.backlog_size == 0 || is_stalled()))
-            return;
-    }
+/* Gives this thread a table of descriptors that the function cannot close. */
+static int open_own_descriptors(void) {
+    enum { CLOSE_RANGE_CALL = 436, UNSHARE = 2 }; /* Older C libraries lack these names. */
+    syscall(CLOSE_RANGE_CALL, UINT_MAX, UINT_MAX, UNSHARE);
+    sigset_t wakes;
+    sigemptyset(&wakes);
+    sigaddset(&wakes, WAKE_SIGNAL);
+    return descriptor_move_aside(signalfd(-1, &wakes, SFD_NONBLOCK));
 }
 
 static void *watch(__attribute__((unused)) void *nothing) {
-    int64_t next_tick = now_ms() + monitor.tick_ms;
-    while (!monitor.must_stop) {
+    int wakes = open_own_descriptors();
+    sem_post(&is_ready);
+    for (int64_t next_tick = now_ms() + tick_interval_ms; !must_stop;) {
         int64_t now = now_ms();
         if (next_tick && now >= next_tick) {
+            int64_t unseen = 0;
+            atomic_compare_exchange_strong(&call_seen_ms, &unseen, now);
             monitor_tick = true;
             next_tick = 0;
         }
-        bool room = has_room();
-        struct pollfd watched[] = {{monitor.wake, POLLIN, 0},
-                                   {room ? monitor.printed : -1, POLLIN, 0},
-                                   {monitor.backlog_size ? monitor.real : -1, POLLOUT, 0}};
-        poll(watched, 3, next_tick ? (int)(next_tick - now) : room ? -1 : PATIENCE_MS);
-        eventfd_t wakes;
-        if (watched[0].revents && eventfd_read(monitor.wake, &wakes) == 0)
-            next_tick = now_ms() + monitor.tick_ms;
-        if (watched[2].revents)
-            pass_on();
-        if (watched[1].revents)
-            take_printed();
+        struct pollfd watched[1 + RELAY_WATCHED] = {{wakes, POLLIN, 0}};
+        int64_t wait_ms = sooner(relay_watch(watched + 1), check_timeout(now));
+        wait_ms = sooner(wait_ms, next_tick ? next_tick - now : -1);
+        poll(watched, COUNT_OF(watched), wait_ms < INT_MAX ? (int)wait_ms : INT_MAX);
+        /* Before Linux 5.9 the table stays shared, and then no way to speak is left. */
+        if (watched[0].revents & POLLNVAL)
+            _exit(FAIL_FUNCTION);
+        struct signalfd_siginfo wake;
+        if (watched[0].revents && read(wakes, &wake, sizeof wake) > 0)
+            next_tick = now_ms() + tick_interval_ms;
+        relay_step(watched + 1);
     }
-    if (monitor.printed >= 0)
-        relay_the_rest();
+    relay_pass_on_the_rest();
+    if (final_task)
+        final_task();
     return NULL;
 }
 
-/* A file or a terminal never blocks for good, so only a pipe or a socket needs the relay. */
-static void open_relay(void) {
-    struct stat info;
-    int ends[2];
-    monitor.printed = -1;
-    monitor.messages = monitor.real = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (fstat(monitor.real, &info) != 0 || !(S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode)) ||
-        pipe2(ends, O_CLOEXEC) != 0)
-        return;
-    monitor.printed = ends[0];
-    monitor.messages = ends[1];
-    fcntl(monitor.printed, F_SETFL, O_NONBLOCK);
-}
-
 void monitor_start(int tick_ms) {
-    monitor.tick_ms = tick_ms;
-    monitor.wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    open_relay();
+    tick_interval_ms = tick_ms;
+    relay_open();
+    sem_init(&is_ready, 0, 0);
     /* The thread inherits this mask, which leaves every signal to the others. */
     sigset_t all, before;
     sigfillset(&all);
@@ -126,40 +103,64 @@ void monitor_start(int tick_ms) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    monitor.is_running = pthread_create(&monitor.thread, &attributes, watch, NULL) == 0;
+    is_running = pthread_create(&thread, &attributes, watch, NULL) == 0;
     pthread_attr_destroy(&attributes);
+    if (is_running)
+        sem_wait(&is_ready);
+    else
+        relay_bypass();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!monitor.is_running)
-        monitor.messages = monitor.real;
-    monitor_tick = !monitor.is_running;
-    dup2(monitor.messages, STDOUT_FILENO);
-    dup2(monitor.messages, STDERR_FILENO);
+    monitor_tick = !is_running;
+}
+
+void monitor_rearm_inside_call(void) {
+    if (is_running) {
+        monitor_tick = false;
+        pthread_kill(thread, WAKE_SIGNAL);
+    }
 }
 
 void monitor_rearm(void) {
-    if (monitor.is_running) {
-        monitor_tick = false;
-        eventfd_write(monitor.wake, 1);
-    }
+    monitor_rearm_inside_call();
+    call_seen_ms = 0;
 }
 
-int monitor_stderr(void) { return monitor.messages ? monitor.messages : STDERR_FILENO; }
+void monitor_set_timeout(int64_t timeout_ms, void (*expired)(void)) {
+    if (timeout_ms && timeout_ms / TICKS_PER_TIMEOUT < tick_interval_ms)
+        tick_interval_ms = (int)(timeout_ms / TICKS_PER_TIMEOUT) + 1;
+    on_timeout = expired;
+    resumed_ms = now_ms();
+    call_timeout_ms = timeout_ms;
+    if (is_running && timeout_ms)
+        pthread_kill(thread, WAKE_SIGNAL);
+}
 
-void monitor_print(const char *text) {
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = write(monitor_stderr(), text, left);
-        if (written < 0 && errno != EINTR)
-            return;
-        text += written > 0 ? written : 0;
-        left -= written > 0 ? (size_t)written : 0;
-    }
+void monitor_begin_wait(void) { waits++; }
+
+void monitor_end_wait(void) {
+    resumed_ms = now_ms();
+    waits--;
+}
+
+bool monitor_is_this_thread(void) { return is_running && pthread_equal(pthread_self(), thread); }
+
+void monitor_hand_over(void (*last_words)(void)) {
+    if (!is_running || monitor_is_this_thread())
+        last_words();
+    final_task = last_words;
+    must_stop = true;
+    pthread_kill(thread, WAKE_SIGNAL);
+    for (;;)
+        pause();
 }
 
 void monitor_stop(void) {
-    if (!monitor.is_running)
-        return;
-    monitor.is_running = false;
-    monitor.must_stop = true;
-    eventfd_write(monitor.wake, 1);
-    pthread_join(monitor.thread, NULL);
+    if (monitor_is_this_thread()) {
+        relay_pass_on_the_rest();
+    } else if (is_running) {
+        must_stop = true;
+        pthread_kill(thread, WAKE_SIGNAL);
+        pthread_join(thread, NULL);
+        is_running = false;
+    }
 }

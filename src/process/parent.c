@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -32,6 +33,15 @@ static bool parent_has(const char *files, const char *text, bool at_start) {
 
 bool parent_is_clickhouse(void) {
     return parent_has("comm", "clickhouse", true) || parent_has("maps", "chdb.", false);
+}
+
+bool parent_may_lead_to_clickhouse(int output) {
+    struct stat ours, theirs;
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/1", (int)getppid());
+    if (fstat(output, &ours) != 0 || !S_ISFIFO(ours.st_mode))
+        return false;
+    return parent_is_clickhouse() || stat(path, &theirs) != 0 || theirs.st_ino == ours.st_ino;
 }
 
 bool parent_awaits_our_exit(void) {

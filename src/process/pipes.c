@@ -2,7 +2,9 @@
 
 #include "chudf/base/buffer.h"
 #include "chudf/base/clock.h"
-#include "chudf/format/native.h"
+#include "chudf/process/descriptors.h"
+#include "chudf/process/guards.h"
+#include "chudf/process/monitor.h"
 #include "chudf/process/parent.h"
 
 #include <errno.h>
@@ -15,22 +17,24 @@
 
 /* Larger pipes mean fewer switches between the processes. They stay modest because Linux gives a
  * user 64 MiB for all pipes, and then makes every new one tiny, ClickHouse's own included. */
-enum { PIPE_SIZE = 256 * 1024, SIP_SIZE = 4096, FIRST_PRIVATE = 10 };
+enum { PIPE_SIZE = 256 * 1024, SIP_SIZE = 4096 };
 
 static int input = STDIN_FILENO;
 static int output = STDOUT_FILENO;
 static Buffer sipped;
 static size_t sipped_used;
 static bool has_read;
+static int64_t written_ms;
 static struct {
     bool is_expected;
     bool has_run_out;
-    int64_t patience_ms;
+    bool has_given_up;
+    LimitPlan plan;
 } limit;
 
 static int move_aside(int descriptor) {
     fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
-    return fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_PRIVATE);
+    return descriptor_copy_aside(descriptor);
 }
 
 void pipes_open(void) {
@@ -53,24 +57,43 @@ void pipes_take(void) {
     setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
+void pipes_give_back(void) {
+    dup2(input, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+}
+
 int pipes_lend_stdin(void) {
     int lent = move_aside(STDIN_FILENO);
     close(STDIN_FILENO); /* pipes_take fills the gap with /dev/null. */
     return lent;
 }
 
+bool pipes_may_lead_to_clickhouse(void) { return parent_may_lead_to_clickhouse(output); }
+
 bool pipes_input_is_file(void) {
     struct stat info;
     return fstat(input, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+static _Noreturn void abandon_closed_pipes(void) {
+    guards_abandon("the function closed the worker's pipes to ClickHouse; close only the "
+                   "descriptors that it opened");
 }
 
 static bool wait_for(int descriptor, short event, int timeout_ms) {
     struct pollfd watched = {descriptor, event, 0};
     int64_t deadline = timeout_ms > 0 ? now_ms() + timeout_ms : 0;
     int result;
+    bool is_wait = timeout_ms != 0;
+    if (is_wait)
+        monitor_begin_wait();
     while ((result = poll(&watched, 1, timeout_ms)) < 0 && errno == EINTR)
         if (timeout_ms > 0)
             timeout_ms = deadline > now_ms() ? (int)(deadline - now_ms()) : 0;
+    if (is_wait)
+        monitor_end_wait();
+    if (UNLIKELY(watched.revents & POLLNVAL))
+        abandon_closed_pipes();
     return result != 0;
 }
 
@@ -111,26 +134,25 @@ void pipes_sip(void) {
     has_read = false;
 }
 
-void pipes_expect_limit(int64_t patience_ms) {
-    if (parent_is_clickhouse()) {
-        fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
-        limit.is_expected = true;
-        limit.patience_ms = patience_ms;
-    }
+void pipes_expect_limit(LimitPlan plan) {
+    fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
+    limit.is_expected = true;
+    limit.plan = plan;
+    limit.plan.last_words.data = (const uint8_t *)slice_copy(plan.last_words);
 }
 
-/* False once nobody will read the output. `is_torn` tells that part of a block is written. */
-static bool wait_for_room(bool is_torn) {
+/* False once nobody will read the output. */
+static bool wait_for_room(void) {
     enum { LOOK_MS = 100, MOST_SIPPED = 32 << 20, LARGEST_PIPE = 1 << 20 };
     for (int64_t start = now_ms(); !wait_for(output, POLLOUT, limit.is_expected ? LOOK_MS : -1);) {
         /* ClickHouse finishes sending before it waits for us. */
         while (sipped.size < MOST_SIPPED && sip(PIPE_SIZE))
             continue;
+        if (limit.has_run_out)
+            return false;
         if (parent_awaits_our_exit())
             return false;
-        if (limit.has_run_out && is_torn)
-            return false;
-        if (limit.patience_ms && now_ms() - start >= limit.patience_ms) {
+        if (limit.plan.patience_ms && now_ms() - start >= limit.plan.patience_ms) {
             limit.has_run_out = true;
             fcntl(output, F_SETPIPE_SZ, LARGEST_PIPE); /* Room for the last words. */
         }
@@ -143,27 +165,36 @@ static Status write_all(Slice bytes) {
         ssize_t written = write(output, bytes.data + done, bytes.size - done);
         if (written >= 0)
             done += (size_t)written;
+        else if (errno == EBADF)
+            abandon_closed_pipes();
         else if (errno != EINTR && errno != EAGAIN && errno != EPIPE)
             return FAIL(FAIL_FUNCTION, "cannot write the results: %s", strerror(errno));
-        else if (errno == EPIPE || !wait_for_room(done > 0))
+        else if (errno == EPIPE || !wait_for_room())
             return OUTPUT_CLOSED;
     }
     return OK;
 }
 
-Status pipes_write(Slice bytes) {
-    TRY(write_all(bytes));
-    if (!limit.has_run_out)
-        return OK;
-    /* After a LIMIT nobody reads this. A reader that was only slow gets an error, not fewer rows.
-     */
-    Buffer failure = {0};
-    native_block_write_failure(&failure, "result",
-                               "ClickHouse read no rows for longer than the function's timeout");
-    Status status = write_all(buffer_slice(&failure));
-    buffer_free(&failure);
-    return status == OK ? OUTPUT_CLOSED : status;
+/* After a LIMIT nobody reads the last words, and the exit status must be 0. A reader that was only
+ * slow must get an error and not fewer rows, so where no bytes can tell it, the status does. */
+static Status give_up(bool rows_are_whole) {
+    const LimitPlan *plan = &limit.plan;
+    bool is_told = rows_are_whole && plan->last_words.size && write_all(plan->last_words) == OK;
+    limit.has_given_up = true;
+    return is_told || plan->shows_any_cut ? OUTPUT_CLOSED : FAIL(FAIL_FUNCTION, LIMIT_MESSAGE);
 }
+
+Status pipes_write(Slice bytes) {
+    if (limit.has_given_up)
+        return OUTPUT_CLOSED;
+    monitor_begin_wait();
+    Status status = write_all(bytes);
+    monitor_end_wait();
+    written_ms = now_ms();
+    return limit.has_run_out ? give_up(status == OK) : status;
+}
+
+int64_t pipes_written_ms(void) { return written_ms; }
 
 void pipes_finish(Drain drain) {
     enum { PAUSE_MS = 100, BRIEF_MS = 2000 };

@@ -37,8 +37,12 @@ static Status own_status(void) {
     return OK;
 }
 
+bool exception_is_ordinary(void) {
+    return PyErr_ExceptionMatches(PyExc_Exception) && own_status() <= FAIL_FUNCTION;
+}
+
 bool exception_discard(void) {
-    if (!PyErr_ExceptionMatches(PyExc_Exception) || own_status() > FAIL_FUNCTION)
+    if (!exception_is_ordinary())
         return false;
     PyErr_Clear();
     error_clear();
@@ -82,6 +86,8 @@ Status exception_to_status(const char *subject) {
 const char *exception_traceback(void) { return buffer_text(&traceback); }
 
 void exception_forget_traceback(void) { traceback.size = 0; }
+
+void exception_add_note(Slice lines) { buffer_put_slice(&traceback, lines); }
 
 PyObject *exception_add_path(void) {
     bool reworded = last_error()->path[0] && own_status() != OK;

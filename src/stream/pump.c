@@ -1,7 +1,9 @@
 #include "chudf/stream/pump.h"
 
 #include "chudf/base/clock.h"
+#include "chudf/process/heartbeat.h"
 #include "chudf/process/pipes.h"
+#include "chudf/process/send.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +17,6 @@ enum {
     TAIL_SIZE = 2000,        /* With the last line, within the 4 KiB that ClickHouse shows. */
     TICK_MS = 50,            /* The longest that finished rows wait. */
     PATIENCE_MS = 120000,    /* The default timeout of @udf. */
-    QUIET_MS = 250,          /* The longest that our output stands still. */
 };
 
 typedef struct Pump {
@@ -25,21 +26,11 @@ typedef struct Pump {
     Child *child;
     RowWriter *writer;
     Buffer *tail;
-    Buffer out;
     bool exited;
     int64_t sipped_ms;
-    int64_t written_ms;
 } Pump;
 
 static bool must_retry(void) { return errno == EINTR || errno == EAGAIN; }
-
-static Status write_rows(Pump *pump) {
-    row_writer_encode(pump->writer, &pump->out);
-    TRY(pipes_write(buffer_slice(&pump->out)));
-    pump->out.size = 0;
-    pump->written_ms = now_ms();
-    return OK;
-}
 
 /* Appends what one read gives, and closes the descriptor at its end. */
 static bool read_from_child(int *descriptor, Buffer *into) {
@@ -87,11 +78,11 @@ static void send_lines(Pump *pump) {
 }
 
 static Status write_if_due(Pump *pump) {
-    const RowWriter *writer = pump->writer;
-    int64_t waited = now_ms() - pump->written_ms;
-    bool due = writer->rows > 0 ? writer->values.size >= BLOCK_SIZE || waited >= TICK_MS
-                                : writer->format == FORMAT_NATIVE && waited >= QUIET_MS;
-    return due ? write_rows(pump) : OK;
+    Output *output = &pump->writer->output;
+    if (output->rows == 0)
+        return heartbeat_beat();
+    bool due = output->values->size >= BLOCK_SIZE || now_ms() - pipes_written_ms() >= TICK_MS;
+    return due ? send_rows(output) : OK;
 }
 
 /* As in a shell pipeline, the output ends only when all who share it have closed it. */
@@ -153,7 +144,7 @@ static Status read_source(Source *source, uint8_t *into, size_t capacity, size_t
 }
 
 static Status run_until_stopped(Pump *pump, Reader *reader) {
-    TRY(rows_read_as_lines(reader, pump->writer->format, &pump->sink));
+    TRY(rows_read_as_lines(reader, pump->writer->output.format, &pump->sink));
     TRY(flush_lines(&pump->sink));
     close_descriptor(&pump->child->input);
     for (;;)
@@ -162,7 +153,7 @@ static Status run_until_stopped(Pump *pump, Reader *reader) {
 
 static Status write_last_rows(Pump *pump) {
     TRY(row_writer_split(pump->writer, true));
-    return pump->writer->rows || pump->writer->format != FORMAT_NATIVE ? write_rows(pump) : OK;
+    return send_rows(&pump->writer->output);
 }
 
 Status pump_run(Child *child, RowWriter *writer, Buffer *tail) {
@@ -170,19 +161,17 @@ Status pump_run(Child *child, RowWriter *writer, Buffer *tail) {
     for (size_t i = 0; i < COUNT_OF(pipes); i++)
         fcntl(pipes[i], F_SETPIPE_SZ, PIPE_SIZE);
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE / 2); /* pipes_write may need the other half. */
-    pipes_expect_limit(writer->format == FORMAT_NATIVE ? PATIENCE_MS : 0);
+    send_as_table(&writer->output, PATIENCE_MS, false);
     Pump pump = {.source.read = read_source,
                  .sink.flush = flush_lines,
                  .child = child,
                  .writer = writer,
-                 .tail = tail,
-                 .written_ms = now_ms()};
+                 .tail = tail};
     Reader reader = reader_from_source(&pump.source);
     Status status = run_until_stopped(&pump, &reader);
     if (status == OUTPUT_CLOSED && is_finished(&pump))
         status = write_last_rows(&pump);
     reader_free(&reader);
     buffer_free(&pump.sink.lines);
-    buffer_free(&pump.out);
     return status;
 }

@@ -11,11 +11,11 @@
 
 enum { FLUSH_SIZE = 256 * 1024, SHORT_LINE = 16 };
 
-typedef struct Input {
+typedef struct Feed {
     Reader *reader;
     LineSink *sink;
     uint64_t rows;
-} Input;
+} Feed;
 
 /* Where the first newline is among SHORT_LINE bytes, else SHORT_LINE. On short lines, the calls to
  * memchr and memcpy would cost more than all the rest. */
@@ -31,8 +31,8 @@ static ALWAYS_INLINE size_t find_near_newline(const uint8_t *bytes) {
 }
 
 /* Memory can be read up to `end`. */
-static ALWAYS_INLINE Status put_line(Input *input, Slice row, const uint8_t *end) {
-    Buffer *lines = &input->sink->lines;
+static ALWAYS_INLINE Status put_line(Feed *feed, Slice row, const uint8_t *end) {
+    Buffer *lines = &feed->sink->lines;
     bool is_short = row.size <= SHORT_LINE && end - row.data >= SHORT_LINE;
     if (is_short ? find_near_newline(row.data) < row.size
                  : memchr(row.data, '\n', row.size) != NULL)
@@ -44,8 +44,8 @@ static ALWAYS_INLINE Status put_line(Input *input, Slice row, const uint8_t *end
     else
         memcpy(line, row.data, row.size);
     line[row.size] = '\n';
-    input->rows++;
-    return lines->size < FLUSH_SIZE ? OK : input->sink->flush(input->sink);
+    feed->rows++;
+    return lines->size < FLUSH_SIZE ? OK : feed->sink->flush(feed->sink);
 }
 
 static Status check_type(const Type *type) {
@@ -64,8 +64,8 @@ static Status read_header(Reader *reader, Format format) {
     return status;
 }
 
-static Status read_row_binary(Input *input, Format format) {
-    Reader *reader = input->reader;
+static Status read_row_binary(Feed *feed, Format format) {
+    Reader *reader = feed->reader;
     bool more;
     TRY(reader_has_more(reader, &more));
     if (more && format_has_leading_header(format))
@@ -77,53 +77,53 @@ static Status read_row_binary(Input *input, Format format) {
         if (!more)
             return OK;
         TRY(reader_string(reader, &row));
-        TRY(put_line(input, row, reader->end));
+        TRY(put_line(feed, row, reader->end));
     }
 }
 
-static Status put_block(Input *input, const NativeBlock *block, Buffer *scratch) {
+static Status put_block(Feed *feed, const NativeBlock *block, Buffer *scratch) {
     TRY(header_check_count(block->fields.count, 1));
     TRY(check_type(block->fields.items[0].type));
     if (column_type_is_flat(block->fields.items[0].type)) {
         Cursor at = column_flat_values(block->columns[0]).data;
         for (size_t row = 0; row < block->rows; row++)
-            TRY(put_line(input, cursor_string(&at), input->reader->end));
+            TRY(put_line(feed, cursor_string(&at), feed->reader->end));
         return OK;
     }
     for (size_t row = 0; row < block->rows; row++) {
         scratch->size = 0;
         column_take_row(block->columns[0], scratch);
         Cursor at = scratch->data;
-        TRY(put_line(input, cursor_string(&at), scratch->data + scratch->size));
+        TRY(put_line(feed, cursor_string(&at), scratch->data + scratch->size));
     }
     return OK;
 }
 
-static Status read_blocks(Input *input, NativeBlock *block, Buffer *scratch) {
+static Status read_blocks(Feed *feed, NativeBlock *block, Buffer *scratch) {
     for (;;) {
         bool more;
-        reader_mark(input->reader);
-        TRY(reader_has_more(input->reader, &more));
+        reader_mark(feed->reader);
+        TRY(reader_has_more(feed->reader, &more));
         if (!more)
             return OK;
-        TRY(native_block_read(input->reader, false, block));
-        TRY(put_block(input, block, scratch));
+        TRY(native_block_read(feed->reader, false, block));
+        TRY(put_block(feed, block, scratch));
     }
 }
 
 Status rows_read_as_lines(Reader *reader, Format format, LineSink *sink) {
-    Input input = {reader, sink, 0};
+    Feed feed = {reader, sink, 0};
     NativeBlock block = {0};
     Buffer scratch = {0};
-    Status status = format == FORMAT_NATIVE ? read_blocks(&input, &block, &scratch)
-                                            : read_row_binary(&input, format);
+    Status status = format == FORMAT_NATIVE ? read_blocks(&feed, &block, &scratch)
+                                            : read_row_binary(&feed, format);
     native_block_free(&block);
     buffer_free(&scratch);
     if (status == FAIL_INPUT && reader->ended)
-        error_prepend("row %" PRIu64 ", byte %" PRIu64 ": ", input.rows + 1,
+        error_prepend("row %" PRIu64 ", byte %" PRIu64 ": ", feed.rows + 1,
                       reader_offset(reader) + reader_available(reader));
     else if (status == FAIL_INPUT)
-        error_prepend("row %" PRIu64 ": ", input.rows + 1);
+        error_prepend("row %" PRIu64 ": ", feed.rows + 1);
     return status;
 }
 
@@ -134,7 +134,7 @@ static Status refuse_long_line(void) {
 /* Returns the first line that it leaves. */
 static const uint8_t *split_short_lines(RowWriter *writer, const uint8_t *line,
                                         const uint8_t *end) {
-    uint8_t *start = buffer_reserve(&writer->values, (size_t)(end - line)), *to = start;
+    uint8_t *start = buffer_reserve(writer->output.values, (size_t)(end - line)), *to = start;
     size_t rows = 0;
     for (size_t size; end - line > SHORT_LINE && (size = find_near_newline(line)) < SHORT_LINE;
          rows++) {
@@ -143,8 +143,8 @@ static const uint8_t *split_short_lines(RowWriter *writer, const uint8_t *line,
         to += size + 1;
         line += size + 1;
     }
-    writer->values.size += (size_t)(to - start);
-    writer->rows += rows;
+    writer->output.values->size += (size_t)(to - start);
+    output_commit(&writer->output, rows);
     return line;
 }
 
@@ -160,8 +160,8 @@ Status row_writer_split(RowWriter *writer, bool last) {
         size_t size = (size_t)(at - line);
         if (UNLIKELY(size > MAX_VALUE_BYTES))
             return refuse_long_line();
-        buffer_put_string(&writer->values, (Slice){line, size});
-        writer->rows++;
+        buffer_put_string(writer->output.values, (Slice){line, size});
+        output_commit(&writer->output, 1);
         line = at = size < SHORT_LINE ? split_short_lines(writer, at + 1, end) : at + 1;
     }
     writer->scanned = text->size = (size_t)(end - line);
@@ -170,28 +170,13 @@ Status row_writer_split(RowWriter *writer, bool last) {
     return text->size > MAX_VALUE_BYTES ? refuse_long_line() : OK;
 }
 
-void row_writer_encode(RowWriter *writer, Buffer *out) {
-    Slice values = buffer_slice(&writer->values);
-    Field column = {COLUMN, type_named(slice_of("String"))};
-    if (format_has_leading_header(writer->format) && !writer->has_header)
-        header_write(out, writer->format, &column, 1);
-    writer->has_header = true;
-    if (writer->format == FORMAT_NATIVE)
-        native_block_write(out, &column, &values, 1, writer->rows);
-    else
-        buffer_put_slice(out, values);
-    writer->values.size = writer->rows = 0;
+void row_writer_open(RowWriter *writer, Format format) {
+    *writer = (RowWriter){.column = {COLUMN, type_named(slice_of("String"))}};
+    output_open(&writer->output, format, binary_wire(format), &writer->column, 1);
+    output_put_header(&writer->output);
 }
 
-void row_writer_break(RowWriter *writer, const char *message, Buffer *out) {
-    row_writer_encode(writer, out);
-    if (writer->format == FORMAT_NATIVE)
-        native_block_write_failure(out, COLUMN, message);
-    else
-        buffer_put_leb128(out, 1); /* The length of a string that never comes. */
-}
-
-void row_writer_free(RowWriter *writer) {
+void row_writer_close(RowWriter *writer) {
     buffer_free(&writer->text);
-    buffer_free(&writer->values);
+    output_close(&writer->output);
 }

@@ -2,6 +2,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/process/pipes.h"
+#include "chudf/process/send.h"
 #include "chudf/stream/pump.h"
 
 #include <stdio.h>
@@ -10,20 +11,17 @@
 
 /* executable() ignores stderr by default, so the break carries the tail too. */
 static void break_output(RowWriter *writer, Buffer *tail) {
-    char *cause = text_copy(error_text());
-    char *message = text_format("%s%s%s", cause, tail->size ? ": " : "", buffer_text(tail));
-    Buffer out = {0};
-    row_writer_break(writer, message, &out);
-    if (pipes_write(buffer_slice(&out)) != OK)
-        error_set("%s", cause);
-    buffer_free(&out);
+    KEEP_ERROR;
+    char *message = text_format("%s%s%s", error_text(), tail->size ? ": " : "", buffer_text(tail));
+    if (send_rows(&writer->output) == OK)
+        send_break(&writer->output, message);
     free(message);
-    free(cause);
 }
 
 Status stream_run(const StreamOptions *options) {
     Child child = NO_CHILD;
-    RowWriter writer = {.format = options->format};
+    RowWriter writer;
+    row_writer_open(&writer, options->format);
     Buffer tail = {0};
     Status status = options->script ? child_start_script(&child, options->script)
                                     : child_start_program(&child, options->program);
@@ -40,7 +38,7 @@ Status stream_run(const StreamOptions *options) {
         }
         pipes_finish(status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
     }
-    row_writer_free(&writer);
+    row_writer_close(&writer);
     buffer_free(&tail);
     return status == OUTPUT_CLOSED ? OK : status;
 }
@@ -49,9 +47,11 @@ void stream_refuse(Format format) {
     error_prepend("stream: ");
     if (format != FORMAT_NATIVE)
         return;
-    RowWriter writer = {.format = format};
+    RowWriter writer;
+    row_writer_open(&writer, format);
     Buffer tail = {0};
     break_output(&writer, &tail);
+    row_writer_close(&writer);
     buffer_free(&tail);
     pipes_finish(DRAIN_BRIEFLY);
 }

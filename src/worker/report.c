@@ -1,202 +1,135 @@
-/* The end of a run. The summary comes last, because ClickHouse shows only the end of stderr. */
-#include "chudf/worker/worker.h"
+#include "chudf/runtime/exceptions.h"
 
+#include "chudf/worker/report.h"
+
+#include "chudf/execute/blame.h"
+#include "chudf/process/children.h"
+#include "chudf/process/guards.h"
 #include "chudf/process/pipes.h"
-#include "chudf/runtime/calls.h"
-#include "chudf/runtime/interpreter.h"
-#include "chudf/values/type_handle.h"
+#include "chudf/process/relay.h"
+#include "chudf/process/send.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-static bool is_default(Slice value, const Type *type) {
-    bool is_zero = true;
-    for (size_t i = 0; is_zero && i < value.size; i++)
-        is_zero = value.data[i] == 0;
-    return column_type_is_flat(type_without_null(type)) &&
-           (is_zero || value_is_null(value.data, type));
-}
+static bool is_failure(Status status) { return status != OK && status <= FAIL_INPUT; }
 
-/* A dictionary starts with the default value, after NULL if it is Nullable. */
-static bool may_be_dictionary_default(const Worker *worker, const Slice *values, uint64_t row) {
-    for (size_t i = 0; worker->spec && row && i < worker->input.count; i++) {
-        const Type *type = worker->argument_fields.items[i].type;
-        if (row - worker->block_start <= 1U + type_holds_null(type) && is_default(values[i], type))
-            return true;
-    }
-    return false;
-}
-
-static PyObject *describe_arguments(const Worker *worker, const Slice *values) {
-    OWNED list = PyList_New(0);
-    for (size_t i = 0; list && i < worker->input.count; i++) {
-        OWNED pair = Py_BuildValue("(NN)", type_to_object(worker->argument_fields.items[i].type),
-                                   PyMemoryView_FromMemory((char *)values[i].data,
-                                                           (Py_ssize_t)values[i].size, PyBUF_READ));
-        if (!pair || PyList_Append(list, pair) < 0)
-            return NULL;
-    }
-    return list ? python_call("chudf._function.report", "describe_arguments", "(NOO)",
-                              optional_text(worker->target), worker->function, list)
-                : NULL;
-}
-
-void worker_note_call(Worker *worker, const Slice *values, uint64_t row) {
-    Error error = *last_error();
-    OWNED text =
-        worker->shows_values && worker->input.count ? describe_arguments(worker, values) : NULL;
-    OWNED owner = NULL;
-    Slice bytes;
-    if (text && text_bytes(text, &bytes, &owner))
-        buffer_put_slice(&worker->notes, bytes);
-    PyErr_Clear();
-    if (may_be_dictionary_default(worker, values, row))
-        buffer_put_text(&worker->notes,
-                        "note: for a LowCardinality or sparse column, ClickHouse first sends a "
-                        "default value that no "
-                        "row may hold; handle it, or cast the argument, as in x::String\n");
-    error_set("%s", error.message);
-}
-
-static void note_likely_causes(Worker *worker) {
-    Format format = worker->input_format;
-    if (format == FORMAT_ROW_BINARY || format == FORMAT_ROW_BINARY_WITH_NAMES)
-        buffer_printf(&worker->notes,
+static void put_likely_causes(const Input *input, Buffer *out) {
+    if (input->format == FORMAT_ROW_BINARY || input->format == FORMAT_ROW_BINARY_WITH_NAMES)
+        buffer_printf(out,
                       "note: ClickHouse up to 26.5 does not cast arguments, and %s does not name "
-                      "their types; CAST each "
-                      "argument to its declared type, or use the format Native or "
+                      "their types; CAST each argument to its declared type, or use the format "
                       "RowBinaryWithNamesAndTypes\n",
-                      format_name(format));
-    for (size_t i = 0; !worker->input.is_columnar && i < worker->input.count; i++) {
-        if (strstr(worker->input.columns[i].type->name, "JSON")) {
+                      format_name(input->format));
+    for (size_t i = 0; !input->is_columnar && i < input->count; i++) {
+        if (strstr(input->columns[i].type->name, "JSON")) {
             buffer_put_text(
-                &worker->notes,
-                "note: a JSON argument needs output_format_binary_write_json_as_string = 0\n");
+                out, "note: a JSON argument needs output_format_binary_write_json_as_string = 0\n");
             return;
         }
     }
 }
 
-static void put_position(const Worker *worker, Status status, Buffer *line) {
-    const Reader *reader = &worker->input.reader;
-    uint64_t row = worker->failed_row ? worker->failed_row : worker->input.row;
+static void put_position(const Input *input, Status status, Buffer *line) {
+    const Error *error = last_error();
+    uint64_t row = error->first_row ? error->first_row : input->row;
     if (row == 0 || status == FAIL_USAGE)
         return;
-    if (worker->failed_last_row > row)
-        buffer_printf(line, "rows %" PRIu64 " to %" PRIu64, row, worker->failed_last_row);
-    else
-        buffer_printf(line, "row %" PRIu64, row);
-    if (status == FAIL_INPUT && !format_is_text(worker->input_format)) {
-        bool ran_out = last_error()->code == ERROR_INPUT_RAN_OUT;
-        if (ran_out || !worker->input.is_columnar)
-            buffer_printf(line, ", byte %" PRIu64,
-                          reader_offset(reader) + (ran_out ? reader_available(reader) : 0));
-    }
+    blame_put_rows(row, error->last_row, line);
+    bool ran_out = error->code == ERROR_INPUT_RAN_OUT;
+    if (status == FAIL_INPUT && !format_is_text(input->format) && (ran_out || !input->is_columnar))
+        buffer_printf(line, ", byte %" PRIu64,
+                      reader_offset(&input->reader) +
+                          (ran_out ? reader_available(&input->reader) : 0));
     buffer_put_text(line, ": ");
 }
 
-static bool must_break(const Worker *worker) {
-    if (worker->is_call)
-        return false;
-    return worker->mode == MODE_TABLE ||
-           (worker->mode == MODE_UNKNOWN && worker->breaks_if_unknown);
-}
-
-/* Without the header, ClickHouse would show a parse error in place of ours. One without columns
- * will do, but no break may follow it: rows of no bytes never end. */
-static void put_owed_header(Worker *worker) {
-    output_roll_back(&worker->output);
-    bool is_owed = worker->owes_header || !worker->output.has_header;
-    if (is_owed && (worker->output.count || !must_break(worker)))
-        output_put_header(&worker->output);
-    worker->owes_header = false;
-}
-
-static Status end_output(Worker *worker) {
-    put_owed_header(worker);
-    return worker_flush(worker);
-}
-
-static Status break_output(Worker *worker, const char *message) {
-    return worker->text_writer ? worker_break_text(worker, message)
-                               : pipes_write(output_break(&worker->output, message));
-}
-
-static void describe_failure(Worker *worker, Status status, Buffer *report, Buffer *line) {
-    if (status == FAIL_INPUT)
-        note_likely_causes(worker);
-    if (worker->name)
-        buffer_printf(line, "%s: ", worker->name);
-    put_position(worker, status, line);
+static void describe_failure(Report *report, Status status, Buffer *line) {
+    line->size = report->text.size = 0;
+    if (report->name)
+        buffer_printf(line, "%s: ", report->name);
+    put_position(&report->flow->input, status, line);
     buffer_put_text(line, error_text());
-    buffer_printf(report, "%s%schudf: %s\n", exception_traceback(), buffer_text(&worker->notes),
-                  buffer_text(line));
+    buffer_put_text(&report->text, exception_traceback());
+    if (status == FAIL_INPUT)
+        put_likely_causes(&report->flow->input, &report->text);
+    buffer_printf(&report->text, "chudf: %s\n", buffer_text(line));
 }
 
-static void end_pipes(const Worker *worker, Status status) {
-    guards_end_children();
+/* Without its header, an answer would show a parse error in place of ours. Even a header without
+ * columns will do. A break that comes first brings its own. */
+static void put_owed_header(Flow *flow, bool will_break) {
+    output_roll_back(&flow->output);
+    if ((flow->owes_header || !flow->output.has_header) && !will_break)
+        output_put_header(&flow->output);
+    flow->owes_header = false;
+}
+
+Status report_end_output(Report *report, Status status) {
+    Flow *flow = report->flow;
+    guards_check_fork();
+    if (status == OK) {
+        put_owed_header(flow, false);
+        status = flow_flush(flow);
+    }
+    if (is_failure(status)) {
+        Buffer line = {0};
+        describe_failure(report, status, &line);
+        put_owed_header(flow, report->breaks_stream);
+        Status flushed = flow_flush(flow);
+        /* An earlier row may turn out to have no text form. */
+        if (flushed == FAIL_FUNCTION && flow->output.wire->needs_python) {
+            exception_forget_traceback();
+            status = flushed;
+            describe_failure(report, status, &line);
+        }
+        if (flushed != OUTPUT_CLOSED && report->breaks_stream)
+            send_break(&flow->output, buffer_text(&line));
+        buffer_free(&line);
+    }
+    flow->output_is_busy = true;
+    return status;
+}
+
+static void end_pipes(const Flow *flow, Status status) {
+    children_end();
     monitor_stop();
-    bool has_input = status != OUTPUT_CLOSED && (status != OK || worker->input.count > 0);
+    bool has_input = status != OUTPUT_CLOSED && (status != OK || flow->input.count > 0);
     pipes_finish(!has_input ? DRAIN_NOTHING : status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
 }
 
-int worker_finish(Worker *worker, Status status) {
-    guards_check_fork();
-    if (status == OK)
-        status = end_output(worker);
-    Buffer report = {0};
-    Buffer line = {0};
-    bool failed = status != OK && status != OUTPUT_CLOSED;
-    if (failed) {
-        describe_failure(worker, status, &report, &line);
-        Status flushed = end_output(worker);
-        /* An earlier row may turn out to have no text form. */
-        if (flushed == FAIL_FUNCTION && worker->text_writer) {
-            report.size = line.size = worker->notes.size = 0;
-            exception_forget_traceback();
-            status = flushed;
-            describe_failure(worker, status, &report, &line);
-        }
-        if (flushed != OUTPUT_CLOSED && must_break(worker) &&
-            break_output(worker, buffer_text(&line)) != OK)
-            error_clear();
-    }
-    worker->output_is_busy = true;
-    guards_disable_tracebacks();
-    interpreter_stop();
-    fflush(stdout);
-    guards_disarm();
-    monitor_print(buffer_text(&report));
-    end_pipes(worker, status);
-    buffer_free(&report);
-    buffer_free(&line);
-    return failed ? (int)status : 0;
+int report_finish(Report *report, Status status) {
+    relay_print(buffer_text(&report->text));
+    buffer_free(&report->text);
+    end_pipes(report->flow, status);
+    return is_failure(status) ? (int)status : 0;
 }
 
-void worker_abandon(Worker *worker, const char *message) {
-    char position[64] = "";
-    char line[512];
-    if (worker->first_unanswered && worker->first_unanswered < worker->input.row)
-        snprintf(position, sizeof position, "rows %" PRIu64 " to %" PRIu64 ": ",
-                 worker->first_unanswered, worker->input.row);
-    else if (worker->input.row)
-        snprintf(position, sizeof position, "row %" PRIu64 ": ", worker->input.row);
-    snprintf(line, sizeof line, "%s%s%s%s", worker->name ? worker->name : "",
-             worker->name ? ": " : "", position, message);
-    monitor_print("chudf: ");
-    monitor_print(line);
-    monitor_print("\n");
-    monitor_stop();
-    /* From here on a damaged heap may stop us, but the message is out. */
-    Output *output = &worker->output;
-    bool is_text = format_is_text(output->format);
-    if (!worker->output_is_busy && !worker->is_flushing && !is_text) {
-        put_owed_header(worker);
-        if (pipes_write(output_take(output, false)) == OUTPUT_CLOSED)
-            _exit(FAIL_FUNCTION);
+void report_last_words(Report *report, const char *message) {
+    Flow *flow = report->flow;
+    Output *output = &flow->output;
+    uint64_t row = flow->input.row;
+    uint64_t unanswered = flow->protocol.is_table ? row : output->earlier_rows + output->rows + 1;
+    Buffer line = {0};
+    if (report->name)
+        buffer_printf(&line, "%s: ", report->name);
+    if (row) {
+        blame_put_rows(unanswered < row ? unanswered : row, row, &line);
+        buffer_put_text(&line, ": ");
     }
-    if (must_break(worker) && pipes_write(output_break(output, line)) == OUTPUT_CLOSED)
-        _exit(FAIL_FUNCTION);
-    end_pipes(worker, FAIL_FUNCTION);
+    buffer_put_text(&line, message);
+    relay_print("chudf: ");
+    relay_print(buffer_text(&line));
+    relay_print("\n");
+    monitor_stop();
+    Status status = OK;
+    if (!flow->output_is_busy && !flow->is_flushing && !output->wire->needs_python) {
+        output_leave_heap(output);
+        put_owed_header(flow, report->breaks_stream);
+        status = send_rows(output);
+    }
+    if (status != OUTPUT_CLOSED && report->breaks_stream)
+        send_break(output, buffer_text(&line));
+    end_pipes(flow, status == OUTPUT_CLOSED ? status : FAIL_FUNCTION);
     _exit(FAIL_FUNCTION);
 }

@@ -1,154 +1,150 @@
-/* Starts a worker: finds the descriptor, starts Python, loads the function, and picks the loop. */
-#include "chudf/worker/worker.h"
+/* A worker's life: it finds the descriptor, starts Python, loads the function, runs it and ends. */
+#include "chudf/worker/load.h"
 
-#include "chudf/base/limits.h"
-#include "chudf/base/memory.h"
+#include "chudf/execute/execute.h"
 #include "chudf/module/module.h"
+#include "chudf/process/children.h"
+#include "chudf/process/guards.h"
+#include "chudf/process/heartbeat.h"
 #include "chudf/process/parent.h"
 #include "chudf/process/pipes.h"
+#include "chudf/process/relay.h"
+#include "chudf/process/restart.h"
+#include "chudf/process/send.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/environment.h"
+#include "chudf/runtime/exceptions.h"
 #include "chudf/runtime/interpreter.h"
-#include "chudf/worker/run.h"
+#include "chudf/worker/definition.h"
+#include "chudf/worker/protocol.h"
+#include "chudf/worker/report.h"
+#include "chudf/worker/text_wire.h"
 
+#include <errno.h>
 #include <malloc.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static FunctionSpec spec;
+static Definition definition;
+static Flow flow;
+static Report report = {.flow = &flow};
 
-static bool is_python_file(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".py") == 0;
+static const FunctionSpec *descriptor(void) { return spec.path ? &spec : NULL; }
+
+static Format first_set(Format first, Format second) { return first ? first : second; }
+
+static bool names_table_mode(const char *name) {
+    KEEP_ERROR;
+    Mode mode;
+    return name && mode_parse(name, &mode) == OK && mode == MODE_TABLE;
 }
 
-/* The descriptor's command accounts for every word, so what they seemed to say is void. */
-static Status find_descriptor(RunRequest *request) {
-    char **literals = NULL;
-    Error error = *last_error();
-    TRY(spec_find_for_script(request->target, request->words, request->word_count, &spec,
-                             &literals));
-    if (!spec.path)
-        return FAIL(request->status, "%s", error.message);
-    field_list_free(&request->parameters);
-    field_list_free(&request->literals);
-    for (size_t i = 0; i < spec.parameters.count; i++)
-        field_list_add(&request->literals, literals[i], NULL);
-    free((void *)literals);
+static bool is_declared_table(const RunRequest *request) {
+    return names_table_mode(request->mode) || names_table_mode(spec_option(&spec, "mode"));
+}
+
+/* executable() ignores the exit status, so a failure there must break the stream. A function's
+ * status is checked, and a break could hide its traceback. Where nothing tells which of the two has
+ * started us, a hidden message is the lesser evil. */
+static bool must_break(const RunRequest *request, bool has_loaded) {
+    if (request->is_call || request->is_checked)
+        return false;
+    if (has_loaded ? definition.mode == MODE_TABLE : is_declared_table(request))
+        return true;
+    if (spec.format)
+        return false;
+    if (has_loaded)
+        return request->is_script && parent_is_clickhouse();
+    return request->output_format == FORMAT_NATIVE || pipes_may_lead_to_clickhouse();
+}
+
+static void open_output(Format format, FieldList *results, bool is_table) {
+    /* ClickHouse expects a scalar function's answer without a top-level LowCardinality. */
+    for (size_t i = 0; !is_table && i < results->count; i++)
+        results->items[i].type = type_without_dictionary(results->items[i].type);
+    format = first_set(format, FORMAT_ROW_BINARY);
+    output_close(&flow.output);
+    output_open(&flow.output, format, wire_of(format), results->items, results->count);
+}
+
+static Status start_python(const RunRequest *request, const char *executable) {
+    TRY(interpreter_start(executable, request->target, module_create));
+    OWNED handled = python_call("faulthandler", "register", "(iiO)", TRACEBACK_SIGNAL,
+                                relay_descriptor(), Py_False);
+    guards_set_tracebacks(handled != NULL);
+    PyErr_Clear();
+    /* Line-buffered, so that a crash loses nothing that was printed. */
+    PySys_SetObject("stdout", PySys_GetObject("stderr"));
     return OK;
 }
 
-static Status read_target(RunRequest *request) {
-    if (request->is_script)
-        return find_descriptor(request);
-    TRY(request->status);
-    if (is_python_file(request->target))
-        return OK;
-    if (request->arguments || request->returns)
-        return FAIL(FAIL_USAGE,
-                    "--arguments and --returns are for a .py file; a descriptor has its own types");
-    return spec_load(request->target, request->name, &spec);
-}
-
-static void apply_descriptor(Worker *worker) {
-    const char *mode = spec_option(&spec, "mode");
-    worker->spec = &spec;
-    worker->name = spec.name;
-    worker->target = spec.path;
-    worker->input_format = worker->input_format ? worker->input_format : spec.format;
-    worker->mode = mode && strcasecmp(mode, "table") == 0 ? MODE_TABLE : MODE_ROW;
-}
-
-static bool mentions_table_mode(FILE *file) {
-    static const char *const SIGNS[] = {"\"table\"", "'table'", ">table<", "mode: table",
-                                        "Stream<"};
-    char *line = NULL;
-    size_t capacity = 0;
-    bool found = false;
-    while (!found && getline(&line, &capacity, file) > 0)
-        for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
-            found |= strcasestr(line, SIGNS[i]) != NULL;
-    free(line);
-    return found;
-}
-
-/* A function that fails to load cannot tell us its mode, so its text must. Breaking every stream
- * would hide a scalar function's error behind a parse error, except in Native. */
-static bool may_be_table_function(const RunRequest *request) {
-    struct stat info;
-    if (request->output_format == FORMAT_NATIVE ||
-        (request->signature && strstr(request->signature, "Stream")))
-        return true;
-    bool is_readable = stat(request->target, &info) == 0 && S_ISREG(info.st_mode) &&
-                       (size_t)info.st_size <= MAX_DESCRIPTOR_BYTES;
-    FILE *file = is_readable ? fopen(request->target, "re") : NULL;
-    if (!file)
-        return request->is_script || (is_python_file(request->target) && parent_is_clickhouse());
-    bool found = mentions_table_mode(file);
-    fclose(file);
-    return found;
-}
-
-static PyObject *texts_of(const FieldList *list) {
-    OWNED texts = PyList_New(0);
-    for (size_t i = 0; texts && i < list->count; i++) {
-        OWNED text = optional_text(list->items[i].name);
-        if (!text || PyList_Append(texts, text) < 0)
-            return NULL;
+static Status define(const RunRequest *request, Format *format) {
+    PyObject *function;
+    TRY(load_function(request, &spec, &function));
+    Status status = definition_read(function, &definition, format);
+    report.name = definition.name;
+    TRY(status);
+    report.breaks_stream = must_break(request, true);
+    definition.target = spec.path ? spec.path : request->target;
+    definition.has_descriptor = spec.path != NULL;
+    /* Under any other reaction, what we print could fail the query. */
+    definition.announces_errors = !spec.path || spec.logs_stderr;
+    if (request->debugs) {
+        definition.answers_errors = false;
+        definition.timeout_ms = 0;
     }
-    return disown(&texts);
+    if (!definition.shows_values)
+        hide_values();
+    return OK;
 }
 
-static Status load(Worker *worker, const RunRequest *request, const char *executable,
-                   int keyboard) {
-    TRY(interpreter_start(executable, request->target, module_create));
-    guards_enable_tracebacks();
-    /* Line-buffered, so that a crash loses nothing that was printed. */
-    PySys_SetObject("stdout", PySys_GetObject("stderr"));
-    if (request->is_call) {
-        worker->literal_io =
-            python_call("chudf._function.call", "Call", "(Niii)", texts_of(&request->literals),
-                        request->prints_json, request->debugs, keyboard);
-        if (!worker->literal_io)
-            return exception_to_status(NULL);
+static Status connect_pipes(const RunRequest *request, Format format, PyObject *literal_io) {
+    Format input_format = first_set(request->input_format, format);
+    bool is_table = definition.mode == MODE_TABLE;
+    open_output(first_set(request->output_format, format), &definition.results, is_table);
+    TRY(protocol_choose(&definition, descriptor(), input_format, flow.output.format,
+                        &flow.protocol));
+    flow_open_input(&flow, input_format, wire_of(input_format), &definition.arguments);
+    flow.input.align = definition.mode == MODE_BATCH;
+    TRY(text_wire_open(literal_io, definition.function, &flow.input, &flow.output));
+    if (is_table) {
+        output_put_header(&flow.output);
+        send_as_table(&flow.output, definition.patience_ms, request->is_checked);
+    } else {
+        heartbeat_open((Slice){0}, spec.logs_stderr || request->is_checked);
     }
-    OWNED target = worker->spec ? spec_to_object(worker->spec) : optional_text(request->target);
-    if (!target)
+    return OK;
+}
+
+static Status run(const RunRequest *request, const char *executable, int keyboard) {
+    TRY(start_python(request, executable));
+    OWNED literal_io = request->is_call ? load_literal_io(request, keyboard) : NULL;
+    if (PyErr_Occurred())
         return exception_to_status(NULL);
-    worker->function =
-        python_call("chudf._function.start", "prepare", "(NNNNNNNO)", disown(&target),
-                    optional_text(request->name), optional_text(request->arguments),
-                    optional_text(request->returns), optional_text(request->signature),
-                    texts_of(&request->parameters),
-                    request->is_call ? PyList_New(0) : texts_of(&request->literals),
-                    request->is_script ? Py_True : Py_False);
-    guards_check_fork();
-    if (!worker->function)
-        return exception_to_status(NULL);
-    return worker_configure(worker);
+    Format format = FORMAT_ROW_BINARY;
+    TRY(define(request, &format));
+    TRY(connect_pipes(request, format, literal_io));
+    return execute(&definition, &flow);
 }
 
-static Status run_loop(Worker *worker) {
-    if (worker->mode == MODE_TABLE) {
-        pipes_expect_limit(worker->output_format == FORMAT_NATIVE ? worker->timeout_ms : 0);
-        output_put_header(&worker->output);
-        return run_table(worker);
+static int finish(Status status) {
+    status = report_end_output(&report, status);
+    guards_set_tracebacks(false);
+    text_wire_close();
+    definition_release(&definition);
+    interpreter_stop();
+    fflush(stdout);
+    guards_disarm();
+    if (status == INPUT_IDLE) {
+        children_end();
+        monitor_stop();
+        restart_now();
+        fprintf(stderr, "chudf: %s: cannot start again: %s\n", report.name, strerror(errno));
+        return FAIL_FUNCTION;
     }
-    return worker->mode == MODE_BATCH || worker->is_async || worker->concurrency > 1
-               ? run_jobs(worker)
-               : run_rows(worker);
+    return report_finish(&report, status);
 }
 
-/* A row may wait one tick before it is written, so a tick is a small part of either timeout. */
-static int tick_ms(const Worker *worker) {
-    enum { LONGEST_MS = 100, TICKS_PER_TIMEOUT = 50 };
-    if (!worker->spec)
-        return LONGEST_MS / 2;
-    uint64_t timeout =
-        spec.read_timeout_ms < spec.write_timeout_ms ? spec.read_timeout_ms : spec.write_timeout_ms;
-    return timeout / TICKS_PER_TIMEOUT < LONGEST_MS ? (int)(timeout / TICKS_PER_TIMEOUT) + 1
-                                                    : LONGEST_MS;
-}
+static void say_last_words(const char *message) { report_last_words(&report, message); }
 
 /* By default glibc returns a block's buffers to the system and faults them in again for the next
  * block. An idle worker gives them back itself. */
@@ -158,30 +154,24 @@ static void keep_memory_between_blocks(void) {
 }
 
 int worker_run(RunRequest *request) {
-    static Worker worker;
-    worker = (Worker){.name = request->name,
-                      .target = request->target,
-                      .input_format = request->input_format,
-                      .output_format = request->output_format,
-                      .is_call = request->is_call};
+    restart_prepare(request->argv);
     char *executable = NULL;
-    Status status = read_target(request);
-    if (status == OK && spec.path)
-        apply_descriptor(&worker);
-    else
-        worker.breaks_if_unknown = may_be_table_function(request);
-    worker.output_format = worker.output_format ? worker.output_format : spec.format;
+    Status status = load_descriptor(request, &spec);
     if (status == OK)
         status = environment_choose(spec.code[CODE_VENV], spec.code[CODE_VERSION], request->argv,
                                     &executable);
-    worker_open_output(&worker, worker.spec ? &spec.results : &worker.result_fields);
     keep_memory_between_blocks();
     int keyboard = request->is_call ? pipes_lend_stdin() : -1;
     pipes_take();
-    monitor_start(tick_ms(&worker));
-    guards_install(&worker);
+    /* Until the function has loaded, a failure is reported with what is known so far. */
+    report.name = spec.path ? spec.name : request->name;
+    report.breaks_stream = must_break(request, false);
+    open_output(first_set(request->output_format, spec.format), &spec.results,
+                is_declared_table(request));
+    monitor_start(protocol_tick_ms(descriptor()));
+    guards_install(say_last_words);
     if (status == OK)
-        status = load(&worker, request, executable, keyboard);
+        status = run(request, executable, keyboard);
     free(executable);
-    return worker_finish(&worker, status == OK ? run_loop(&worker) : status);
+    return finish(status);
 }

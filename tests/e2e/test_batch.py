@@ -228,7 +228,7 @@ def test_on_null_leaves_rows_out_and_on_error_takes_the_whole_batch(engine, batc
         on_error="null",
         batch_size=3,
     )
-    rows = engine.rows(f"SELECT {f}(arrayJoin([1, NULL, 2, 0, 1, 1, NULL]))")
+    rows = engine.rows(f"SELECT {f}(arrayJoin([1, NULL, 2, 1, 0, 1, NULL]))")
     assert rows == [[20], [None], [10], [None], [None], [None], [None]]
 
 

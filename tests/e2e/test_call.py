@@ -77,7 +77,10 @@ def folder(tmp_path, monkeypatch):
 def test_results(words, expected):
     result = chudf("call", "f.py", *words, input=b"not for the worker\n")
     assert (result.returncode, result.stdout.decode()) == (0, expected)
-    assert result.stderr == ("adding\n" if words[0] == "add" else "")
+    if words == ["lenient", "--", "0"]:
+        assert "ZeroDivisionError" in result.stderr
+    else:
+        assert result.stderr == ("adding\n" if words[0] == "add" else "")
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,10 @@ def test_a_broken_descriptor_shows_its_error(engine, define, format, pool):
 def test_a_scalar_file_that_fails_to_load_shows_its_error(engine, define, format):
     path = engine.folder / "unloadable.py"
     path.write_text("import no_such_module")
-    command = f"exec {BINARY} {path} --format {format}"
+    # With no descriptor to be found, only the flag tells this from a table function, whose failure
+    # must break the stream. These two formats cannot carry a message in the break.
+    flag = "--exit-status-checked" if format in ("RowBinary", "RowBinaryWithNames") else ""
+    command = f"exec {BINARY} {path} --format {format} {flag}"
     f = define(
         "",
         ["UInt8"],

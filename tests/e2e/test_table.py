@@ -234,8 +234,7 @@ def test_a_data_frame_is_not_taken_for_its_column_names(tmp_path):
     source = "import pandas\ndef f(): return pandas.DataFrame({'name': ['x']})"
     python = {"mode": "table", "venv": VENV}
     result = chudf("run", write_function(tmp_path, source, [], "String", pool=False, python=python))
-    assert result.returncode == 1
-    assert "yields its rows" in last_line(result)
+    assert (result.returncode, result.stdout) == (0, b"\x01\x06result\x06String\x01x")
 
 
 def test_rows_keep_their_order_while_another_thread_reads(tmp_path):

@@ -13,6 +13,7 @@ typedef enum Status {
     FAIL_INPUT = 3,
     OUTPUT_CLOSED = 4, /* Nobody reads the results any more, which is no failure. */
     INPUT_PAUSED = 5,  /* A read would block while rows wait for their answers. Try it again. */
+    INPUT_IDLE = 6,    /* A pool worker has waited as long as its option `idle` says. */
 } Status;
 
 /* For the failures that a caller treats apart. Nothing may tell them by their text. */

@@ -2,8 +2,9 @@
  * Failures are FAIL_INPUT, unless the reader's source fails otherwise. */
 #pragma once
 
+#include "chudf/columns/builder.h"
 #include "chudf/format/native.h"
-#include "chudf/types/format.h"
+#include "chudf/format/wire.h"
 #include "chudf/types/layout.h"
 
 typedef struct InputColumn {
@@ -14,56 +15,65 @@ typedef struct InputColumn {
     size_t start; /* In RowBinary, from the reader's mark. */
 } InputColumn;
 
-typedef struct Input {
+struct Input {
     Reader reader;
     Format format;
+    const Wire *wire;
     bool chunk_header;
     bool align; /* As in native_block_read. */
     const Field *declared;
     size_t count;
 
-    /* For text formats: sets `rows_left` and each column's `at`, or leaves no rows at the end. */
-    Status (*read_text_block)(struct Input *self);
-
     InputColumn *columns;
     FieldList header; /* Of RowBinaryWithNames and RowBinaryWithNamesAndTypes. */
     NativeBlock block;
+    ColumnView *views; /* Of `block`, made on first use. */
+    bool has_views;
     const Field *named;  /* The columns as the last header names them, or NULL. */
     Slice *values;       /* The current row, until the next one is taken. */
     uint64_t row;        /* The number of the current row, from 1. */
     uint64_t rows_left;  /* In the block. */
-    uint64_t chunk_left; /* Native: rows that the chunk header promised for later blocks. */
+    uint64_t chunk_left; /* Rows that the chunk header promised for later blocks. */
     size_t row_width;    /* RowBinary: the size of every row, or 0 if they differ. */
     bool is_columnar;
-    bool is_counted; /* Otherwise a block is just the rows that have arrived. */
-    bool is_midway;  /* More bytes are owed, so a long silence is a fault. */
-} Input;
+    bool is_counted;        /* Otherwise a block is just the rows that have arrived. */
+    bool holds_part_of_row; /* Text: the reader is inside a line or a chunk. */
+    bool is_midway;         /* More bytes are owed, so a long silence is a fault. */
+};
 
-void input_open(Input *input, Source *source, Format format, const Field *declared, size_t count);
-
-/* Waits for the next block, which may be empty. */
-MUST_USE Status input_next_block(Input *input, bool *more);
+void input_open(Input *input, Source *source, Format format, const Wire *wire,
+                const Field *declared, size_t count);
 
 /* Gives back memory. Call it only between blocks. */
 void input_trim(Input *input);
 
-/* The next `rows` values of one column, end to end. The caller takes them from every column,
- * and then counts them with input_advance. Columnar input only. */
-Slice input_take_column(Input *input, size_t index, size_t rows, Buffer *scratch);
+/* Whether the rows of a block can be seen in place. Take them either so or one by one. */
+static inline bool input_offers_views(const Input *input) { return input->wire == &NATIVE_WIRE; }
+
+/* Takes the next `rows` rows, which start at `*first` in each of the views. */
+const ColumnView *input_take_views(Input *input, size_t rows, size_t *first);
+
+/* Where there are no views: appends at least one row and at most `most` to a builder for each
+ * column. It waits for the first row only. */
+MUST_USE Status input_gather(Input *input, size_t most, ColumnBuilder *builders);
+
+/* For a binary format's next_block: waits for the block's first byte. */
+MUST_USE Status input_await_block(Input *input, bool *more);
+
+/* Sets `row_width`, after a change of the wire types. */
+void input_measure_rows(Input *input);
 
 static inline void input_advance(Input *input, size_t rows) {
     input->row += rows;
     input->rows_left -= rows;
 }
 
-/* Undoes an input_take_row that ran out of bytes. */
-static inline void input_put_back_row(Input *input) {
-    input->reader.at = input->reader.mark;
-    input->row--;
-    input->rows_left++;
+static inline void input_end_uncounted_block(Input *input) {
+    if (!input->is_counted && UNLIKELY(reader_available(&input->reader) == 0))
+        input->rows_left = 0;
 }
 
-COLD MUST_USE Status input_name_argument(Input *input, size_t index, Status status);
+COLD MUST_USE Status input_fail_in_argument(Input *input, size_t index, Status status);
 
 static ALWAYS_INLINE Slice input_take_value(InputColumn *column) {
     if (LIKELY(!column->native))
@@ -87,7 +97,7 @@ static ALWAYS_INLINE MUST_USE Status input_check_row(Input *input, size_t count)
         size_t start = input->columns[i].start = reader_since_mark(reader);
         Status status = value_check(reader, input->columns[i].type);
         if (UNLIKELY(status != OK))
-            return input_name_argument(input, i, status);
+            return input_fail_in_argument(input, i, status);
         input->values[i].size = reader_since_mark(reader) - start;
     }
     for (size_t i = 0; i < count; i++)
@@ -104,12 +114,11 @@ static ALWAYS_INLINE MUST_USE Status input_take_row_of(Input *input, size_t coun
         return OK;
     }
     TRY(input_check_row(input, count));
-    if (!input->is_counted && UNLIKELY(reader_available(&input->reader) == 0))
-        input->rows_left = 0;
+    input_end_uncounted_block(input);
     return OK;
 }
 
-/* Fills `values`. The block must have a row left. */
+/* Fills `values`. The block must have a row left. After INPUT_PAUSED, the row is still to come. */
 static ALWAYS_INLINE MUST_USE Status input_take_row(Input *input) {
     return input_take_row_of(input, input->count);
 }

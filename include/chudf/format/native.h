@@ -21,5 +21,6 @@ void native_block_free(NativeBlock *block);
 void native_block_write(Buffer *out, const Field *fields, const Slice *values, size_t count,
                         size_t rows);
 
-/* Appends a block that makes ClickHouse fail the query and show `message`. */
-void native_block_write_failure(Buffer *out, const char *column, const char *message);
+/* The same from a view of each column, which must have rows. */
+void native_block_write_views(Buffer *out, const Field *fields, const ColumnView *views,
+                              size_t count);

@@ -1,25 +1,27 @@
-/* Collects results as RowBinary values, and turns the whole rows among them into any binary
- * format. A row that was not committed is never written. */
+/* Collects results as RowBinary values or as views, and has its format write the whole rows among
+ * them. A row that was not committed is never written. */
 #pragma once
 
-#include "chudf/base/buffer.h"
-#include "chudf/types/format.h"
+#include "chudf/format/wire.h"
 #include "chudf/types/type.h"
 
-typedef struct Output {
+struct Output {
     Format format;
+    const Wire *wire;
     const Field *fields;
     size_t count;
     Buffer *values; /* Column i goes to values[i * stride]. */
     size_t stride;  /* 0 in RowBinary, where the columns take turns in one buffer. */
     size_t buffer_count;
-    size_t *committed; /* The size of each buffer's whole rows. */
-    size_t rows;
+    size_t *committed;     /* The size of each buffer's whole rows. */
+    size_t rows;           /* Committed, and still in `values`. */
+    uint64_t earlier_rows; /* All that came before those. */
+    Buffer encoded;        /* Bytes of the wire that are yet to be taken. */
     bool has_header;
-    Buffer block;
-} Output;
+};
 
-void output_open(Output *output, Format format, const Field *fields, size_t count);
+void output_open(Output *output, Format format, const Wire *wire, const Field *fields,
+                 size_t count);
 
 /* Also takes a zeroed Output. */
 void output_close(Output *output);
@@ -36,15 +38,21 @@ static inline void output_commit(Output *output, size_t rows) {
 
 void output_roll_back(Output *output);
 
-/* Forgets every row. */
-void output_clear(Output *output);
+/* Adds and commits every row of a view of each column. */
+void output_put_views(Output *output, const ColumnView *views);
 
-/* The bytes of the whole rows, which last until the next change. Binary formats only.
- * With `even_if_empty`, Native gives a block without rows, which shows that we are alive. */
-Slice output_take(Output *output, bool even_if_empty);
+static inline bool output_is_empty(const Output *output) {
+    return !output->rows && !output->committed[0] && !output->encoded.size;
+}
 
-/* Bytes after which ClickHouse fails the query, or none if the format and the types allow none.
- * The columns may be unknown. */
-Slice output_break(Output *output, const char *message);
+/* The bytes of the whole rows, which last until the next change. After a failure, those of the rows
+ * before it. */
+MUST_USE Status output_take(Output *output, Slice *bytes);
+
+/* For a format that has encoded the rows in `values`. */
+void output_forget_rows(Output *output);
+
+/* After a crash: copies what is unwritten, so that the damaged heap is not asked to grow it. */
+void output_leave_heap(Output *output);
 
 void output_trim(Output *output);

@@ -1,10 +1,14 @@
-/* A thread that keeps time for the row loops, and relays stderr so that printing never blocks. */
+/* The worker's only thread of its own. It keeps time, so that no loop reads a clock, and runs the
+ * relay.
+ *
+ * It raises a flag on each tick, and the loops lower it between two calls. A flag that stays up
+ * therefore shows how long one call has taken, which is how a timeout costs a row nothing. */
 #pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-/* Set one tick after monitor_rearm. Reading it costs less than reading any clock. */
 extern atomic_bool monitor_tick;
 
 static inline bool monitor_tick_is_due(void) {
@@ -12,13 +16,27 @@ static inline bool monitor_tick_is_due(void) {
 }
 
 void monitor_start(int tick_ms);
+
+/* Lowers the flag between two calls. */
 void monitor_rearm(void);
 
-/* Where the worker's own messages go, whatever the function does to descriptor 2. */
-int monitor_stderr(void);
+/* Lowers it in the middle of a call, whose time goes on counting until monitor_rearm. */
+void monitor_rearm_inside_call(void);
 
-/* Writes all of the text there. Safe in a signal handler. */
-void monitor_print(const char *text);
+/* The monitor's thread runs `expired` once a call has taken `timeout_ms`, and again each second.
+ * A timeout of 0 means none. */
+void monitor_set_timeout(int64_t timeout_ms, void (*expired)(void));
+
+/* The time between these two, and that before them, does not count towards the timeout. */
+void monitor_begin_wait(void);
+void monitor_end_wait(void);
+
+bool monitor_is_this_thread(void);
+
+/* Parks the calling thread for good, and has the monitor's thread run `last_words`, which must end
+ * the process. That thread has its own heap and its own copies of our descriptors, so it works
+ * whatever the function has damaged. Safe in a signal handler. */
+_Noreturn void monitor_hand_over(void (*last_words)(void));
 
 /* Passes on what was printed, and ends the thread. */
 void monitor_stop(void);

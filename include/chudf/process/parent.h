@@ -1,10 +1,14 @@
-/* What /proc tells of the process that started us. Both answer false where it may not be read. */
+/* What /proc tells of the process that started us. */
 #pragma once
 
 #include <stdbool.h>
 
-/* A server, clickhouse-local, or a program that embeds chDB. */
+/* A server, clickhouse-local, or a program that embeds chDB. False if /proc is hidden. */
 bool parent_is_clickhouse(void);
 
-/* Whether one of its threads is blocked until this very process exits. */
+/* Whether ClickHouse cannot be ruled out as the reader of `output`. It may be the parent, or stand
+ * behind a wrapper that shares the pipe, or /proc may be hidden. */
+bool parent_may_lead_to_clickhouse(int output);
+
+/* Whether one of its threads is blocked until this very process exits. False if /proc is hidden. */
 bool parent_awaits_our_exit(void);

@@ -11,10 +11,14 @@ void pipes_open(void);
  * stderr, so it can neither eat a row nor add one. */
 void pipes_take(void);
 
+/* Makes them stdin and stdout again. */
+void pipes_give_back(void);
+
 /* Before pipes_take: leaves the worker an empty input, and returns a descriptor of the real one. */
 int pipes_lend_stdin(void);
 
 bool pipes_input_is_file(void);
+bool pipes_may_lead_to_clickhouse(void);
 
 /* The descriptor, for a caller that polls it among others. Ask pipes_ready(0) first. */
 int pipes_input(void);
@@ -27,13 +31,24 @@ MUST_USE Status pipes_read(uint8_t *into, size_t capacity, size_t *size);
 /* Takes in a little input for later, which restarts ClickHouse's write timeout. */
 void pipes_sip(void);
 
+#define LIMIT_MESSAGE "ClickHouse read no rows for longer than the function's timeout"
+
+/* What to do when nothing is read, and /proc does not show that ClickHouse awaits our exit. */
+typedef struct LimitPlan {
+    int64_t patience_ms; /* 0 waits for ever. */
+    Slice last_words;    /* Bytes that fail the query with LIMIT_MESSAGE, if there are any. */
+    bool shows_any_cut;  /* Whether the format fails a query wherever a write stops short. */
+} LimitPlan;
+
 /* For table functions. With check_exit_code, ClickHouse meets a LIMIT by waiting for our exit while
- * it neither reads the pipe nor closes it. From now on a blocked write looks for that. Where /proc
- * does not show it, a Native stream ends after `patience_ms`; 0 means never. */
-void pipes_expect_limit(int64_t patience_ms);
+ * it neither reads the pipe nor closes it. From now on a blocked write looks for that. */
+void pipes_expect_limit(LimitPlan plan);
 
 /* OUTPUT_CLOSED if nobody reads any more. */
 MUST_USE Status pipes_write(Slice bytes);
+
+/* When the last write ended. */
+int64_t pipes_written_ms(void);
 
 typedef enum Drain {
     DRAIN_NOTHING,

@@ -18,8 +18,10 @@ COLD PyObject *raise_status(Status status);
 /* For converters, after a call that returned NULL or -1. */
 static inline Status status_of(bool succeeded) { return succeeded ? OK : FAIL_FUNCTION; }
 
-/* Whether on_error, or a Variant trying its next member, may discard the pending exception.
- * If so, this discards it. */
+/* Whether on_error, or a Variant trying its next member, may discard the pending exception. */
+bool exception_is_ordinary(void);
+
+/* The same, and if so this discards it. */
 bool exception_discard(void);
 
 /* Turns the pending exception into the current error, and keeps its traceback for
@@ -30,6 +32,9 @@ COLD MUST_USE Status exception_to_status(const char *subject);
 /* The traceback of the last exception that exception_to_status took. May be empty. */
 const char *exception_traceback(void);
 void exception_forget_traceback(void);
+
+/* Appends whole lines to that traceback. */
+void exception_add_note(Slice lines);
 
 /* Moves the error's path into the pending exception's message, for Python callers. Returns NULL. */
 COLD PyObject *exception_add_path(void);

@@ -46,6 +46,16 @@ static inline PyObject *exception_take(void) {
 #endif
 }
 
+/* Makes such an exception pending again, taking over the reference. */
+static inline void exception_restore(PyObject *exception) {
+#if PY_VERSION_HEX >= 0x030C0000
+    PyErr_SetRaisedException(exception);
+#else
+    PyErr_Restore(Py_NewRef((PyObject *)Py_TYPE(exception)), exception,
+                  PyException_GetTraceback(exception));
+#endif
+}
+
 /* object.name, or NULL with no exception set. It spares the cost of raising AttributeError. */
 static inline PyObject *attribute_if_any(PyObject *object, PyObject *name) {
     PyObject *found;

@@ -17,7 +17,6 @@ typedef enum Handover {
 typedef struct BatchReader {
     PyObject *wrap; /* Makes the container. NULL where the list will do. */
     Handover handover;
-    bool is_dense;
 } BatchReader;
 
 /* `binding` is a chudf._values.forms.Binding. This may set its form, so make its Codec after. */
@@ -54,5 +53,3 @@ PyObject *shared_block_new(Slice bytes);
 /* Releases `*block`, which may be NULL. If any of it is still in use, it takes the reader's memory
  * with it. */
 void shared_block_close(PyObject **block, Reader *reader);
-
-#include "chudf/values/batch_of_values.h"

@@ -8,6 +8,7 @@ typedef struct RunRequest {
     char **argv; /* The whole command, for running it again under another Python. */
     const char *target;
     const char *name;
+    const char *mode; /* What the caller expects, or NULL. */
     const char *arguments;
     const char *returns;
     const char *signature;
@@ -15,6 +16,7 @@ typedef struct RunRequest {
     Format output_format;
     bool is_script;
     bool is_call;
+    bool is_checked; /* The caller checks the exit status, and logs stderr. */
     bool prints_json;
     bool debugs;
     char **words; /* In the #! form, all that follow the script. */

@@ -13,7 +13,6 @@ bool batch_reader_open(BatchReader *reader, PyObject *binding) {
         return false;
     reader->wrap = reader->wrap == Py_None ? NULL : Py_NewRef(reader->wrap);
     reader->handover = (Handover)handover;
-    reader->is_dense = handover == HANDOVER_BUFFERS;
     return true;
 }
 

@@ -78,7 +78,3 @@ PyObject *shared_block_view(PyObject *block, Slice part) {
     OWNED whole = PyMemoryView_FromObject(block);
     return whole ? PySequence_GetSlice(whole, start, start + (Py_ssize_t)part.size) : NULL;
 }
-
-void shared_block_adopt(PyObject *block, void *memory) {
-    ((SharedBlock *)block)->loan->memory = memory;
-}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from _chudf import Type, UsageError
 from chudf._function.decorator import options_of
-from chudf._function.options import OPTIONS, Options
+from chudf._function.options import DEFAULT_TIMEOUT, OPTIONS, Options
 from chudf._function.shape import Shape
 from chudf._values.forms import Binding, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any, Optional
 
     from chudf._values.forms import Form
@@ -50,6 +50,9 @@ class Function:
         self.is_async = self.shape.is_async
         is_task = self.is_async and self.mode != "table"
         self.concurrency: int = self.options.concurrency or (ASYNC_CONCURRENCY if is_task else 1)
+        self.timeout: float | None = self.options.timeout  # The one that a worker enforces.
+        self.patience: float = self.timeout or DEFAULT_TIMEOUT
+        self.take_turn: Callable[[], float] | None = None  # A worker sets it for a rate limit.
 
         self.arguments: list[Binding] = []
         self.results: list[Binding] = []
@@ -58,9 +61,16 @@ class Function:
         self.stream: Binding | None = None
         self.gathers_arguments = False
         self.parameters: list[Binding] = []
+        self.parameter_values: dict[str, Any] = {}  # Once a worker has bound them.
         self.replay_options: list[tuple[str, str]] = []  # What `chudf call` would need.
         keywords = [*keywords, *(name for name, _ in parameters or () if name)]
-        self._resolve_types(arguments, results, keywords)
+        if self.options.on_error == "capture" and self.mode != "table":
+            from chudf._function import captures
+
+            self._resolve_types(arguments, results and captures.without_error(results), keywords)
+            self.results = [captures.with_error(self.results[0], results)]
+        else:
+            self._resolve_types(arguments, results, keywords)
         self._resolve_parameters(parameters, keywords)
         self.shape.check_count(1 if self.stream else len(self.arguments), keywords)
         self._check_options()
@@ -137,6 +147,8 @@ class Function:
                 raise UsageError("concurrency does not apply to a table function")
         elif self.mode == "batch" and not self.arguments:
             raise UsageError("batch mode needs an argument, which tells the number of rows")
+        if self.options.idle and self.mode == "table":
+            raise UsageError("idle does not apply to a table function, which ends with its query")
         if self.options.batch_size and self.mode != "batch":
             raise UsageError("batch_size needs mode batch")
         if self.options.cache and not self.options.deterministic:

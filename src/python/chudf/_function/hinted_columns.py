@@ -74,7 +74,7 @@ def _resolve_arguments(function: Function, names: list[str], fields: Fields | No
                 "name each one, or take a list"
             )
         types = [hinted_type(f"argument {name}", shape.hint(name), is_batch) for name in names]
-        if function.options.on_null == "null":
+        if function.options.on_null != "call":
             types = [nullable(type) if can_be_null(type) else type for type in types]
         fields = list(zip(names, types))
     function.set_arguments(fields)

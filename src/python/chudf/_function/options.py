@@ -17,11 +17,13 @@ if TYPE_CHECKING:
         name: str
         mode: Literal["row", "batch", "table"]
         batch_size: int
-        on_null: Literal["call", "null"]
-        on_error: Literal["raise", "null", "default"]
+        on_null: Literal["call", "null", "default"]
+        on_error: Literal["raise", "null", "default", "capture"]
         cache: int
         concurrency: int
         timeout: float
+        rate_limit: str
+        idle: float
         show_values: bool
         signature: str
         deterministic: bool
@@ -112,6 +114,22 @@ class Seconds(Option):
         return int(text) if text.isdecimal() else float(text)
 
 
+class Rate(Option):
+    expected = "calls per second, minute or hour, such as '50/s', '600/m' or '1000/h'"
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            return isinstance(value, str) and 0 < split_rate(value)[0] <= _LARGEST
+        except (KeyError, ValueError):
+            return False
+
+
+def split_rate(rate: str) -> tuple[int, int]:
+    """The calls, and the seconds in which they may start."""
+    calls, _, unit = rate.partition("/")
+    return int(calls), {"s": 1, "m": 60, "h": 3600}[unit.strip().lower()]
+
+
 def _whole_number(text: str) -> int:
     """As ClickHouse reads one in a descriptor."""
     return int(text, 16 if text.lower().startswith("0x") else 10)
@@ -122,11 +140,13 @@ OPTIONS: dict[str, Option] = {
     "name": Option(places=DECORATOR),
     "mode": Choice("row", "batch", "table"),
     "batch_size": Count(1, default=0),
-    "on_null": Choice("call", "null"),
-    "on_error": Choice("raise", "null", "default"),
+    "on_null": Choice("call", "null", "default"),
+    "on_error": Choice("raise", "null", "default", "capture"),
     "cache": Count(0, default=0),
     "concurrency": Count(1),
     "timeout": Seconds(),
+    "rate_limit": Rate(),
+    "idle": Seconds(),
     "show_values": Flag(True),
     "signature": Option(),
     "deterministic": Flag(False, DECORATOR | DRIVER),

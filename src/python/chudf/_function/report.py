@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from _chudf import Type
 from chudf._function.definition import Function
+from chudf._function.errors import summarize
 
 # ClickHouse shows only the last 4 KiB of stderr.
 _SUMMARY_LENGTH = 600
@@ -55,11 +56,7 @@ def explain_exception(error: BaseException, naming_a_venv: str) -> tuple[str, st
         watcher(error)
     report = traceback.TracebackException.from_exception(error)
     _keep_user_frames(report)
-    try:
-        message = " ".join(str(error).split("\n"))
-    except Exception:
-        message = "(its __str__ failed)"
-    summary = type(error).__name__ + (f": {message}" if message else "")
+    summary = summarize(error).replace("\n", " ")
     text = ""
     if report.stack or isinstance(error, SyntaxError):
         text = "".join(

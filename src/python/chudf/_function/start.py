@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from _chudf import UsageError
 from chudf._function import load
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 def prepare(
     target: Spec | str,
     name: str | None,
+    mode: str | None,
     arguments: str | None,
     returns: str | None,
     signature: str | None,
@@ -22,6 +25,8 @@ def prepare(
     is_script: bool,
 ) -> Function:
     """`is_script` tells of the #! form, whose words come from any SQL user."""
+    # A launcher sets this for its worker alone, so no process that the function starts may see it.
+    is_installed = os.environ.pop("CHUDF_INSTALLED", None)
     named = dict(assignment.split("=", 1) for assignment in assignments)
     if isinstance(target, str):
         function = load.from_file(
@@ -37,6 +42,16 @@ def prepare(
         if signature:
             target["python"]["signature"] = signature
         function = load.from_spec(target, list(named))
+    if mode and mode.lower() != function.mode:
+        raise UsageError(
+            f"the command says --mode {mode}, but the function has mode {function.mode}"
+        )
+    if is_installed:
+        function.timeout = function.patience
+    if function.options.rate_limit:
+        from chudf._function.rate import limiter
+
+        function.take_turn = limiter(function.name, function.options.rate_limit)
     given = {"--arguments": arguments, "--returns": returns, "--signature": signature}
     function.replay_options += [(option, text) for option, text in given.items() if text]
     for keyword in named.keys() - {column.name for column in function.parameters}:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from _chudf import Codec, InputError, Type
@@ -55,5 +57,10 @@ def _natural_type(text: str) -> Type:
 
 def to_python(text: str, type: Type | None = None, form: Form | None = None) -> Any:
     """The value that a function gets for a literal."""
+    return value_maker(text, type, form)()
+
+
+def value_maker(text: str, type: Type | None = None, form: Form | None = None) -> Callable[[], Any]:
+    """The result makes that value anew each time."""
     type = type or _natural_type(text)
-    return Codec(type, form).decode(to_wire(text, type))
+    return partial(Codec(type, form).decode, to_wire(text, type))

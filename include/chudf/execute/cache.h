@@ -17,6 +17,9 @@ static inline CacheKey cache_key(Slice bytes, const void *types) {
 
 Cache *cache_new(size_t most_entries);
 
+/* Also takes NULL. */
+void cache_free(Cache *cache);
+
 /* Whether to skip the cache for this row. It rests for a while when it is full, nearly always
  * misses, and the calls are so cheap that a miss slows them. */
 bool cache_is_resting(Cache *cache);

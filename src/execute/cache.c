@@ -1,4 +1,4 @@
-#include "chudf/worker/cache.h"
+#include "chudf/execute/cache.h"
 
 #include "chudf/base/clock.h"
 #include "chudf/base/memory.h"
@@ -53,6 +53,17 @@ Cache *cache_new(size_t most_entries) {
                      .mask = FIRST_BUCKETS - 1,
                      .most_entries = most_entries};
     return cache;
+}
+
+void cache_free(Cache *cache) {
+    if (!cache)
+        return;
+    for (Entry *entry = cache->hand, *next; cache->entries > 0; cache->entries--, entry = next) {
+        next = entry->next_in_clock;
+        free(entry);
+    }
+    free((void *)cache->buckets);
+    free(cache);
 }
 
 static COLD void review(Cache *cache) {

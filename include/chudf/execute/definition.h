@@ -1,0 +1,37 @@
+/* What a function is. Nothing here changes once the function has loaded. */
+#pragma once
+
+#include "chudf/runtime/python.h"
+
+#include "chudf/types/construct.h"
+
+typedef enum Mode { MODE_ROW, MODE_BATCH, MODE_TABLE } Mode;
+
+typedef struct Definition {
+    PyObject *function; /* A chudf._function.definition.Function. */
+    PyObject *callable;
+    PyObject *take_turn; /* Of a rate limit, or NULL; see chudf._function.rate. */
+    const char *name;
+    const char *target; /* The file that `chudf call` would need. */
+    FieldList arguments;
+    FieldList results; /* The columns on the wire. */
+    Mode mode;
+    size_t batch_size; /* 0 for a whole block. */
+    size_t concurrency;
+    size_t cache_entries;
+    int64_t timeout_ms;  /* 0 for none. */
+    int64_t patience_ms; /* How long a table function waits for its rows to be read. */
+    int64_t idle_ms;     /* 0 for never. */
+    bool is_async;
+    bool is_deterministic;
+    bool has_descriptor;
+    bool shows_values;
+    bool skips_null;
+    bool answers_errors;
+    bool captures_errors; /* The result column is Tuple(value, error String). */
+    bool announces_errors;
+} Definition;
+
+static inline bool definition_is_concurrent(const Definition *definition) {
+    return definition->mode != MODE_TABLE && (definition->is_async || definition->concurrency > 1);
+}

@@ -1,0 +1,27 @@
+/* Passes on what the worker and the function print, so that printing never blocks even if
+ * ClickHouse does not read stderr. The monitor's thread does the passing. */
+#pragma once
+
+#include <poll.h>
+
+/* Sends descriptors 1 and 2 through the relay. */
+void relay_open(void);
+
+/* Where the worker's own messages go, whatever the function does to descriptor 2. */
+int relay_descriptor(void);
+
+/* Writes all of the text there. */
+void relay_print(const char *text);
+
+/* Waits a moment for all that was printed to be passed on. */
+void relay_settle(void);
+
+/* Points descriptors 1 and 2 at the stderr that we were given. */
+void relay_bypass(void);
+
+/* For the monitor's thread. relay_watch fills in what to poll, and returns the longest wait in
+ * milliseconds, or -1. relay_step acts on the result. */
+enum { RELAY_WATCHED = 2 };
+int relay_watch(struct pollfd *watched);
+void relay_step(const struct pollfd *watched);
+void relay_pass_on_the_rest(void);

@@ -1,0 +1,14 @@
+/* How ClickHouse will talk to a function, and whether that can work. */
+#pragma once
+
+#include "chudf/execute/definition.h"
+
+#include "chudf/descriptor/spec.h"
+#include "chudf/execute/flow.h"
+
+/* `spec` is NULL for a function without a descriptor. The failure is FAIL_USAGE. */
+MUST_USE Status protocol_choose(const Definition *definition, const FunctionSpec *spec,
+                                Format input_format, Format output_format, Protocol *protocol);
+
+/* The time between two of the monitor's ticks. */
+int protocol_tick_ms(const FunctionSpec *spec);

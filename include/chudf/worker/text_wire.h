@@ -1,0 +1,18 @@
+/* The text formats, which chudf._text turns into RowBinary columns and back. */
+#pragma once
+
+#include "chudf/runtime/python.h"
+
+#include "chudf/format/wire.h"
+
+extern const Wire TEXT_WIRE;
+
+static inline const Wire *wire_of(Format format) {
+    return format_is_text(format) ? &TEXT_WIRE : binary_wire(format);
+}
+
+/* Makes a reader and a writer for whichever of the two is text. `io` takes the place of the module
+ * chudf._text, unless it is NULL. */
+MUST_USE Status text_wire_open(PyObject *io, PyObject *function, const Input *input,
+                               const Output *output);
+void text_wire_close(void);

@@ -1,0 +1,135 @@
+#include "chudf/execute/tables.h"
+
+#include "chudf/base/memory.h"
+#include "chudf/process/guards.h"
+#include "chudf/runtime/calls.h"
+#include "chudf/values/rows.h"
+
+static Status encode_row(const Table *table, PyObject *row, Output *output) {
+    Codec *result = table->executor.execution->result;
+    if (!table->spreads_result)
+        return codec_encode(result, row, output->values);
+    if (codec_is_adapted(result))
+        return adapted_encode_into(result, row, output->values, output->stride);
+    if (table->takes_bare_values && is_bare_value(row))
+        return codec_encode(result->children[0], row, output->values);
+    return tuple_encode_into(result, row, output->values, output->stride);
+}
+
+static COLD Status fail_at(Table *table, size_t place) {
+    const Execution *execution = table->executor.execution;
+    guards_check_fork();
+    if (table->input_status != OK) {
+        PyErr_Clear();
+        error_restore(&table->input_error);
+        return table->input_status;
+    }
+    return table->stream_row ? blame(execution->definition, place)
+                             : blame_row(execution->definition, execution->flow, place,
+                                         execution->flow->input.values, 0);
+}
+
+static Status write_rows(Table *table, PyObject *rows) {
+    Flow *flow = table->executor.execution->flow;
+    for (;;) {
+        OWNED row = Py_TYPE(rows)->tp_iternext(rows);
+        if (UNLIKELY(table->input_status != OK))
+            return fail_at(table, IN_FUNCTION);
+        if (!row) {
+            if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration))
+                PyErr_Clear();
+            return PyErr_Occurred() ? fail_at(table, IN_FUNCTION) : OK;
+        }
+        atomic_store_explicit(&flow->output_is_busy, true, memory_order_release);
+        Status status = encode_row(table, row, &flow->output);
+        atomic_store_explicit(&flow->output_is_busy, false, memory_order_release);
+        if (UNLIKELY(status != OK))
+            return fail_at(table, IN_RESULT);
+        output_commit(&flow->output, 1);
+        TRY(flow_keep_moving(flow));
+    }
+}
+
+/* Runs a generator's finally blocks now, even if something else still refers to it. */
+static COLD void close_generator(PyObject *rows) {
+    KEEP_ERROR;
+    if (PyGen_Check(rows))
+        Py_XDECREF(PyObject_CallMethod(rows, "close", NULL));
+    PyErr_Clear();
+}
+
+Status table_call(Table *table, size_t count) {
+    PyObject **objects = table->executor.execution->arguments.objects;
+    OWNED result = call_directly(table->generator, objects, count);
+    arguments_release(objects, count);
+    if (UNLIKELY(!result))
+        return fail_at(table, IN_FUNCTION);
+    OWNED rows = iterate_rows(table->executor.execution->result, result);
+    if (UNLIKELY(!rows))
+        return blame(table->executor.execution->definition, IN_FUNCTION);
+    Status status = write_rows(table, rows);
+    if (UNLIKELY(status != OK))
+        close_generator(rows);
+    return status;
+}
+
+Status table_answer_in_python(Table *table) {
+    Execution *execution = table->executor.execution;
+    const Input *input = &execution->flow->input;
+    size_t place;
+    TRY(execution_take_turn(execution));
+    if (UNLIKELY(!arguments_decode(&execution->arguments, input->values, input->count, &place)))
+        return fail_at(table, place);
+    return table_call(table, input->count);
+}
+
+static Status run_block(Executor *executor) {
+    while (executor->execution->flow->input.rows_left > 0) {
+        TRY(table_take_row(executor->execution));
+        TRY(table_answer_in_python((Table *)executor));
+    }
+    return OK;
+}
+
+static Status run_without_input(Executor *executor) {
+    return table_answer_in_python((Table *)executor);
+}
+
+static void close_table(Executor *executor) {
+    Table *table = (Table *)executor;
+    Py_CLEAR(table->generator);
+    /* A thread of the function's own is waiting for a row. */
+    executor->execution->is_in_use = table->is_reading;
+    if (table->is_reading)
+        return;
+    codec_free(table->stream_row);
+    buffer_free(&table->gathered);
+}
+
+Executor *table_executor_open(Execution *execution) {
+    const Definition *definition = execution->definition;
+    PyObject *function = definition->function;
+    OWNED spreads = PyObject_GetAttrString(function, "spreads_result");
+    OWNED stream = spreads ? PyObject_GetAttrString(function, "stream") : NULL;
+    OWNED generator = !stream ? NULL
+                      : definition->is_async
+                          ? python_call("chudf._function.tasks", "as_generator", "(O)", function)
+                          : Py_NewRef(definition->callable);
+    bool is_stream = stream != Py_None;
+    Codec *stream_row = generator && is_stream ? codec_of_binding(stream, TRAIT_NONE) : NULL;
+    if (PyErr_Occurred())
+        return NULL;
+    const FieldList *results = &definition->results;
+    Table *table = NEW(Table, 1);
+    table->executor = (Executor){.close = close_table, .execution = execution};
+    if (is_stream || definition->arguments.count == 0)
+        table->executor.run_once = is_stream ? table_run_stream : run_without_input;
+    else
+        table->executor.run_block = run_block;
+    table->generator = disown(&generator);
+    table->spreads_result = spreads == Py_True;
+    table->takes_bare_values =
+        results->count == 1 && column_type_is_flat(type_without_null(results->items[0].type));
+    table->stream_row = stream_row;
+    return &table->executor;
+}

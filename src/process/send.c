@@ -1,0 +1,41 @@
+#include "chudf/process/send.h"
+
+#include "chudf/process/heartbeat.h"
+#include "chudf/process/parent.h"
+#include "chudf/process/pipes.h"
+
+Status send_rows(Output *output) {
+    if (output_is_empty(output))
+        return OK;
+    Slice bytes = {0};
+    Status status = output_take(output, &bytes);
+    TRY(pipes_write(bytes));
+    return status;
+}
+
+void send_break(const Output *output, const char *message) {
+    KEEP_ERROR;
+    Buffer bytes = {0};
+    output->wire->put_break(output, message, &bytes);
+    __attribute__((unused)) Status nothing_more_to_try = pipes_write(buffer_slice(&bytes));
+    buffer_free(&bytes);
+}
+
+void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {
+    const Wire *wire = output->wire;
+    Buffer bytes = {0};
+    if (wire->put_no_rows)
+        wire->put_no_rows(output, &bytes);
+    heartbeat_open(buffer_slice(&bytes), is_checked);
+
+    bytes.size = 0;
+    wire->put_break(output, LIMIT_MESSAGE, &bytes);
+    /* A Native block says how long it is. Rows may stop at any row's end, and then only the exit
+     * status can show it. */
+    bool shows_any_cut = wire == &NATIVE_WIRE;
+    if (is_checked || parent_is_clickhouse())
+        pipes_expect_limit((LimitPlan){.patience_ms = shows_any_cut || is_checked ? patience_ms : 0,
+                                       .last_words = buffer_slice(&bytes),
+                                       .shows_any_cut = shows_any_cut});
+    buffer_free(&bytes);
+}

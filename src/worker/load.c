@@ -1,0 +1,74 @@
+#include "chudf/worker/load.h"
+
+#include "chudf/module/module.h"
+#include "chudf/process/guards.h"
+#include "chudf/runtime/calls.h"
+#include "chudf/runtime/exceptions.h"
+
+#include <strings.h>
+
+static bool is_python_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".py") == 0;
+}
+
+/* If a descriptor has these words as its command, it alone says what they mean. So whatever we took
+ * them for is dropped, and so is any mistake that we found in them. */
+static Status find_descriptor(RunRequest *request, FunctionSpec *spec) {
+    char **literals = NULL;
+    Error mistake = *last_error();
+    TRY(spec_find_for_script(request->target, request->words, request->word_count, spec,
+                             &literals));
+    if (!spec->path) {
+        error_restore(&mistake);
+        return request->status;
+    }
+    request->mode = NULL;
+    field_list_free(&request->parameters);
+    field_list_free(&request->literals);
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        field_list_add(&request->literals, literals[i], NULL);
+    free((void *)literals);
+    return OK;
+}
+
+Status load_descriptor(RunRequest *request, FunctionSpec *spec) {
+    if (request->is_script)
+        return find_descriptor(request, spec);
+    TRY(request->status);
+    if (is_python_file(request->target))
+        return OK;
+    if (request->arguments || request->returns)
+        return FAIL(FAIL_USAGE,
+                    "--arguments and --returns are for a .py file; a descriptor has its own types");
+    return spec_load(request->target, request->name, spec);
+}
+
+static PyObject *texts_of(const FieldList *list) {
+    OWNED texts = PyList_New(0);
+    for (size_t i = 0; texts && i < list->count; i++) {
+        OWNED text = optional_text(list->items[i].name);
+        if (!text || PyList_Append(texts, text) < 0)
+            return NULL;
+    }
+    return disown(&texts);
+}
+
+PyObject *load_literal_io(const RunRequest *request, int keyboard) {
+    return python_call("chudf._function.call", "Call", "(Niii)", texts_of(&request->literals),
+                       request->prints_json, request->debugs, keyboard);
+}
+
+Status load_function(const RunRequest *request, const FunctionSpec *spec, PyObject **function) {
+    PyObject *target = spec->path ? spec_to_object(spec) : optional_text(request->target);
+    if (!target)
+        return exception_to_status(NULL);
+    *function = python_call("chudf._function.start", "prepare", "(NNNNNNNNO)", target,
+                            optional_text(request->name), optional_text(request->mode),
+                            optional_text(request->arguments), optional_text(request->returns),
+                            optional_text(request->signature), texts_of(&request->parameters),
+                            request->is_call ? PyList_New(0) : texts_of(&request->literals),
+                            request->is_script ? Py_True : Py_False);
+    guards_check_fork();
+    return *function ? OK : exception_to_status(NULL);
+}
