@@ -5,7 +5,8 @@
 #include "chudf/values/yql/lazy.h"
 
 static PyMethodDef *const TABLES[] = {
-    SYNTAX_FUNCTIONS, SPEC_FUNCTIONS, CODE_FUNCTIONS, SIGNATURE_FUNCTIONS, TEXT_FUNCTIONS,
+    SYNTAX_FUNCTIONS, SPEC_FUNCTIONS,      CODE_FUNCTIONS,
+    ARROW_FUNCTIONS,  SIGNATURE_FUNCTIONS, TEXT_FUNCTIONS,
 };
 
 static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_chudf", .m_size = -1};

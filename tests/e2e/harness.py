@@ -131,6 +131,13 @@ def output(result):
     return result.stdout
 
 
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 30
     while not condition():

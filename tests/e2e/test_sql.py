@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from engine import BUILD, ROOT
-from harness import BINARY, VENV, chudf, last_line, output, wait_until
+from harness import BINARY, VENV, chudf, is_running, last_line, output, wait_until
 
 FUNCTIONS = """
 import os, pathlib, time
@@ -161,13 +161,6 @@ def test_a_terminal_gets_progress_and_a_table():
     os.close(ours)
     os.close(theirs)
     assert "of 9 (" in shown.decode() and "│ 9 │" in shown.decode()
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 def test_ctrl_c_stops_the_query_and_its_workers():

@@ -19,5 +19,6 @@ bool codec_class_add(PyObject *module);
 extern PyMethodDef SYNTAX_FUNCTIONS[];
 extern PyMethodDef SPEC_FUNCTIONS[];
 extern PyMethodDef CODE_FUNCTIONS[];
+extern PyMethodDef ARROW_FUNCTIONS[];
 extern PyMethodDef SIGNATURE_FUNCTIONS[];
 extern PyMethodDef TEXT_FUNCTIONS[];

@@ -20,6 +20,7 @@ typedef enum Traits {
     TRAIT_HASHABLE = 2,    /* The value is a dict's key or a set's element. */
     TRAIT_TAGGED = 4,      /* Variant and Dynamic values come as chudf.Tagged. */
     TRAIT_JSON_PATHS = 8,  /* JSON values come as lists of paths, to be written as text. */
+    TRAIT_ANY_BYTES = 16,  /* Whoever takes an Arrow export checks that its strings are UTF-8. */
 } Traits;
 
 /* A family that has state of its own puts this first in a larger struct. */

@@ -11,7 +11,10 @@ from chudf._function.decorator import udf as udf
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chudf._hints.aliases import *  # noqa: F403
-    from chudf._sql.query import QueryError as QueryError
+    from chudf._sql.connection import QueryResult as QueryResult
+    from chudf._sql.connection import Session as Session
+    from chudf._sql.connection import connect as connect
+    from chudf._sql.host import QueryError as QueryError
     from chudf._sql.query import query as query
     from chudf._values.nanoseconds import NanoDatetime as NanoDatetime
     from chudf._values.nanoseconds import NanoTimedelta as NanoTimedelta
@@ -20,7 +23,10 @@ else:
     _HOMES = {
         "NanoDatetime": "_values.nanoseconds",
         "NanoTimedelta": "_values.nanoseconds",
-        "QueryError": "_sql.query",
+        "QueryError": "_sql.host",
+        "QueryResult": "_sql.connection",
+        "Session": "_sql.connection",
+        "connect": "_sql.connection",
         "query": "_sql.query",
         "Tagged": "_values.tagged",
     }

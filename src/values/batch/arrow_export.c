@@ -100,7 +100,7 @@ static Status check_utf8(const uint8_t *text, const int32_t *offsets, size_t cou
     return decoded ? OK : refuse_bytes();
 }
 
-static Status export_strings(Rows rows, ArrowArray *array) {
+static Status export_strings(const Codec *codec, Rows rows, ArrowArray *array) {
     Slice values = view_flat_values(rows.view, rows.first, rows.count);
     TRY(check_size(values.size));
     int32_t *offsets = add_buffer(array, (rows.count + 1) * sizeof *offsets);
@@ -113,7 +113,7 @@ static Status export_strings(Rows rows, ArrowArray *array) {
         size += is_hidden(rows, row) ? 0 : value.size;
         offsets[row + 1] = (int32_t)size;
     }
-    return check_utf8(text, offsets, rows.count);
+    return codec->traits & TRAIT_ANY_BYTES ? OK : check_utf8(text, offsets, rows.count);
 }
 
 static Status put_text(Codec *codec, Cursor at, Buffer *out) {
@@ -242,7 +242,7 @@ static Status export_rows(Codec *codec, Rows rows, ArrowArray *array) {
             pack_bits(view_fixed(rows.view, rows.first), rows.count, false, &(size_t){0});
         return OK;
     case TYPE_STRING:
-        return export_strings(rows, array);
+        return export_strings(codec, rows, array);
     case TYPE_ENUM:
     case TYPE_UUID:
     case TYPE_IPV4:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import pickle
 import shutil
 import signal
 import sys
@@ -12,10 +11,9 @@ import tempfile
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy.probe import LoadError
 from chudf._sql import result
-from chudf._sql.registry import Registry
-from chudf._sql.session import QueryFailed, Session, import_chdb, stop_workers
+from chudf._sql.engine import FAILURES, Engine, describe_failure, stop_workers
+from chudf._sql.progress import Progress
 from chudf._values import json_text
 
 
@@ -42,53 +40,54 @@ def _parse(args: list[str]) -> argparse.Namespace:
         help="any of ClickHouse's formats (a table on a terminal, else TabSeparated)",
     )
     output.add_argument("--json", action="store_true", help='print {"rows": ..., "columns": ...}')
-    output.add_argument("--pickle", action="store_true", help=argparse.SUPPRESS)  # chudf.query
+    # For chudf.connect and chudf.query: a socket, the caller's process, and a scratch folder.
+    output.add_argument("--serve", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args(args)
+    if options.serve:
+        return options
     if options.query == "-":
         try:
             options.query = sys.stdin.buffer.read().decode("utf-8-sig")
         except UnicodeDecodeError:
             raise UsageError("the query is not UTF-8 text; save it as UTF-8") from None
-    if not result.statements(options.query):
-        raise UsageError("the query is empty")
+    result.statements(options.query)
     return options
 
 
-def _answer(session: Session, options: argparse.Namespace) -> bytes:
-    if options.pickle:
-        return pickle.dumps(result.fetch(session, options.query), protocol=5)
+def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
     if options.json:
-        text = json_text.write(result.fetch(session, options.query))
+        text = json_text.write(result.Table(result.fetch(engine, options.query)).plain())
         return f"{text}\n".encode(errors="backslashreplace")
     default = "PrettyCompact" if sys.stdout.isatty() else "TabSeparated"
-    return session.query(options.query, options.format or default)
+    return engine.query(options.query, options.format or default)
 
 
-def _run(options: argparse.Namespace, folder: Path) -> int:
-    import_chdb()
-    registry = Registry(folder)
-    for target in {target.resolve(): target for target in options.functions}.values():
-        registry.add(target)
-    session = Session(registry)
-    session.check_functions()
-    answer = _answer(session, options)
-    session.close()
+def _run(options: argparse.Namespace, folder: Path) -> None:
+    if options.serve:
+        from chudf._sql.server import Server
+
+        Server(int(options.serve[0]), int(options.serve[1]), folder).serve()
+        return
+    with Progress() as progress:
+        engine = Engine(folder, progress)
+        for target in {target.resolve(): target for target in options.functions}.values():
+            engine.add(target)
+        answer = _answer(engine, options)
+        progress.printed(engine.close())
     sys.stdout.buffer.write(answer)
     sys.stdout.flush()
-    return 0
 
 
 def _status(options: argparse.Namespace, folder: Path) -> int:
     try:
-        return _run(options, folder)
-    except LoadError as error:
-        return error.report()
-    except (QueryFailed, UsageError, ValueError) as error:
-        if str(error):
-            print(f"chudf: {error}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
+        _run(options, folder)
+    except FAILURES as error:
+        report, status = describe_failure(error)
+        print(report, file=sys.stderr)
+        return status
     except BrokenPipeError:
-        return 0
+        pass
+    return 0
 
 
 def _interrupt(number: int, frame: object) -> None:
@@ -101,7 +100,7 @@ def main(args: list[str]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
-    folder = tempfile.mkdtemp(prefix="chudf-")
+    folder = options.serve[2] if options.serve else tempfile.mkdtemp(prefix="chudf-")
     try:
         status = _status(options, Path(folder))
     except KeyboardInterrupt as interrupt:

@@ -1,4 +1,4 @@
-"""The line on a terminal that shows how far a long query has come."""
+"""Shows what functions print, and below it a line that tells how far a long query has come."""
 
 from __future__ import annotations
 
@@ -9,27 +9,33 @@ _QUIET_SECONDS = 0.5
 
 
 class Progress:
+    """For one query. As a context manager, it leaves no line behind."""
+
     def __init__(self) -> None:
-        self.wanted = sys.stderr.isatty()
+        # A notebook's stderr is no terminal, but it too lets a line be rewritten.
+        self._wanted = "ipykernel" in sys.modules or sys.stderr.isatty()
         self._start = time.monotonic()
-        self._counts: dict[str, int] = {}
-        self._drawn = False
+        self._width = 0
 
-    def update(self, counts: dict[str, int]) -> None:
-        """chDB calls this from the query's thread."""
-        self._counts = counts
-
-    def draw(self) -> None:
+    def waited(self, rows: int, total: int) -> None:
         seconds = time.monotonic() - self._start
-        if not self.wanted or seconds < _QUIET_SECONDS:
-            return
-        rows, total = (self._counts.get(key, 0) for key in ("read_rows", "total_rows_to_read"))
-        share = f" of {total:,} ({rows / total:.0%})" if total >= max(rows, 1) else ""
-        print(f"\r{seconds:.1f} s, {rows:,}{share} rows read\033[K", end="", file=sys.stderr)
-        sys.stderr.flush()
-        self._drawn = True
+        if self._wanted and seconds >= _QUIET_SECONDS:
+            share = f" of {total:,} ({rows / total:.0%})" if total >= max(rows, 1) else ""
+            line = f"{seconds:.1f} s, {rows:,}{share} rows read".ljust(self._width)
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            self._width = len(line)
 
-    def clear(self) -> None:
-        if self._drawn:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
-            self._drawn = False
+    def printed(self, text: str) -> None:
+        self._clear()
+        print(text, end="", file=sys.stderr, flush=True)
+
+    def _clear(self) -> None:
+        if self._width:
+            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._clear()

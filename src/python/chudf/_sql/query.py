@@ -1,18 +1,17 @@
-"""chudf.query. chDB allows one engine in a process, so each query gets a `chudf sql` of its own."""
+"""chudf.query: one query, in an engine of its own."""
 
 from __future__ import annotations
 
 import inspect
 import os
-import pickle
-import shutil
-import subprocess
 import sys
-from collections.abc import Callable, Iterable
-from importlib.util import find_spec
-from typing import Any, TypedDict, Union
+from collections.abc import Iterable
+from typing import Any, TypedDict
 
-Source = Union[str, "os.PathLike[str]", Callable[..., Any]]
+from chudf._sql.connection import Source as Source
+from chudf._sql.connection import add, listed
+from chudf._sql.host import Host, QueryError
+from chudf._sql.progress import Progress
 
 
 class ResultColumn(TypedDict):
@@ -25,51 +24,53 @@ class Result(TypedDict):
     columns: list[ResultColumn]
 
 
-class QueryError(Exception):
-    """A query failed. The message holds ClickHouse's error, or the function's traceback."""
+class _Transcript(Progress):
+    """Shows nothing, and keeps what functions print for the error's message."""
 
-    __module__ = "chudf"
+    text = ""
 
+    def waited(self, rows: int, total: int) -> None:
+        pass
 
-def _binary() -> str:
-    found = shutil.which("chudf", path=os.path.dirname(sys.executable)) or shutil.which("chudf")
-    if not found:
-        raise QueryError(
-            f"there is no chudf program beside {sys.executable} or on PATH; "
-            "install chudf into this environment with pip"
-        )
-    return found
+    def printed(self, text: str) -> None:
+        self.text += text
 
 
-def _path(source: Source) -> str:
-    path = inspect.getfile(inspect.unwrap(source)) if callable(source) else os.fspath(source)
-    if callable(source) and not os.path.isfile(path):
-        raise QueryError(f"{source!r} has no file for a worker to load; move it into a .py file")
+def _file_or_itself(source: Source) -> Source:
+    """A function stands for its file if loading that file would define it."""
+    if not callable(source):
+        return source
+    name = getattr(source, "__chudf_module__", None) or getattr(source, "__module__", "")
+    scope = getattr(inspect.unwrap(source), "__globals__", {})
+    if scope.get("__name__") != name:
+        scope = getattr(sys.modules.get(name), "__dict__", {})
+    path: str = scope.get("__file__") or ""
+    if not os.path.isfile(path) or not any(value is source for value in scope.values()):
+        return source
+    if name == "__main__" and inspect.isfunction(source):
+        lines, _ = inspect.getsourcelines(source)
+        if lines[0][0].isspace() and "<locals>" not in source.__qualname__:
+            return source  # It may be under `if __name__ == "__main__":`.
     return path
 
 
 def query(sql: str, functions: Iterable[Source] | Source = ()) -> Result:
     """Runs SQL on embedded ClickHouse, and returns its rows and columns.
 
-    Each of `functions` is a .py file, a descriptor, or a @udf function, which stands for its file.
+    Each of `functions` is a .py file, a descriptor, or a function. One at the top level of a file
+    stands for that whole file.
     """
-    sources = [functions] if isinstance(functions, (str, os.PathLike)) else functions
-    paths = [_path(sources)] if callable(sources) else [_path(source) for source in sources]
-    environment = dict(os.environ)
-    if sys.prefix != sys.base_prefix and find_spec("chdb"):
-        environment.setdefault("CHUDF_VENV", sys.prefix)
-    command = [_binary(), "sql", "--pickle", *(f"--functions={path}" for path in paths), "-"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment) as child:
-        try:
-            output, errors = child.communicate(sql.encode())
-        except BaseException:
-            child.terminate()  # Unlike a kill, this lets it stop its workers.
-            raise
-    printed = errors.decode(errors="replace")
-    if child.returncode:
-        raise QueryError(printed.strip() or f"chudf sql ended with status {child.returncode}")
-    if printed:
-        sys.stderr.write(printed)
-    result: Result = pickle.loads(output)
+    transcript = _Transcript()
+    host = Host(lambda: transcript)
+    try:
+        sources = [_file_or_itself(source) for source in listed(functions)]
+        for source in dict.fromkeys(sources):
+            add(host, source, {})
+        host.ask("fetch", sql)
+        result: Result = host.ask("convert", "plain", None)
+    except QueryError as error:
+        raise QueryError(f"{transcript.text}{error}") from None
+    finally:
+        transcript.printed(host.stop())
+    sys.stderr.write(transcript.text)
     return result

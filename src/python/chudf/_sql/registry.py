@@ -2,25 +2,45 @@
 
 from __future__ import annotations
 
-import os
+import itertools
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import UsageError, list_functions, read_descriptor
 from chudf._deploy import launcher, probe
+from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
+from chudf._sql.log import Log
 
 if TYPE_CHECKING:
     from _chudf import Spec
 
+# Here only a timeout that the user set applies. The engine always has one, and keeps its
+# milliseconds in 31 bits.
+_ENDLESS_SECONDS = 2_000_000
+_ENDLESS = {
+    "max_command_execution_time": str(_ENDLESS_SECONDS),
+    "command_read_timeout": str(_ENDLESS_SECONDS * 1000),
+    "command_write_timeout": str(_ENDLESS_SECONDS * 1000),
+}
+
+
+class Entry(NamedTuple):
+    source: str  # The file's real path, or the name of a function that came by value.
+    descriptor: str
+
+
+def _for_this_engine(function: Declaration) -> Declaration:
+    # It has no HTTP clients, and batches are faster in Native.
+    function = function.preferring("Native")
+    return function if function.timeout_is_set else function._replace(timeout=_ENDLESS_SECONDS)
+
 
 class Registry:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        # The engine would drop what functions print, and bury a traceback in its own message.
-        self.log = folder / "stderr.log"
-        self.log.touch()
+        self._folder = folder
+        self.log = Log(folder / "stderr.log")
         self.config = folder / "engine.xml"
         self._scripts = folder / "scripts"
         self._scripts.mkdir()
@@ -29,65 +49,80 @@ class Registry:
             f"{element('user_defined_executable_functions_config', folder / '*_function.xml')}"
             "</clickhouse>"
         )
-        self.sources: dict[str, Path] = {}  # Of each SQL name.
-        self._count = 0
+        self.functions: dict[str, Entry] = {}  # By SQL name, as the engine sees them.
+        self._numbers = map(str, itertools.count())
+        self._descriptors: dict[str, Path] = {}  # Of each SQL name.
+        self._table_scripts: dict[str, str] = {}  # The source of each.
         self._python_files: dict[Path, Path] = {}  # Of each descriptor that was made from one.
 
-    def add(self, target: Path) -> None:
+    def prepare(self, target: Path, source: str) -> dict[str, Entry]:
+        """Writes the scripts of a file's functions. The engine sees none before `publish`."""
         if target.suffix.lower() == ".py":
-            self._add_python(target)
-            return
+            return self._prepare_python(target, source)
+        found = {}
         for line, elements in list_functions(str(target)):
-            if not elements.get("name", "").strip():
+            name = elements.get("name", "").strip()
+            if not name:
                 raise UsageError(f"{target}:{line}: the function has no <name>")
-            self._add_described(read_descriptor(str(target), elements["name"].strip()), elements)
+            found[name] = Entry(source, self._copy(read_descriptor(str(target), name), elements))
+        return found
 
-    def with_lasting_paths(self, printed: bytes) -> bytes:
+    def publish(self, functions: dict[str, Entry]) -> list[str]:
+        """Makes these the only functions, and returns the names that the engine must reload."""
+        earlier, self.functions = self.functions, functions
+        changed = [
+            name for name in {**earlier, **functions} if earlier.get(name) != functions.get(name)
+        ]
+        for name in changed:
+            if name in self._descriptors:
+                self._descriptors.pop(name).unlink()
+            if name in functions:
+                path = self._folder / f"{next(self._numbers)}_function.xml"
+                path.write_text(functions[name].descriptor)
+                self._descriptors[name] = path
+        return changed
+
+    def with_lasting_paths(self, printed: str) -> str:
         """A replay line must still work when the scratch folder is gone."""
         for paths in self._python_files.items():
-            old, new = (os.fsencode(f"chudf call {shlex.quote(str(path))} ") for path in paths)
+            old, new = (f"chudf call {shlex.quote(str(path))} " for path in paths)
             printed = printed.replace(old, new)
         return printed
 
-    def _claim(self, name: str, target: Path) -> None:
-        if name in self.sources:
-            raise UsageError(f"both {self.sources[name]} and {target} define {name}")
-        self.sources[name] = target
-
-    def _next_descriptor(self) -> Path:
-        self._count += 1
-        return self.folder / f"{self._count}_function.xml"
-
     def _write_script(self, name: str, text: str) -> None:
-        path = self._scripts / name
-        if path.exists():
-            raise UsageError(f"two files with table functions are named {name}; rename one")
         interpreter, _, commands = text.partition("\n")
-        path.write_text(f"{interpreter}\nexec 2>>{shlex.quote(str(self.log))}\n{commands}")
+        path = self._scripts / name
+        path.write_text(f"{interpreter}\n{self.log.redirection}\n{commands}")
         path.chmod(0o700)
 
-    def _add_python(self, target: Path) -> None:
+    def _prepare_python(self, target: Path, source: str) -> dict[str, Entry]:
         loaded = probe.load_file(target, None)
-        for function in loaded.functions:
-            if not function.is_table:
-                self._claim(function.name, target)
-        path = self._next_descriptor()
-        self._python_files[path] = target.absolute()
-        # executable() calls a table function by the name of its file.
-        script = target.name if any(f.is_table for f in loaded.functions) else path.stem
+        functions = [_for_this_engine(function) for function in loaded.functions]
         python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
-        # This engine has no HTTP clients, and batches are faster in Native.
-        functions = [function.preferring("Native") for function in loaded.functions]
+        script = next(self._numbers)
+        path = self._folder / f"{script}.xml"  # The workers read this one.
+        self._python_files[path] = target.absolute()
         path.write_text(launcher.launched_descriptor(functions, script, python))
-        self._write_script(script, launcher.launcher(functions, loaded.binary, str(path), python))
+        text = launcher.launcher(functions, loaded.binary, str(path), python)
+        self._write_script(script, text)
+        if any(function.is_table for function in functions):
+            # executable() calls a table function by the name of its file.
+            name = target.name if Path(source).is_absolute() else f"{source}.py"
+            if self._table_scripts.setdefault(name, source) != source:
+                raise UsageError(f"two files with table functions are named {name}; rename one")
+            self._write_script(name, text)
+        return {
+            function.name: Entry(source, launcher.launched_descriptor([function], script, python))
+            for function in functions
+            if not function.is_table
+        }
 
-    def _add_described(self, spec: Spec, elements: dict[str, str]) -> None:
+    def _copy(self, spec: Spec, elements: dict[str, str]) -> str:
         """The engine gets a copy, as it reads no YAML and the command is meant for a server."""
-        self._claim(spec["name"], Path(spec["path"]))
-        path = self._next_descriptor()
-        words = [f"{{{name}:{type.name}}}" for name, type in spec["parameters"]]
-        path.write_text(copy_with_command(spec, elements, " ".join([path.stem, *words])))
+        script = next(self._numbers)
         original = str(Path(spec["path"]).absolute())
         names = [name for name, _ in spec["parameters"] if name]
         command = launcher.run_line(probe.this_binary(), original, spec["name"], names, 1)
-        self._write_script(path.stem, f"#!/bin/sh\n{command}\n")
+        self._write_script(script, f"#!/bin/sh\n{command}\n")
+        words = [f"{{{name}:{type.name}}}" for name, type in spec["parameters"]]
+        return copy_with_command(spec, {**_ENDLESS, **elements}, " ".join([script, *words]))

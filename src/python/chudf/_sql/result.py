@@ -1,17 +1,22 @@
-"""A query's result as {"rows": ..., "columns": ...}, with Python values."""
+"""A query's result as Python values or as Arrow, through the converters that functions use.
+
+The engine's own Arrow would give a DateTime, an Enum or an address as a bare number.
+"""
 
 from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
-from _chudf import Codec, InputError, UsageError, count_values, parse_type
-from chudf._sql.session import Session
+from _chudf import Codec, InputError, Type, UsageError, count_values, parse_type
+from chudf._sql.engine import Engine
 from chudf._text.nodes import to_bytes, to_text
 from chudf._text.wire import Cursor
 
 _FORMAT = "RowBinaryWithNamesAndTypes"
+_NOT_A_TABLE = "the result is not a table; remove the query's FORMAT clause"
 _TOKEN = re.compile(
     r"""(?P<blank> \s+ | (?:--|\#[ !]|//)[^\n]* | /\*.*?\*/ )
       | (?P<quote>['"`]) (?: \\. | (?!(?P=quote))[^\\] )* (?P=quote)
@@ -29,6 +34,8 @@ def statements(sql: str) -> list[str]:
             start, is_empty = token.end(), True
         elif not token["blank"]:
             is_empty = False
+    if not found:
+        raise UsageError("the query is empty")
     return found
 
 
@@ -52,28 +59,59 @@ def _tidy(value: Any) -> Any:
     return value
 
 
-def _decode(data: bytes) -> dict[str, Any]:
-    cursor = Cursor(data)
-    try:
-        width = cursor.count()
-        header = [to_text(cursor.string()) for _ in range(2 * width)]
-        names, types = header[:width], header[width:]
-        if not all(name[:1].isupper() for name in types):
-            raise IndexError
-        row = parse_type(f"Tuple({', '.join(types)})")
-        values = data[cursor.at :]
-        rows = Codec(row).decode_all(values, count_values(row, values))
-    except (IndexError, InputError):
-        raise UsageError("the result is not a table; remove the query's FORMAT clause") from None
-    return {
-        "rows": [list(map(_tidy, row)) for row in rows],
-        "columns": [{"name": name, "type": type} for name, type in zip(names, types)],
-    }
+class Table:
+    """A result in _FORMAT. A statement that has none gives no bytes."""
+
+    def __init__(self, data: bytes) -> None:
+        cursor = Cursor(data)
+        try:
+            width = cursor.count() if data else 0
+            header = [to_text(cursor.string()) for _ in range(2 * width)]
+            self.columns = list(zip(header[:width], header[width:]))
+            if not all(type[:1].isupper() for _, type in self.columns) or (data and not width):
+                raise IndexError
+        except (IndexError, InputError):
+            raise UsageError(_NOT_A_TABLE) from None
+        self._data, self._start = data, cursor.at
+
+    def _row_type(self) -> Type:
+        return parse_type(f"Tuple({', '.join(type for _, type in self.columns)})")
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        if not self.columns:
+            return []
+        row, values = self._row_type(), self._data[self._start :]
+        try:
+            return Codec(row).decode_all(values, count_values(row, values))
+        except InputError:
+            raise UsageError(_NOT_A_TABLE) from None
+
+    def plain(self) -> dict[str, Any]:
+        """What chudf.query returns."""
+        return {
+            "rows": [list(map(_tidy, row)) for row in self.rows()],
+            "columns": [{"name": name, "type": type} for name, type in self.columns],
+        }
+
+    def arrow(self) -> Any:
+        """The bytes of an Arrow stream."""
+        from chudf._sql import to_arrow
+
+        values = memoryview(self._data)[self._start :]
+        names = [name for name, _ in self.columns]
+        return to_arrow.stream(names, self._row_type(), values)
 
 
-def fetch(session: Session, sql: str) -> dict[str, Any]:
-    """Of several statements, the result of the last."""
+FORMS: dict[str, Callable[[Table], object]] = {
+    "rows": Table.rows,
+    "plain": Table.plain,
+    "arrow": Table.arrow,
+}
+
+
+def fetch(engine: Engine, sql: str) -> bytes:
+    """For a Table. Of several statements, the result of the last."""
     data = b""
     for statement in statements(sql):
-        data = session.query(statement, _FORMAT)
-    return _decode(data) if data else {"rows": [], "columns": []}
+        data = engine.query(statement, _FORMAT)
+    return data

@@ -1,0 +1,182 @@
+"""Runs queries in chDB, while the main thread reports on them and stays free to cancel them."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from _chudf import UsageError, quote_identifier
+from chudf._deploy.probe import LoadError
+from chudf._sql.registry import Entry, Registry
+
+T = TypeVar("T")
+
+_NOISE = re.compile(r"Code: \d+\. |DB::\w*Exception: | \(version [^()]*(\([^()]*\))?\)")
+_TICK_SECONDS = 0.1
+_CANCEL_SECONDS = 0.3
+
+
+class Watcher(Protocol):
+    def waited(self, rows: int, total: int) -> None:
+        """Hears the rows read so far, on each tick. Whatever it raises cancels the work."""
+
+    def printed(self, text: str) -> None: ...
+
+
+class QueryFailed(Exception):
+    """The message is the whole report, with a function's traceback."""
+
+
+def describe_failure(error: Exception) -> tuple[str, int]:
+    """The report for one of FAILURES, and the exit status."""
+    if isinstance(error, QueryFailed):
+        return str(error), 1
+    if isinstance(error, LoadError):
+        return f"{error.traceback}chudf: {error}", error.status
+    return f"chudf: {error}", 2 if isinstance(error, UsageError) else 1
+
+
+FAILURES = (QueryFailed, LoadError, UsageError, ValueError)
+
+
+def _import_chdb() -> Any:
+    try:
+        import chdb
+    except ModuleNotFoundError as error:
+        if error.name != "chdb":
+            raise
+        fix = (
+            f"run `{sys.prefix}/bin/pip install chdb`"
+            if sys.prefix != sys.base_prefix
+            else "install chdb into a venv, and set CHUDF_VENV to that venv's folder"
+        )
+        raise UsageError(
+            f"SQL needs the chdb package, ClickHouse's embedded build; {fix}"
+        ) from None
+    return chdb
+
+
+def _plain_message(text: str) -> str:
+    # chDB drops a message that is not UTF-8.
+    return _NOISE.sub("", text).strip() or "the query failed, with a message that is not text"
+
+
+def stop_workers() -> None:
+    """A worker that is inside a long call would notice neither a cancellation nor our end."""
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            if int(status.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
+                os.kill(int(status.parent.name), signal.SIGKILL)
+        except (OSError, IndexError):
+            pass  # The process has just ended.
+
+
+class Engine:
+    def __init__(self, folder: Path, watcher: Watcher) -> None:
+        self._registry = Registry(folder)
+        self._watcher = watcher
+        self._chdb = _import_chdb()
+        self._address = f":memory:?config-file={self._registry.config}"
+        self._connection = self._chdb.connect(self._address)
+        self._counts: dict[str, int] = {}
+        self._connection.set_progress_callback(lambda counts: self._counts.update(counts))
+
+    def add(self, target: Path, name: str | None = None, *, replace: bool = False) -> None:
+        """Adds a file's functions, or else changes nothing. `name` is that of one sent by value."""
+        source = name or str(target.resolve())
+        earlier = self._registry.functions
+        added = self._watch(lambda: self._registry.prepare(target, source))
+        kept = {name: entry for name, entry in earlier.items() if entry.source != source}
+        for taken in () if replace else kept.keys() & added.keys():
+            raise UsageError(f"both {kept[taken].source} and {source} define {taken}")
+        failures = self._publish({**kept, **added})
+        for failed, reason in failures.items():
+            self._publish(earlier)
+            raise UsageError(f"{name or target}: cannot add {failed}: {reason}")
+
+    def _publish(self, functions: dict[str, Entry]) -> dict[str, str]:
+        """Returns the engine's reason for each function that it refuses."""
+        failures = {}
+        # One at a time, so that the other functions keep their warm workers.
+        for name in self._registry.publish(functions):
+            try:
+                self._connection.query(f"SYSTEM RELOAD FUNCTION {quote_identifier(name)}")
+            except RuntimeError as error:
+                if name in functions:
+                    failures[name] = _plain_message(str(error)).partition(", Stack trace")[0]
+        return failures
+
+    def query(self, sql: str, format: str) -> bytes:
+        try:
+            answer: bytes = self._watch(lambda: self._run(sql, format))
+        except QueryFailed as error:
+            report = self._registry.log.report()
+            self._show(self._registry.log.rest())
+            raise QueryFailed(self._registry.with_lasting_paths(report.rstrip()) or error) from None
+        self._show(self._registry.log.rest())
+        return answer
+
+    def _run(self, sql: str, format: str) -> Any:
+        try:
+            return self._connection.query(sql, format).bytes()
+        except Exception as error:
+            # The rows of a failed query would lead chDB's next result.
+            self._connection.query("SELECT 1", "Null")
+            raise QueryFailed(f"chudf: {_plain_message(str(error))}") from None
+
+    def _show(self, text: str) -> None:
+        if text:
+            self._watcher.printed(self._registry.with_lasting_paths(text))
+
+    def _watch(self, work: Callable[[], T]) -> T:
+        results: list[T] = []
+        errors: list[Exception] = []
+        # Not Thread.join, which after a KeyboardInterrupt can take a running thread for ended.
+        done = threading.Event()
+
+        def run() -> None:
+            try:
+                results.append(work())
+            except Exception as error:
+                errors.append(error)
+            done.set()
+
+        self._counts.clear()
+        threading.Thread(target=run, daemon=True).start()
+        try:
+            while not done.wait(_TICK_SECONDS):
+                self._show(self._registry.log.prints())
+                rows, total = (self._counts.get(k, 0) for k in ("read_rows", "total_rows_to_read"))
+                self._watcher.waited(rows, total)
+        except Exception:
+            self._cancel(done)
+            raise
+        if errors:
+            raise errors[0]
+        return results[0]
+
+    def _cancel(self, done: threading.Event) -> None:
+        """The engine heeds a KILL only between blocks, so a function that goes on is ended."""
+        other = self._chdb.connect(self._address)
+        has_stopped_workers = False
+        while True:
+            other.query("KILL QUERY WHERE query_id != queryID() ASYNC")
+            if done.wait(_CANCEL_SECONDS):
+                break
+            stop_workers()
+            has_stopped_workers = True
+        if has_stopped_workers:
+            other.query("SYSTEM RELOAD FUNCTIONS")  # A pool would offer its dead workers.
+        other.close()
+        self._registry.log.report()
+
+    def close(self) -> str:
+        """Lets the workers end. Returns what they still print, as from atexit handlers."""
+        self._connection.close()
+        return self._registry.log.rest()
