@@ -23,6 +23,11 @@ fuzz-seeds:
 $(BUILD)/fuzz_%: tests/fuzz/fuzz_%.c $(wildcard tests/fuzz/*.h) $(CORE_OBJECTS)
 	$(COMPILE) -fsanitize=fuzzer $< $(CORE_OBJECTS) $(CORE_LIBS) -o $@
 
+# Only the converters need Python.
+$(BUILD)/fuzz_converters: tests/fuzz/fuzz_converters.c $(wildcard tests/fuzz/*.h) $(CORE_OBJECTS) \
+		$(filter-out %/main.o,$(EMBED_OBJECTS))
+	$(COMPILE) $(PYTHON_CFLAGS) -fsanitize=fuzzer $< $(filter %.o,$^) $(PYTHON_LDFLAGS) $(CORE_LIBS) -o $@
+
 fuzz-run/%: $(BUILD)/fuzz_% fuzz-seeds
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 -malloc_limit_mb=512 \
 		-print_final_stats=1 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* \

@@ -50,10 +50,9 @@ static bool decode_entries(Codec *codec, Cursor *at, AddEntry add, PyObject *tar
 }
 
 static bool refuse_shape(const char *problem, Slice path) {
-    raise_status(
-        FAIL(FAIL_FUNCTION,
-             "the JSON path %.*s %s, which a dict cannot hold; hint it as str to get its text",
-             SLICE_ARGS(path), problem));
+    error_set("the JSON path %.*s %s, which a dict cannot hold", SLICE_ARGS(path), problem);
+    error_hint("hint it as str to get its text");
+    raise_status(FAIL_FUNCTION);
     return false;
 }
 
@@ -221,7 +220,7 @@ static Status prepare(Codec *codec, const Form *form) {
     const Type *dynamic, *nested;
     JsonParts limits = {.max_types = type->max_types / 2, .max_paths = type->max_paths / 4};
     if (type_dynamic(type->max_types, &dynamic) != OK || type_json(&limits, &nested) != OK)
-        return REFUSE("%s", last_error()->message);
+        return status_of(raise_status(FAIL_FUNCTION));
     Codec *others = codec_new(dynamic, NULL, traits);
     TRY(status_of(others));
     codec->children[codec->child_count++] = others;

@@ -22,9 +22,11 @@ static COLD bool check_duplicates(Codec *codec, Cursor at, size_t kept) {
     }
     bool lost = distinct.count > kept;
     table_free(&distinct, NULL);
-    if (lost)
-        raise_status(FAIL(FAIL_FUNCTION, "two keys of this Map are equal in Python; hint it as "
-                                         "list[tuple[K, V]] to get every pair"));
+    if (lost) {
+        error_set("two keys of this Map are equal in Python");
+        error_hint("hint it as list[tuple[K, V]] to get every pair");
+        raise_status(FAIL_FUNCTION);
+    }
     return !lost;
 }
 

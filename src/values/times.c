@@ -44,9 +44,8 @@ static Split split_ticks(int64_t ticks, int scale) {
 }
 
 static COLD PyObject *refuse_range(const Codec *codec) {
-    error_set("this %s is outside the range of Python's datetime module; hint it as int to get the "
-              "stored number",
-              codec->type->name);
+    error_set("this %s is outside the range of Python's datetime module", codec->type->name);
+    error_hint("hint it as int to get the stored number");
     return raise_status(FAIL_FUNCTION);
 }
 

@@ -14,10 +14,15 @@ Status untag(PyObject *value, const Type **type, PyObject **inner) {
     if (LIKELY(class_kind(value) != CLASS_TAGGED))
         return OK;
     OWNED name = attribute_of(value, "type");
-    const char *text = name ? PyUnicode_AsUTF8(name) : NULL;
-    TRY(status_of(text));
-    if (type_parse(slice_of(text), type) != OK)
-        return REFUSE("Tagged: %s", last_error()->message);
+    TRY(status_of(name));
+    OWNED owner = NULL;
+    Slice text;
+    if (!PyUnicode_Check(name) || !text_bytes(name, &text, &owner))
+        return REFUSE("the type of a Tagged is its name as text, not %s", value_summary(name));
+    if (type_parse(text, type) != OK) {
+        error_prepend("Tagged: ");
+        return status_of(raise_status(FAIL_FUNCTION));
+    }
     *inner = attribute_of(value, "value");
     return status_of(*inner);
 }

@@ -37,7 +37,9 @@ static inline void check_spellings(const Type *type) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     error_clear();
     fuzz((Slice){data, size});
+#ifndef KEEPS_TYPES
     type_forget_encodings();
     type_forget_all();
+#endif
     return 0;
 }
