@@ -7,7 +7,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
-#define USAGE "chudf stream [--format FORMAT] (--inline SCRIPT | -- PROGRAM [ARGUMENT...])"
+#define USAGE "chudf stream [--format FORMAT] (--inline SCRIPT -- | -- PROGRAM) [ARGUMENT...]"
 
 static const char HELP[] =
     "usage: " USAGE "\n\n"
@@ -15,7 +15,8 @@ static const char HELP[] =
     "prints becomes a row of the column Data.\n\n"
     "  --format FORMAT  RowBinary (the default), RowBinaryWithNames, RowBinaryWithNamesAndTypes\n"
     "                   or Native. Use Native in ClickHouse.\n"
-    "  --inline SCRIPT  The text of a script, which starts with its #! line.\n";
+    "  --inline SCRIPT  The text of a script, which starts with its #! line. It gets\n"
+    "                   the words after -- as its arguments.\n";
 
 static Status read_options(int argc, char **argv, StreamOptions *options, bool *wants_help) {
     static const struct option KNOWN[] = {{"format", required_argument, NULL, 'f'},
@@ -35,11 +36,11 @@ static Status read_options(int argc, char **argv, StreamOptions *options, bool *
             return FAIL(FAIL_USAGE, "%s %s; usage: " USAGE, argv[word],
                         letter == ':' ? "needs a value" : "is not an option");
     }
-    options->program = argv + optind;
+    options->words = argv + optind;
     if (format_is_text(options->format))
         return FAIL(FAIL_USAGE, "%s is lines already; use Native or RowBinary",
                     format_name(options->format));
-    if (!*wants_help && !options->script == (optind == argc))
+    if (!*wants_help && !options->script && optind == argc)
         return FAIL(FAIL_USAGE, "give either a script or a program; usage: " USAGE);
     return OK;
 }

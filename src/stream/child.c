@@ -192,7 +192,7 @@ static void put_clean_script(Buffer *out, const char *script) {
 }
 
 /* `line` follows the #!. As for the kernel, it is an interpreter and at most one argument. */
-static Status start_interpreter(Child *child, char *line, int file) {
+static Status start_interpreter(Child *child, char *line, int file, char *const *arguments) {
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     for (size_t size = strlen(line); size > 0 && strchr(" \t", line[size - 1]); size--)
@@ -201,13 +201,24 @@ static Status start_interpreter(Child *child, char *line, int file) {
     char *interpreter = strsep(&argument, " \t");
     if (!*interpreter)
         return FAIL(FAIL_USAGE, "the script's #! line names no interpreter");
-    char *words[] = {interpreter, argument ? argument + strspn(argument, " \t") : path,
-                     argument ? path : NULL, NULL};
-    return child_start_program(child, words);
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    /* The interpreter, its argument and the path come first, and NULL last. */
+    char **words = NEW(char *, count + 4);
+    char **next = words;
+    *next++ = interpreter;
+    if (argument)
+        *next++ = argument + strspn(argument, " \t");
+    *next++ = path;
+    memcpy((void *)next, (const void *)arguments, count * sizeof *next);
+    Status status = child_start_program(child, words);
+    free((void *)words);
+    return status;
 }
 
 /* The script lives in a file in memory, which has no name to leave behind. */
-Status child_start_script(Child *child, const char *script) {
+Status child_start_script(Child *child, const char *script, char *const *arguments) {
     Buffer text = {0};
     put_clean_script(&text, script);
     char *line = buffer_text(&text);
@@ -219,7 +230,7 @@ Status child_start_script(Child *child, const char *script) {
         status = FAIL(FAIL_USAGE, "cannot store the script: %s", strerror(errno));
     } else {
         line[strcspn(line, "\n")] = '\0';
-        status = start_interpreter(child, line + 2, file);
+        status = start_interpreter(child, line + 2, file, arguments);
     }
     child->name = "the script";
     close_descriptor(&file);

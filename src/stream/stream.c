@@ -23,8 +23,8 @@ Status stream_run(const StreamOptions *options) {
     RowWriter writer;
     row_writer_open(&writer, options->format);
     Buffer tail = {0};
-    Status status = options->script ? child_start_script(&child, options->script)
-                                    : child_start_program(&child, options->program);
+    Status status = options->script ? child_start_script(&child, options->script, options->words)
+                                    : child_start_program(&child, options->words);
     if (status == OK)
         status = pump_run(&child, &writer, &tail);
     child_stop(&child);

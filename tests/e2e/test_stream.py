@@ -46,6 +46,8 @@ def living(pid_file):
         (["--", "printf", "%s\\n\\n%s", "$HOME; a", "last"], [b"$HOME; a", b"", b"last"]),
         (["--inline", '#!/usr/bin/awk -f\nNR == 1 { print $0 "!" }'], [b"b!"]),
         (["--inline", "\ufeff\r\n  #! /bin/sh  -e \r\necho one\r\nwc -l\r\n"], [b"one", b"3"]),
+        ([*shell('grep -a "$1"; echo "$2"'), "--", "b", "-x $HOME"], [b"b", b"-x $HOME"]),
+        (["--inline", "#!/usr/bin/awk -f\nNR == 1 { print x }", "--", "x=7"], [b"7"]),
         (shell("(sleep 0.2; echo late) & echo early"), [b"early", b"late"]),
     ],
 )
@@ -78,7 +80,6 @@ def test_a_failure_is_named_and_tears_a_row(words, input, status, message):
     ("words", "message"),
     [
         ([], "either a script or a program"),
-        (["--inline", "#!/bin/sh", "--", "cat"], "either a script or a program"),
         (["--formt", "Native"], "--formt is not an option"),
         (["--inline"], "--inline needs a value"),
         (["--format", "TSV", "--", "cat"], "use Native or RowBinary"),

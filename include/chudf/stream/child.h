@@ -19,7 +19,7 @@ typedef struct Child {
 
 /* Failures are FAIL_USAGE. The caller stops `child`, even after one. */
 MUST_USE Status child_start_program(Child *child, char *const *words);
-MUST_USE Status child_start_script(Child *child, const char *script);
+MUST_USE Status child_start_script(Child *child, const char *script, char *const *arguments);
 
 /* Waits for the program's end. Fails with FAIL_FUNCTION unless its exit status is 0. */
 MUST_USE Status child_result(Child *child);

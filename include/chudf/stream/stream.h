@@ -6,8 +6,8 @@
 
 typedef struct StreamOptions {
     Format format;
-    const char *script; /* The text of one, or NULL to run `program`. */
-    char **program;
+    const char *script; /* The text of one, or NULL to run a program. */
+    char **words;       /* The script's arguments, or the program and its own. Ends with NULL. */
 } StreamOptions;
 
 /* Both need the pipes open. The caller prints a failure's message. */
