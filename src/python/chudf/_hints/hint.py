@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from _chudf import UsageError
-from chudf._values.classes import ROLES, model_fields, qualified, record_fields
+from chudf._values.classes import ROLES, SCALAR_TYPES, model_fields, qualified, record_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,9 +37,6 @@ _KINDS = {
     "datetime.timedelta": "timedelta",
     "datetime.time": "timedelta",
     "decimal.Decimal": "decimal",
-    "uuid.UUID": "uuid",
-    "ipaddress.IPv4Address": "ipv4",
-    "ipaddress.IPv6Address": "ipv6",
     "chudf.Tagged": "tagged",
     "numpy.ndarray": "numpy",
     "numpy.generic": "numpy_scalar",
@@ -56,7 +53,7 @@ _KINDS = {
 _QUALIFIERS = ("Final", "ReadOnly", "Required")
 
 
-def _evaluate(text: str, scope: dict[str, Any]) -> Any:
+def evaluate(text: str, scope: dict[str, Any]) -> Any:
     source: Any = text
     try:
         if sys.version_info < (3, 10) and "|" in text:
@@ -96,7 +93,7 @@ class Hint:
     def _unwrap(self, hint: Any) -> Any:
         """Returns the hint inside a wrapper, or sets `kind`."""
         if isinstance(hint, str):
-            return _evaluate(hint, self.scope)
+            return evaluate(hint, self.scope)
         if hasattr(hint, "__forward_arg__"):
             return hint.__forward_arg__
         if hasattr(hint, "__supertype__"):
@@ -111,7 +108,7 @@ class Hint:
             self.row = self.row or (rows[-1] if rows else None)
             return hint.__origin__
         self.origin = getattr(hint, "__origin__", type(None) if hint is None else hint)
-        self.arguments = getattr(hint, "__args__", ())
+        self.arguments = tuple(getattr(hint, "__args__", []))
         if type(self.origin).__name__ == "TypeAliasType":
             return _substitute(self.origin, self.arguments)
         if self.arguments and getattr(self.origin, "_name", None) in _QUALIFIERS:
@@ -140,7 +137,10 @@ class Hint:
         if hasattr(self.origin, "__total__"):
             return "typed_dict"
         bases = {qualified(base) for base in getattr(self.origin, "__mro__", ())}
-        return next((kind for base, kind in _KINDS.items() if base in bases), "unknown")
+        other = (
+            "scalar" if isinstance(self.origin, type) and SCALAR_TYPES[self.origin] else "unknown"
+        )
+        return next((kind for base, kind in _KINDS.items() if base in bases), other)
 
     def __str__(self) -> str:
         return str(getattr(self.origin, "__name__", self.origin))

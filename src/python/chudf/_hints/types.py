@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from _chudf import MAX_NESTING, Type, UsageError, parse_type, quote_identifier, quote_string
+from chudf._values.classes import SCALAR_TYPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chudf._hints.hint import Hint
 
 _SCALARS = {
-    "bool": "Bool",
     "int": "Int64",
-    "float": "Float64",
-    "str": "String",
-    "bytes": "String",
     "date": "Date32",
     "datetime": "DateTime64(6, 'UTC')",
     "timedelta": "Time64(6)",
-    "uuid": "UUID",
-    "ipv4": "IPv4",
-    "ipv6": "IPv6",
     "tagged": "Dynamic",
     "any": "Dynamic",
 }
@@ -103,6 +97,8 @@ def _spell(hint: Hint, depth: int) -> str:
         return _enum(
             [(m.value if isinstance(m.value, str) else m.name, m.value) for m in hint.origin]
         )
+    if isinstance(hint.origin, type) and SCALAR_TYPES[hint.origin]:
+        return str(SCALAR_TYPES[hint.origin])
     if hint.kind == "literal":
         return _enum([(label, None) for label in hint.arguments])
     if hint.kind in ("record", "typed_dict"):

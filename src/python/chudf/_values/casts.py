@@ -12,7 +12,8 @@ from _chudf import Codec, Type
 from chudf._values import number_text, scalar_text, time_text
 from chudf._values.forms import Form
 
-_FROM_TEXT = ("date", "time", "uuid", "ipv4", "ipv6", "enum")
+# Text becomes a moment by a rule of its own, as that may need a zone.
+_FROM_TEXT = set(scalar_text.QUOTED) - {*scalar_text.STRINGS, "datetime"}
 
 
 class NeedsZone(ValueError):

@@ -41,6 +41,16 @@ _ROLES = {
     "pyarrow.Table": "arrow_frame",
     "pyarrow.RecordBatch": "arrow_frame",
 }
+# The classes that always stand for one ClickHouse type, in a hint or as a Dynamic value.
+_SCALAR_TYPES = {
+    "builtins.bool": "Bool",
+    "builtins.float": "Float64",
+    "builtins.str": "String",
+    "builtins.bytes": "String",
+    "uuid.UUID": "UUID",
+    "ipaddress.IPv4Address": "IPv4",
+    "ipaddress.IPv6Address": "IPv6",
+}
 _MOST_CLASSES = 1024
 
 
@@ -63,16 +73,21 @@ def qualified(thing: Any) -> str:
     return f"{str(getattr(thing, '__module__', '')).partition('.')[0]}.{name}"
 
 
+def _nearest(table: dict[str, str], cls: type) -> str | None:
+    return next((table[name] for name in map(qualified, cls.__mro__) if name in table), None)
+
+
 def _role(cls: type) -> str:
-    for base in cls.__mro__:
-        if qualified(base) in _ROLES:
-            return _ROLES[qualified(base)]
+    role = _nearest(_ROLES, cls)
+    if role is not None:
+        return role
     if hasattr(cls, "__dataclass_fields__"):
         return "dataclass"
     return "other_frame" if cls.__name__ == "DataFrame" else ""
 
 
 ROLES = ByClass(_role)
+SCALAR_TYPES = ByClass(lambda cls: _nearest(_SCALAR_TYPES, cls))
 
 
 def kind_code(cls: type) -> int:

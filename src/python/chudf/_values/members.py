@@ -6,25 +6,14 @@ import operator
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from ipaddress import IPv4Address, IPv6Address
 from typing import Any
-from uuid import UUID
 
 from _chudf import MAX_NESTING, ConversionError, Type
 from chudf._values import libraries, shapes
-from chudf._values.classes import ROLES, record_fields
+from chudf._values.classes import ROLES, SCALAR_TYPES, record_fields
 from chudf._values.nanoseconds import nanosecond_of
 from chudf._values.shapes import Shape
 from chudf._values.tagged import Tagged
-
-_SCALARS = (
-    (bool, "Bool"),
-    (float, "Float64"),
-    ((str, bytes, bytearray, memoryview), "String"),
-    (UUID, "UUID"),
-    (IPv4Address, "IPv4"),
-    (IPv6Address, "IPv6"),
-)
 
 
 def dynamic_type(value: object, json_type: str | None) -> Type:
@@ -52,9 +41,9 @@ def _moment(value: datetime, in_json: bool) -> str:
 
 
 def _scalar(value: Any, in_json: bool) -> str | None:
-    for kinds, name in _SCALARS:
-        if isinstance(value, kinds):
-            return name
+    name: str | None = SCALAR_TYPES[type(value)]
+    if name or isinstance(value, (bytearray, memoryview)):
+        return name or "String"
     if isinstance(value, datetime):
         return _moment(value, in_json)
     if isinstance(value, date):

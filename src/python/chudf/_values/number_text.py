@@ -54,7 +54,7 @@ def pack_bool(text: str, type: Type) -> bytes:
     number = _BOOLEANS.get(text.lower())
     if number is None and (number := scaled(text, 0)) not in (0, 1):
         raise ValueError
-    return bytes((number,))
+    return b"\1" if number else b"\0"
 
 
 def pack_integer(text: str, type: Type) -> bytes:

@@ -62,4 +62,5 @@ def _merge(a: Shape, b: Shape) -> Shape:
 
 def common(shapes: Iterable[Shape]) -> Shape:
     """The shape that holds a value of each, which is Dynamic where they are unlike."""
-    return reduce(_merge, shapes, "Nothing")
+    nothing: Shape = "Nothing"
+    return reduce(_merge, shapes, nothing)
