@@ -4,6 +4,7 @@
 #include "chudf/process/guards.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/values/rows.h"
+#include "chudf/values/yql/stream.h"
 
 static Status encode_row(const Table *table, PyObject *row, Output *output) {
     Codec *result = table->executor.execution->result;
@@ -106,16 +107,25 @@ static void close_table(Executor *executor) {
     buffer_free(&table->gathered);
 }
 
+/* The function as one that returns a plain iterable, even if it is async or returns a Stream. */
+static PyObject *generator_of(const Definition *definition, bool takes_stream) {
+    PyObject *function = definition->function;
+    OWNED plain = definition->is_async
+                      ? python_call("chudf._function.tasks", "as_generator", "(O)", function)
+                      : Py_NewRef(definition->callable);
+    OWNED signature = plain ? attribute_of(function, "signature") : NULL;
+    if (!signature)
+        return NULL;
+    return signature == Py_None ? disown(&plain) : stream_function_new(plain, takes_stream);
+}
+
 Executor *table_executor_open(Execution *execution) {
     const Definition *definition = execution->definition;
     PyObject *function = definition->function;
     OWNED spreads = PyObject_GetAttrString(function, "spreads_result");
     OWNED stream = spreads ? PyObject_GetAttrString(function, "stream") : NULL;
-    OWNED generator = !stream ? NULL
-                      : definition->is_async
-                          ? python_call("chudf._function.tasks", "as_generator", "(O)", function)
-                          : Py_NewRef(definition->callable);
     bool is_stream = stream != Py_None;
+    OWNED generator = stream ? generator_of(definition, is_stream) : NULL;
     Codec *stream_row = generator && is_stream ? codec_of_binding(stream, TRAIT_NONE) : NULL;
     if (PyErr_Occurred())
         return NULL;

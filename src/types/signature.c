@@ -243,7 +243,7 @@ static Status parse_enum(Scanner *scanner, YqlType *node) {
 
 static Status refuse_name(Slice word) {
     for (size_t i = 0; i < COUNT_OF(WITHOUT_COUNTERPART); i++)
-        if (slice_is(word, WITHOUT_COUNTERPART[i]))
+        if (slice_is_any_case(word, WITHOUT_COUNTERPART[i]))
             return FAIL(FAIL_USAGE, "the YQL type %s has no counterpart in ClickHouse",
                         WITHOUT_COUNTERPART[i]);
     Suggestion near = {0};
@@ -262,18 +262,18 @@ static Status parse_required(Scanner *scanner, int depth, YqlType *node) {
     Slice word = scanner_word(scanner);
     if (word.size == 0)
         return scanner_expected(scanner, "a type");
-    if (slice_is(word, "Decimal"))
+    if (slice_is_any_case(word, "Decimal"))
         return parse_decimal(scanner, node);
-    if (slice_is(word, "Enum"))
+    if (slice_is_any_case(word, "Enum"))
         return parse_enum(scanner, node);
     for (size_t i = 0; i < COUNT_OF(SCALARS); i++) {
-        if (slice_is(word, SCALARS[i][0])) {
+        if (slice_is_any_case(word, SCALARS[i][0])) {
             node->family = SCALARS[i][0];
             return type_parse(slice_of(SCALARS[i][1]), &node->type);
         }
     }
     for (size_t i = 0; i < COUNT_OF(CONTAINERS); i++) {
-        if (slice_is(word, CONTAINERS[i].family)) {
+        if (slice_is_any_case(word, CONTAINERS[i].family)) {
             node->family = CONTAINERS[i].family;
             TRY(scanner_expect(scanner, "<"));
             TRY(parse_members(scanner, depth, ">", node));
@@ -314,8 +314,9 @@ static Status parse_arguments(Scanner *scanner, YqlType *callable) {
 }
 
 static Status parse_callable(Scanner *scanner, YqlType *callable) {
-    if (!scanner_accept(scanner, "Callable"))
-        return scanner_expected(scanner, "Callable<(ARGUMENTS)->RESULT>");
+    Scanner start = *scanner;
+    if (!slice_is_any_case(scanner_word(scanner), "Callable"))
+        return scanner_expected(&start, "Callable<(ARGUMENTS)->RESULT>");
     TRY(scanner_expect(scanner, "<"));
     TRY(parse_arguments(scanner, callable));
     TRY(scanner_expect(scanner, "->"));

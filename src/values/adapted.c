@@ -8,6 +8,7 @@ typedef struct AdaptedCodec {
     Codec base;
     PyObject *after;
     PyObject *before;
+    PyObject *as_is; /* A tuple of the classes that need no `before`. */
 } AdaptedCodec;
 
 static PyObject *decode_adapted(Codec *codec, Cursor *at) {
@@ -17,8 +18,11 @@ static PyObject *decode_adapted(Codec *codec, Cursor *at) {
 }
 
 static PyObject *apply_before(Codec *codec, PyObject *value) {
-    PyObject *before = ((AdaptedCodec *)codec)->before;
-    return before ? PyObject_CallOneArg(before, value) : Py_NewRef(value);
+    const AdaptedCodec *self = (AdaptedCodec *)codec;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(self->as_is); i++)
+        if ((PyObject *)Py_TYPE(value) == PyTuple_GET_ITEM(self->as_is, i))
+            return Py_NewRef(value);
+    return self->before ? PyObject_CallOneArg(self->before, value) : Py_NewRef(value);
 }
 
 static Status encode_adapted(Codec *codec, PyObject *value, Buffer *out) {
@@ -36,6 +40,7 @@ Status adapted_encode_into(Codec *codec, PyObject *value, Buffer *outs, size_t s
 static void release(Codec *codec) {
     Py_XDECREF(((AdaptedCodec *)codec)->after);
     Py_XDECREF(((AdaptedCodec *)codec)->before);
+    Py_DECREF(((AdaptedCodec *)codec)->as_is);
 }
 
 Codec *adapted_codec_new(Codec *inner, const Form *form) {
@@ -47,7 +52,8 @@ Codec *adapted_codec_new(Codec *inner, const Form *form) {
                                     .child_count = 1,
                                     .release = release},
                            .after = form->after,
-                           .before = form->before};
+                           .before = form->before,
+                           .as_is = Py_NewRef(form->as_is)};
     Py_XINCREF(self->after);
     Py_XINCREF(self->before);
     self->base.children[0] = inner;

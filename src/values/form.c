@@ -32,7 +32,7 @@ bool form_read(PyObject *object, Form *form) {
     form->kind = (FormKind)kind;
     return read_field(object, "children", &form->children) &&
            read_field(object, "target", &form->target) &&
-           read_field(object, "names", &form->names) &&
+           read_field(object, "names", &form->names) && read_field(object, "as_is", &form->as_is) &&
            read_function(object, "after", &form->after) &&
            read_function(object, "before", &form->before);
 }
@@ -41,6 +41,7 @@ void form_release(Form *form) {
     Py_CLEAR(form->children);
     Py_CLEAR(form->target);
     Py_CLEAR(form->names);
+    Py_CLEAR(form->as_is);
     Py_CLEAR(form->after);
     Py_CLEAR(form->before);
 }

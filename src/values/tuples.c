@@ -165,6 +165,20 @@ static Status encode_record(Codec *codec, PyObject *value, Buffer *outs, size_t 
     return elements ? encode_by_position(codec, elements, outs, stride) : FAIL_FUNCTION;
 }
 
+/* Takes one item more than is needed, and no more, since an iterator may be endless. */
+static Status encode_iterator(Codec *codec, PyObject *iterator, Buffer *outs, size_t stride) {
+    if (variant_is_trying())
+        return does_not_fit(codec, iterator, "inside a Variant, return a tuple");
+    OWNED items = PyList_New(0);
+    while (items && (size_t)PyList_GET_SIZE(items) <= codec->child_count) {
+        OWNED item = PyIter_Next(iterator);
+        if (!item || PyList_Append(items, item) < 0)
+            break;
+    }
+    OWNED elements = PyErr_Occurred() ? NULL : PyList_AsTuple(items);
+    return elements ? encode_by_position(codec, elements, outs, stride) : FAIL_FUNCTION;
+}
+
 static Status encode_object(Codec *codec, PyObject *value, Buffer *outs, size_t stride) {
     TupleCodec *self = (TupleCodec *)codec;
     ClassKind kind = class_kind(value);
@@ -180,6 +194,8 @@ static Status encode_object(Codec *codec, PyObject *value, Buffer *outs, size_t 
     if (PyMapping_Check(value) && !PyList_Check(value) &&
         has_attribute((PyObject *)Py_TYPE(value), "keys"))
         return encode_mapping(codec, value, outs, stride);
+    if (PyIter_Check(value))
+        return encode_iterator(codec, value, outs, stride);
     bool is_sequence = PySequence_Check(value) && !PyUnicode_Check(value) && !PyBytes_Check(value);
     OWNED elements = is_sequence ? PySequence_Tuple(value) : NULL;
     return elements ? encode_by_position(codec, elements, outs, stride)

@@ -285,7 +285,7 @@ def test_a_result_must_match(tmp_path, type, result, message):
         ("(Struct<b:Int8,a:Int8>)->Bool", "Tuple(b Int8, a Int8)", "is Tuple(a Int8, b Int8)"),
         ("(Int8)->Utf8", "Int8", "the result is declared Bool"),
         ("(Int8,Int8)->Bool", "Int8", "the signature has 2 arguments, but 1 is declared"),
-        ("(UInt8)->Bool", "UInt8", "signature: unknown YQL type UInt8; did you mean Uint8?"),
+        ("(Uintt8)->Bool", "UInt8", "signature: unknown YQL type Uintt8; did you mean Uint8?"),
     ],
 )
 def test_a_signature_must_agree_with_the_descriptor(tmp_path, signature, declared, message):

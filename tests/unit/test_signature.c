@@ -45,6 +45,7 @@ TEST(scalars) {
 }
 
 TEST(containers) {
+    assert_type("STRUCT<b:list<UInt8>,B:decimal(3,1)>", "Tuple(B Decimal(3, 1), b Array(UInt8))");
     assert_type("List<Dict<String,Set<Int8>>>", "Array(Map(String, Array(Int8)))");
     assert_type("Dict<Int8,Void>", "Array(Int8)");
     assert_type("Tuple<EmptyList,EmptyDict,>", "Tuple(Array(Nothing), Map(Nothing, Nothing))");
@@ -82,7 +83,7 @@ TEST(mistakes_are_named) {
     assert_fails(parse(BYTES("Callable<(Int8 Int8)->Int8>")), FAIL_USAGE, "expected ')'");
     assert_fails(parse(BYTES("Callable<()->Int8>>")), FAIL_USAGE, "nothing more");
     assert_fails(parse(BYTES("Callable<(Int8{Flags:AutoMap})->Int8>")), FAIL_USAGE, "on_null");
-    assert_refused("UInt32", "did you mean Uint32?");
+    assert_refused("Uint33", "did you mean Uint32?");
     assert_refused("TzDate", "TzDate has no counterpart");
     assert_refused("Decimal(36,2)", "from 1 to 35");
     assert_refused("Decimal(3,4)", "from 0 to 3");

@@ -28,6 +28,7 @@ typedef struct Form {
     PyObject *children;
     PyObject *target;
     PyObject *names;
+    PyObject *as_is;
     PyObject *after; /* These two are also NULL for None. */
     PyObject *before;
 } Form;

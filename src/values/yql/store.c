@@ -3,6 +3,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/types/layout.h"
+#include "chudf/values/yql/stream.h"
 
 static void store_destroy(PyObject *self) {
     Store *store = (Store *)self;
@@ -213,5 +214,5 @@ bool lazy_classes_add(PyObject *module) {
     return PyType_Ready(&store_class) == 0 && PyType_Ready(&iterator_class) == 0 &&
            PyModule_AddType(module, &lazy_list_class) == 0 &&
            PyModule_AddType(module, &lazy_dict_class) == 0 &&
-           PyModule_AddType(module, &lazy_set_class) == 0;
+           PyModule_AddType(module, &lazy_set_class) == 0 && stream_classes_add(module);
 }

@@ -88,7 +88,7 @@ def declare(function: Function) -> Declaration:
         pool_size=function.options.pool_size,
         timeout=function.options.timeout or DEFAULT_TIMEOUT,
         timeout_is_set=function.options.timeout is not None,
-        is_yql=function.options.signature is not None,
+        is_yql=function.signature is not None,
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from _chudf import Type, UsageError
 from chudf._function.decorator import options_of
 from chudf._function.options import DEFAULT_TIMEOUT, OPTIONS, Options
@@ -47,6 +49,7 @@ class Function:
         self.options = Options({**(options_of(callable) or {}), **(options or {})})
         self.name: str = name or self.options.name or callable.__name__
         self.mode: str = self.options.mode
+        self.signature: str | None = self.options.signature  # YQL's; annotations may give it too.
         self.is_async = self.shape.is_async
         is_task = self.is_async and self.mode != "table"
         self.concurrency: int = self.options.concurrency or (ASYNC_CONCURRENCY if is_task else 1)
@@ -78,7 +81,12 @@ class Function:
     def _resolve_types(
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]
     ) -> None:
-        if self.options.signature is not None:
+        if self.signature is None and "yql.typing" in sys.modules:
+            from chudf._yql.annotations import signature_of
+
+            names = [name for name in self.shape.positional if name not in keywords]
+            self.signature = signature_of(names, self.shape.annotations, self.shape.scope)
+        if self.signature is not None:
             from chudf._function import signed_columns
 
             signed_columns.resolve(self, arguments, results)

@@ -62,7 +62,7 @@ def _resolve_stream(function: Function, forms: Forms, row: Node, declared: Field
 
 
 def resolve(function: Function, arguments: Fields | None, results: Fields | None) -> None:
-    *taken, result = parse_signature(function.options.signature or "", Node)
+    *taken, result = parse_signature(function.signature or "", Node)
     forms = Forms(function.callable)
     is_table = result.family == "Stream"
     if is_table and function.mode == "batch":
@@ -83,4 +83,5 @@ def resolve(function: Function, arguments: Fields | None, results: Fields | None
         function.set_results(_row_fields("result column", result, results), _is_row(result))
     else:
         function.set_results(_fields("result", [result], results))
+    forms = Forms(function.callable, for_results=True)
     function.returns.form = _fit(forms.of(result), function.returns.type)

@@ -28,10 +28,11 @@ class Form:
     tagged     Variant, Dynamic, JSON     chudf.Tagged values
 
     `children` has a form for each child of the type, or is empty. `after` is applied to each
-    decoded value, and `before` to each value that is about to be encoded.
+    decoded value, and `before` to each value that is about to be encoded, unless its class is
+    one of `as_is`.
     """
 
-    __slots__ = ("after", "before", "children", "code", "kind", "names", "target")
+    __slots__ = ("after", "as_is", "before", "children", "code", "kind", "names", "target")
 
     def __init__(
         self,
@@ -42,6 +43,7 @@ class Form:
         names: Sequence[str] = (),
         after: Callable[[Any], Any] | None = None,
         before: Callable[[Any], Any] | None = None,
+        as_is: tuple[type, ...] = (),
     ) -> None:
         self.kind = kind
         self.code = FORM_KINDS[kind]
@@ -50,6 +52,7 @@ class Form:
         self.names = tuple(names)
         self.after = after
         self.before = before
+        self.as_is = as_is
 
 
 class Binding:

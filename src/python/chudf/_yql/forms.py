@@ -4,26 +4,30 @@ from __future__ import annotations
 
 import sys
 
-from _chudf import TDict, TList, TSet, UsageError
+from _chudf import TDict, TList, TSet, TStream, UsageError
 from chudf._values.forms import Form
 from chudf._yql.records import mismatch, struct_form, variant_form
 from yql import Just, Void
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
     from chudf._yql.nodes import Node
 
 _NUMBERS = ("Date", "Datetime", "Timestamp")
 _TEXTS = ("Utf8", "Json", "JsonDocument")
+_INTEGERS = tuple(f"{sign}{bits}" for sign in ("Int", "Uint") for bits in (8, 16, 32, 64))
+_LISTS: tuple[type, ...] = (list, tuple, TList)
+_GENERATOR: type = type(item for item in "")
 _SETS: tuple[type, ...] = (set, frozenset, TSet, type({}.keys()))
 
 
 class Forms:
     """Follows the attributes that YQL reads from a function."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, for_results: bool = False) -> None:
+        self.for_results = for_results
         self.is_lazy = bool(getattr(function, "_yql_lazy_input", True))
         self.yson = getattr(function, "_yql_convert_yson", (None, None))
         if not isinstance(self.yson, tuple) or len(self.yson) != 2:
@@ -61,8 +65,14 @@ class Forms:
             form = Form("lazy", children, target=(target, sys.intern(str(node))))
         if is_set:
             form.before = lambda value: value if isinstance(value, _SETS) else mismatch(value, node)
-        elif node.family == "Stream" and not is_key:
-            form.after = iter
+            form.as_is = _SETS
+        elif node.family == "Stream":
+            form.after = None if is_key else TStream
+            form.before, form.as_is = TStream, _LISTS
+        elif self.for_results and node.family == "List":
+            form.before, form.as_is = _list_items, (*_LISTS, _GENERATOR)
+        elif self.for_results and is_dict and children and node.children[0].family in _INTEGERS:
+            form.before, form.as_is = _by_position(node.children[1]), (dict, TDict)
         return form
 
     def _scalar(self, node: Node) -> Form | None:
@@ -78,6 +88,26 @@ class Forms:
         if family == "Enum":
             return _enum(node)
         return Form("number") if family in _NUMBERS else Form("utf8") if family in _TEXTS else None
+
+
+def _list_items(value: object) -> object:
+    """Like a Stream, a List may be a function that makes its items, or have only __next__."""
+    return value if hasattr(value, "__iter__") else TStream(value)
+
+
+def _by_position(item: Node) -> Callable[[Any], Any]:
+    """For a Dict with integer keys, a list stands for the dict from each index to its item."""
+    takes_pairs = item.type.kind not in ("array", "map", "tuple", "variant")
+
+    def pairs(value: Any) -> Any:
+        if not isinstance(value, _LISTS):
+            return value
+        # Where no item can be a pair, a list of pairs can only mean keys and values.
+        items: Any = value
+        is_paired = takes_pairs and len(items) and isinstance(items[0], (list, tuple))
+        return value if is_paired else dict(enumerate(items))
+
+    return pairs
 
 
 def _optional(inner: Node, form: Form | None) -> Form:

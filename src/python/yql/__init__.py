@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from _chudf import TDict, TList, TSet
+from _chudf import TDict, TList, TSet, TStream, TYieldIteration
 
-__all__ = ["Just", "TDict", "TList", "TSet", "Void"]
+__all__ = ["Just", "TDict", "TList", "TSet", "TStream", "TYieldIteration", "Void"]
 
 
 class _Void:
