@@ -72,7 +72,7 @@ static void announce_first(const Definition *definition, size_t place, uint64_t 
                            uint64_t last_row) {
     Buffer text = {0};
     __attribute__((unused)) Status answered = blame(definition, place);
-    buffer_printf(&text, "%schudf: %s: ", exception_traceback(), definition->name);
+    buffer_printf(&text, "%schudf note: %s: ", exception_traceback(), definition->name);
     blame_put_rows(first_row, last_row, &text);
     buffer_printf(&text, ": %s (answered by on_error; later errors are only counted)\n",
                   error_text());
@@ -99,7 +99,7 @@ void policy_announce_total(Policy *policy) {
         return;
     policy->announced_rows = policy->failed_rows;
     Buffer text = {0};
-    buffer_printf(&text, "chudf: %s: on_error has answered %" PRIu64 " row%s in this worker\n",
+    buffer_printf(&text, "chudf note: %s: on_error has answered %" PRIu64 " row%s in this worker\n",
                   policy->definition->name, policy->failed_rows,
                   policy->failed_rows == 1 ? "" : "s");
     announce(&text);

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -16,9 +17,15 @@
 /* After PATIENCE_MS without progress, the oldest text is dropped. */
 enum { PATIENCE_MS = 500, BACKLOG_SIZE = 64 * 1024 };
 
+/* The embedded engine's launchers send stderr to a file. They set this variable, and leave
+ * ClickHouse's own pipe on that descriptor: see _sql/log.py. */
+#define DIVERTED "CHUDF_STDERR_DIVERTED"
+enum { DIVERTED_PIPE = 9 };
+
 static int real = STDERR_FILENO;     /* The stderr that we were given. */
 static int entrance = STDERR_FILENO; /* What descriptors 1 and 2 are copies of. */
 static int printed = -1;             /* The other end of that, where it is a pipe of ours. */
+static int diverted = -1;            /* That pipe, out of the function's reach. */
 static char backlog[BACKLOG_SIZE];
 static size_t backlog_size;
 static atomic_bool holds_text;
@@ -28,6 +35,9 @@ static int64_t last_progress;
 void relay_open(void) {
     struct stat info;
     int ends[2];
+    if (getenv(DIVERTED))
+        diverted = descriptor_move_aside(DIVERTED_PIPE);
+    unsetenv(DIVERTED);
     entrance = real = descriptor_copy_aside(STDERR_FILENO);
     if (fstat(real, &info) == 0 && (S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode)) &&
         pipe(ends) == 0) {
@@ -43,6 +53,16 @@ void relay_bypass(void) {
     entrance = real;
     dup2(real, STDOUT_FILENO);
     dup2(real, STDERR_FILENO);
+}
+
+int relay_give_back(void) {
+    relay_bypass();
+    return diverted < 0 ? STDERR_FILENO : dup2(diverted, DIVERTED_PIPE);
+}
+
+void relay_show_life(void) {
+    if (diverted < 0 || write(diverted, " ", 1) < 0)
+        relay_print(" ");
 }
 
 int relay_descriptor(void) { return entrance; }

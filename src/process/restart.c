@@ -43,13 +43,15 @@ void restart_prepare(char **argv) {
 }
 
 void restart_now(void) {
-    relay_bypass();
+    int kept = relay_give_back();
     pipes_give_back();
     /* A timer that the function set would outlive its handler. */
     alarm(0);
     sigprocmask(SIG_SETMASK, &first_signals, NULL);
     if (first_folder && chdir(first_folder) != 0)
         return;
-    closefrom(STDERR_FILENO + 1);
+    for (int other = STDERR_FILENO + 1; other < kept; other++)
+        close(other);
+    closefrom(kept + 1);
     execve("/proc/self/exe", first_words, first_environment);
 }

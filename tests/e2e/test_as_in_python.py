@@ -1,5 +1,6 @@
 """Code that works under python works in a worker."""
 
+import gzip
 import subprocess
 import sys
 import textwrap
@@ -17,6 +18,69 @@ def run(tmp_path):
         return chudf("run", file, *words, *TYPES, input=b"\1\2", cwd=tmp_path, env=environment)
 
     return run
+
+
+HOLDERS = """
+import functools, gzip, tempfile, threading
+def log(name): return open(name + ".log", "w")
+
+def make(file): return lambda: file.write("x")
+class Bound:
+    def __init__(self): self.file = log("method")
+    def write(self): self.file.write("x")
+class Shared:
+    file = log("class")
+class Cycle:
+    def __init__(self, file): self.file, self.me = file, self
+@functools.cache
+def cached(): return log("cache")
+def suspended():
+    with log("generator") as file:
+        while True:
+            yield file.write("x")
+local = threading.local()
+
+def outer(closure, method, cycle, zipped, steps, scratch):
+    def write(n, default=log("default"), *, keyword=log("keyword")):
+        closure(), method(), next(steps)
+        local.file = getattr(local, "file", None) or log("local")
+        for file in (default, keyword, Shared.file, cycle.file, zipped.file, cached(), local.file):
+            file.write("x")
+        scratch.name
+        return 1 // (n != FAILING)
+    return write
+
+f = outer(make(log("closure")), Bound().write, Cycle(log("cycle")),
+          Cycle(gzip.open("zipped.gz", "wt")), suspended(), tempfile.TemporaryDirectory(dir="."))
+"""
+
+
+@pytest.mark.parametrize(
+    "options, status",
+    [
+        ("FAILING = 0", 0),
+        ("FAILING = 2", 1),
+        ("FAILING = 0; f = udf(concurrency=2)(locked(f))", 0),
+        ("FAILING = 0; f = udf(mode='batch')(functools.partial(each, f))", 0),
+    ],
+)
+def test_a_file_is_flushed_whatever_holds_it(run, tmp_path, options, status):
+    helpers = """
+from chudf import udf
+def each(function, ns): return [function(n) for n in ns]
+def locked(function, lock=threading.Lock()):
+    def call(n):
+        with lock: return function(n)
+    return call
+"""
+    result = run(HOLDERS + helpers + options, "f")
+    assert result.returncode == status, result.stderr
+    written = {path.stem: path.read_text() for path in tmp_path.glob("*.log")}
+    assert written.pop("local").startswith("x")  # Each thread opens it anew.
+    names = ["closure", "method", "class", "default", "keyword", "cycle", "cache", "generator"]
+    assert written == dict.fromkeys(names, "xx")
+    assert gzip.decompress((tmp_path / "zipped.gz").read_bytes()) == b"xx"
+    assert not list(tmp_path.glob("tmp*"))
 
 
 def test_threads_get_a_moment_and_then_the_exit_goes_on(run, tmp_path):

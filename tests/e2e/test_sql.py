@@ -143,6 +143,53 @@ def test_mistakes(words, status, message):
     assert result.returncode == status and message in result.stderr
 
 
+TIMED = """
+import os, pathlib, time
+from collections.abc import Iterator
+from chudf import udf
+
+def engine_seconds():
+    fields = pathlib.Path(f"/proc/{os.getppid()}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+@udf
+def spins(n: int) -> bool:
+    before = engine_seconds()
+    time.sleep(0.5)
+    return engine_seconds() - before > 0.15
+
+@udf(timeout=0.3)
+def chatty(n: int) -> int:
+    while True:
+        print("still here")
+        time.sleep(0.1)
+
+@udf(on_error="null")
+def inverse(n: int) -> float:
+    return 1 / n
+
+@udf(mode="table")
+def count(rows: Iterator[int]) -> Iterator[int]:
+    yield sum(1 for row in rows if not time.sleep(0.1))
+"""
+
+
+def test_a_timeout_ends_the_query_and_is_not_hidden_by_an_answered_error():
+    Path("timed.py").write_text(TIMED)
+    result = sql("-f", "timed.py", "SELECT inverse(0); SELECT chatty(1)")
+    assert result.returncode == 1 and "(answered by on_error" in result.stderr
+    assert last_line(result).startswith("chudf: chatty: row 1: ") and "0.3" in last_line(result)
+
+
+def test_the_engine_waits_without_spinning_and_hears_signs_of_life():
+    Path("timed.py").write_text(TIMED)
+    query = """SELECT spins(1); SELECT * FROM executable(
+        'timed.py count --format RowBinary --exit-status-checked', RowBinary, 'n Int64',
+        (SELECT number::Int64 FROM numbers(25)),
+        SETTINGS stderr_reaction = 'log_last', command_read_timeout = 2000)"""
+    assert printed(sql("-f", "timed.py", query)) == "false\n25\n"
+
+
 def test_missing_chdb_names_the_fix(folder):
     subprocess.run([VENV / "bin/python", "-m", "venv", "--without-pip", "bare"], check=True)
     result = chudf("sql", "SELECT 1", env={"CHUDF_VENV": "bare"})
@@ -185,13 +232,19 @@ def test_query_in_plain_python(monkeypatch):
     monkeypatch.setenv("CHUDF_VENV", str(VENV))
     import f
 
-    from chudf import QueryError, query
+    from chudf import QueryError, query, udf
 
     del sys.modules["f"]
     assert query("SELECT shout('hi') AS column0", functions=[f.shout]) == {
         "rows": [["HI"]],
         "columns": [{"name": "column0", "type": "String"}],
     }
+
+    @udf
+    def local(n: int) -> str:
+        return f"{Path('f.py').suffix}{n}"
+
+    assert query("SELECT local(1)", functions=[local])["rows"] == [[".py1"]]
     with pytest.raises(QueryError, match="ZeroDivisionError"):
         query("SELECT inverse(0)", functions=["f.py"])
     [row] = query(

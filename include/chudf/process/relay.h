@@ -19,6 +19,12 @@ void relay_settle(void);
 /* Points descriptors 1 and 2 at the stderr that we were given. */
 void relay_bypass(void);
 
+/* Leaves the descriptors as relay_open found them, and returns the highest of them. */
+int relay_give_back(void);
+
+/* Sends ClickHouse a space on stderr. */
+void relay_show_life(void);
+
 /* For the monitor's thread. relay_watch fills in what to poll, and returns the longest wait in
  * milliseconds, or -1. relay_step acts on the result. */
 enum { RELAY_WATCHED = 2 };

@@ -9,7 +9,7 @@ import re
 import shlex
 from pathlib import Path
 
-_SUMMARY = re.compile(rb"^chudf: .*\n", re.MULTILINE)  # The last line of a worker that failed.
+_SUMMARY = re.compile(rb"^chudf: .*\n", re.MULTILINE)  # Only a failure ends with such a line.
 
 
 class Log:
@@ -17,8 +17,9 @@ class Log:
         path.touch()
         self._file = path.open("rb")
         self._unread = b""
-        # The engine polls the stderr that it gave, and would spin if that were closed.
-        self.redirection = f"exec 9>&2 2>>{shlex.quote(str(path))}"
+        # The engine polls the stderr that it gave, and would spin if that were closed. The worker's
+        # signs of life go there too: see process/relay.c.
+        self.redirection = f"exec 9>&2 2>>{shlex.quote(str(path))}; export CHUDF_STDERR_DIVERTED=1"
 
     def _take(self, size: int) -> str:
         taken, self._unread = self._unread[:size], self._unread[size:]
