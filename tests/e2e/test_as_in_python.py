@@ -172,7 +172,7 @@ def test_any_callable_can_be_marked(tmp_path):
     (tmp_path / "job.py").write_text(textwrap.dedent(source))
     query = "SELECT predict(2), predict(0), times(2), flipped(1), opposite(2)"
     result = chudf("sql", "-f", tmp_path / "job.py", query, env={"CHUDF_VENV": str(VENV)})
-    assert output(result) == b"3\t0\t14\t-1\t-2\n"
+    assert (result.returncode, result.stdout) == (0, b"3\t0\t14\t-1\t-2\n")
 
 
 def test_what_only_looks_like_reading_stdin(run):

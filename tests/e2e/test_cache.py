@@ -65,3 +65,18 @@ def test_a_failed_call_is_not_remembered(tmp_path):
 
 def test_with_concurrency(tmp_path):
     assert len(set(answers(tmp_path, bytes(200), cache=5, concurrency=2)[20:])) == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "python"),
+    [
+        ("def f(n): return count()", {"concurrency": 8}),
+        ("async def f(n): await asyncio.sleep(0.01); return count()", {}),
+        ("def f(ns): return [count() for n in ns]", {"mode": "batch"}),
+        ("async def f(ns): return [count() for n in ns]", {"mode": "batch", "batch_size": 7}),
+    ],
+)
+def test_equal_calls_in_flight_are_merged(tmp_path, source, python):
+    source = f"import asyncio, itertools\ncount = itertools.count(1).__next__\n{source}"
+    got = answers(tmp_path, bytes(range(10)) * 40, source=source, cache=100, **python)
+    assert sorted(got[:10]) == list(range(1, 11)) and got == got[:10] * 40

@@ -155,3 +155,31 @@ def test_a_global_process_pool_ends_silently(tmp_path):
     """
     result = run(tmp_path, source, bytes([1, 2]))
     assert (result.returncode, result.stdout, result.stderr) == (0, bytes([1, 2]), "")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        import threading, time
+        local = threading.local()
+        def f(n):
+            items = local.__dict__.setdefault("items", [])
+            items[:] = [n, n]
+            time.sleep(0.0001)
+            return items
+        """,
+        """
+        import asyncio
+        items = []
+        async def f(n):
+            await asyncio.sleep(0)
+            items[:] = [n, n]
+            return items
+        """,
+    ],
+)
+def test_a_result_is_read_before_the_next_call_reuses_it(engine, define, source):
+    f = define(source, ["UInt64"], "Array(UInt64)", python={"concurrency": 4})
+    query = f"SELECT countIf({f}(number) = [number, number]) FROM numbers(1000)"
+    assert engine.rows(query) == [[1000]]

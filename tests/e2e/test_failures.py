@@ -155,3 +155,43 @@ def test_a_chunk_header_that_lies(tmp_path, data, written, message):
     result = chudf("run", path, input=data)
     assert (result.returncode, result.stdout) == (3, written)
     assert message in last_line(result)
+
+
+def test_advice_does_not_depend_on_the_value(oracle, tmp_path):
+    path = write_function(tmp_path, "f = int", ["UInt8"], "UInt8", pool=False)
+    lines = []
+    for text in ("abc", "a;", "input ends"):
+        result = chudf("run", path, input=oracle.query(f"SELECT '{text}'", TYPED))
+        lines.append(last_line(result).replace(text, "TEXT"))
+    assert "CAST" in lines[0] and lines == lines[:1] * 3
+
+
+@pytest.mark.parametrize("python", [{}, {"concurrency": 2}])
+def test_a_stack_overflow_is_named(tmp_path, python):
+    source = """
+        import functools, sys
+        sys.setrecursionlimit(10**8)
+        def f(n):
+            call = abs
+            for _ in range(1_000_000):
+                call = functools.partial(call)
+                call.keeps_layer = True
+            return call(n)
+    """
+    path = write_function(
+        tmp_path, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python
+    )
+    result = chudf("run", path, input=b"\1")
+    assert result.returncode == 1
+    assert "row 1: crashed with SIGSEGV" in last_line(result) or "Recursion" in last_line(result)
+
+
+def test_closing_the_low_descriptors_does_no_harm(engine, define):
+    f = define(failing("os.closerange(3, 256)"), ["UInt64"], "UInt8")
+    assert engine.rows(f"SELECT {f}(number) FROM numbers(4)") == [[0], [1], [2], [3]]
+
+
+def test_closing_every_descriptor_is_named(engine, define):
+    f = define(failing("os.closerange(0, 65536)"), ["UInt64"], "UInt8")
+    with pytest.raises(EngineError, match="the function closed the worker's pipes"):
+        engine.query(f"SELECT {f}(number) FROM numbers(4)")

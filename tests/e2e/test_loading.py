@@ -138,3 +138,15 @@ def test_help_version_and_a_mistyped_command():
         2,
         "chudf: unknown command instal; did you mean install?",
     )
+
+
+@pytest.mark.parametrize("python", [{}, {"concurrency": 2}])
+def test_each_call_gets_its_parameters_unchanged(tmp_path, python):
+    path = tmp_path / "grow.py"
+    path.write_text(
+        f"from chudf import udf\n@udf(**{python})\n"
+        "def f(n: int, *, flat: list[int], deep: dict[str, list[int]]) -> str:\n"
+        "    flat.append(n); deep['a'].append(n); return f'{flat} {deep[chr(97)]}'"
+    )
+    words = ["--format", "TSV", "--param", "flat=[0]", "--param", "deep={'a':[]}"]
+    assert chudf("run", path, *words, input=b"1\n2\n").stdout == b"[0, 1] [1]\n[0, 2] [2]\n"

@@ -254,3 +254,26 @@ def test_rows_keep_their_order_while_another_thread_reads(tmp_path):
     row = b"\x80\x80\x04" + bytes(1 << 16)  # Each takes a read, and so a flush.
     result = chudf("run", script(tmp_path, source), *words, input=row * 30)
     assert result.stdout.split() == [b"[%d]" % n for n in range(int(result.stderr))]
+
+
+UNUSABLE = {
+    "a missing import": "import no_such_module",
+    "a mode by name": "import no_such_module\nTABLE = 'tab' + 'le'\n@udf(mode=TABLE)\ndef f(n): 1",
+    "no hints": "def f(n): yield n",
+    "bad syntax": "def f(:",
+    "a row function that fails": "from chudf import udf\n@udf\ndef f(n: int) -> str: 1 / 0",
+}
+
+
+@pytest.mark.parametrize("case", UNUSABLE)
+@pytest.mark.each_engine
+def test_a_script_that_cannot_answer_never_looks_like_success(engine, case):
+    path = engine.folder / f"table{next(numbers)}.py"
+    path.write_text(f"#!{BINARY}\n{UNUSABLE[case]}")
+    path.chmod(0o755)
+    for format in FORMATS:
+        for command in (path.name, f"{path.name} --format {format}"):
+            with pytest.raises(EngineError):
+                engine.query(
+                    f"SELECT * FROM executable('{command}', {format}, 'v String', (SELECT 1))"
+                )

@@ -80,9 +80,8 @@ class Threads(Runner):
         if call.progress != DONE:
             self.wake.wait(WAIT_SECONDS)
         self.awaited = None
-        if self.timeout and call.progress == RUNNING:
-            if time.monotonic() - call.started > self.timeout:
-                raise self.timeout_error(_frames_of(self.running.get(call, 0)))
+        if call.progress == RUNNING and 0 < self.timeout < time.monotonic() - call.started:
+            raise self.timeout_error(_frames_of(self.running.get(call, 0)))
         return call.progress
 
     def close(self) -> bool:
