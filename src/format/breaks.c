@@ -77,8 +77,18 @@ void break_with_lines(Buffer *out, const char *message) {
 /* In RowBinary, 0xFF is a NULL flag, part of a fixed-width value, or a length that is too large.
  * The number of bytes is a prime, so rows of a fixed width end torn unless that width is 1 or the
  * prime itself. If the last byte is read as a NULL flag, it promises a value that never comes. */
-void break_any_format(Buffer *out) {
+void break_any_format(Buffer *out, const Field *fields, size_t count) {
     enum { PRIME = 251 };
+    size_t width = 0;
+    bool is_fixed = true;
+    for (size_t i = 0; i < count; i++) {
+        width += fields[i].type->width;
+        is_fixed &= fields[i].type->width > 0;
+    }
+    if (is_fixed && (width == 1 || width == PRIME)) {
+        break_with_torn_row(out, fields, count);
+        return;
+    }
     Buffer lines = {0};
     break_with_lines(&lines, "");
     memset(buffer_extend(out, PRIME - lines.size - 1), 0xFF, PRIME - lines.size - 1);

@@ -50,12 +50,12 @@ static void put_break(const Output *output, const char *message, Buffer *out) {
     if (output->format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES && !output->has_header) {
         header_write(out, FORMAT_ROW_BINARY_WITH_NAMES, &(Field){.name = "result"}, 1);
         break_with_type_name(out, message);
-    } else if (output->count) {
+    } else if (output->count && !output->is_format_assumed) {
         if (format_has_leading_header(output->format) && !output->has_header)
             header_write(out, output->format, output->fields, output->count);
         break_with_torn_row(out, output->fields, output->count);
     } else {
-        break_any_format(out);
+        break_any_format(out, output->fields, output->count);
     }
 }
 

@@ -101,6 +101,8 @@ static Status connect_pipes(const RunRequest *request, Format format, PyObject *
     Format input_format = first_set(request->input_format, format);
     bool is_table = definition.mode == MODE_TABLE;
     open_output(first_set(request->output_format, format), &definition.results, is_table);
+    flow.output.is_format_assumed = report.breaks_stream && !request->output_format && !spec.path &&
+                                    format == FORMAT_ROW_BINARY && pipes_may_lead_to_clickhouse();
     TRY(protocol_choose(&definition, descriptor(), input_format, flow.output.format,
                         &flow.protocol));
     flow_open_input(&flow, input_format, wire_of(input_format), &definition.arguments);

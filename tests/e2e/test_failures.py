@@ -158,10 +158,10 @@ def test_a_chunk_header_that_lies(tmp_path, data, written, message):
 
 
 def test_advice_does_not_depend_on_the_value(oracle, tmp_path):
-    path = write_function(tmp_path, "f = int", ["UInt8"], "UInt8", pool=False)
+    path = write_function(tmp_path, "f = int", ["UInt8"], "UInt8", format="Native", pool=False)
     lines = []
     for text in ("abc", "a;", "input ends"):
-        result = chudf("run", path, input=oracle.query(f"SELECT '{text}'", TYPED))
+        result = chudf("run", path, input=oracle.query(f"SELECT '{text}'", "Native"))
         lines.append(last_line(result).replace(text, "TEXT"))
     assert "CAST" in lines[0] and lines == lines[:1] * 3
 

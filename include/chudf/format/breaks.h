@@ -14,5 +14,5 @@ void break_with_torn_row(Buffer *out, const Field *fields, size_t count);
 /* Lines that no text format can read, whatever its columns. */
 void break_with_lines(Buffer *out, const char *message);
 
-/* For when neither the columns nor the format are known. */
-void break_any_format(Buffer *out);
+/* For when the format is not known. `count` is 0 if the columns are not known either. */
+void break_any_format(Buffer *out, const Field *fields, size_t count);
