@@ -79,10 +79,26 @@ Status header_read(Reader *reader, Format format, size_t count, FieldList *field
     return status;
 }
 
+static bool pads_type_names;
+
+void header_pad_type_names(void) { pads_type_names = true; }
+
+void header_put_type(Buffer *out, const Type *type) {
+    enum { MORE = 0x80 };
+    Slice name = slice_of(type->name);
+    if (pads_type_names && name.size < MORE) {
+        buffer_put_byte(out, (uint8_t)(MORE | name.size));
+        buffer_put_byte(out, 0);
+        buffer_put_slice(out, name);
+    } else {
+        buffer_put_string(out, name);
+    }
+}
+
 void header_write(Buffer *out, Format format, const Field *fields, size_t count) {
     buffer_put_leb128(out, count);
     for (size_t i = 0; i < count; i++)
         buffer_put_string(out, slice_of(fields[i].name));
     for (size_t i = 0; format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES && i < count; i++)
-        buffer_put_string(out, slice_of(fields[i].type->name));
+        header_put_type(out, fields[i].type);
 }

@@ -79,7 +79,7 @@ static void put_size(Buffer *out, size_t count, size_t rows) {
 
 static void put_field(Buffer *out, const Field *field) {
     buffer_put_string(out, slice_of(field->name));
-    buffer_put_string(out, slice_of(field->type->name));
+    header_put_type(out, field->type);
 }
 
 void native_block_write(Buffer *out, const Field *fields, const Slice *values, size_t count,

@@ -2,6 +2,7 @@
 #include "chudf/worker/load.h"
 
 #include "chudf/execute/execute.h"
+#include "chudf/format/header.h"
 #include "chudf/module/module.h"
 #include "chudf/process/children.h"
 #include "chudf/process/guards.h"
@@ -105,6 +106,8 @@ static Status connect_pipes(const RunRequest *request, Format format, PyObject *
                                     format == FORMAT_ROW_BINARY && pipes_may_lead_to_clickhouse();
     TRY(protocol_choose(&definition, descriptor(), input_format, flow.output.format,
                         &flow.protocol));
+    if (flow.protocol.is_pool && parent_is_clickhouse())
+        header_pad_type_names();
     flow_open_input(&flow, input_format, wire_of(input_format), &definition.arguments);
     flow.input.align = definition.mode == MODE_BATCH;
     TRY(text_wire_open(literal_io, definition.function, &flow.input, &flow.output));

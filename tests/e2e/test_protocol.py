@@ -155,6 +155,22 @@ def test_binary_type_names_are_refused_by_their_setting(engine, define):
         engine.query(f"SELECT {f}(number, number) FROM numbers(1) SETTINGS {setting} = 1")
 
 
+@pytest.mark.parametrize(("format", "family"), [("Native", "native"), (TYPED, "binary")])
+@pytest.mark.parametrize("type", ["UInt64", "String"])
+@pytest.mark.each_engine
+def test_reading_our_types_as_binary_fails_at_once(engine, define, format, family, type):
+    f = define(
+        f"def f(n): return {'n' if type == 'UInt64' else repr('x' * 31)}",
+        ["UInt64"],
+        type,
+        format=format,
+    )
+    setting = f"input_format_{family}_decode_types_in_binary_format"
+    with pytest.raises(EngineError, match="Unknown type code"):
+        engine.query(f"SELECT {f}(number) FROM numbers(3) SETTINGS {setting} = 1")
+    assert engine.rows(f"SELECT count({f}(number)) FROM numbers(3)") == [[3]]
+
+
 def test_on_null_and_on_error(engine, define):
     source = "def f(n): return 10 // n * 20"
     column = "arrayJoin([1, NULL, 0, 5, -1])::Nullable(Int8)"

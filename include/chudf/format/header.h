@@ -16,3 +16,11 @@ MUST_USE Status header_check_count(uint64_t sent, size_t declared);
 
 /* A type's name in a header of any format. `setting` makes ClickHouse send a code instead. */
 MUST_USE Status header_read_type(Reader *reader, const char *setting, const Type **type);
+
+/* A type's name, as a header or a Native block holds it. */
+void header_put_type(Buffer *out, const Type *type);
+
+/* From now on, the length of a type's name takes at least two bytes. Under a setting that we cannot
+ * see, ClickHouse reads the first as a type's binary code. A short length is a valid code, after
+ * which it waits for bytes that a pool never sends. A padded one is refused at once. */
+void header_pad_type_names(void);
