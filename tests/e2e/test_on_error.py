@@ -181,7 +181,7 @@ def test_answered_errors_show_once_and_are_counted(tmp_path, python):
     result = chudf("run", path, input=b"\1" * 1000)
     assert (result.returncode, result.stdout) == (0, bytes(1000))
     assert result.stderr.count("Traceback") == 1 and "row 1: NameError" in result.stderr
-    assert last_line(result) == "chudf: f: on_error has answered 1000 rows in this worker"
+    assert last_line(result) == "chudf note: f: on_error has answered 1000 rows in this worker"
 
 
 @pytest.mark.parametrize("reaction", [None, "none", "throw"])
