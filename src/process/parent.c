@@ -44,6 +44,10 @@ bool parent_may_lead_to_clickhouse(int output) {
     return parent_is_clickhouse() || stat(path, &theirs) != 0 || theirs.st_ino == ours.st_ino;
 }
 
+bool parent_shows_its_waits(void) {
+    return parent_has("syscall", "", true) && parent_is_clickhouse();
+}
+
 bool parent_awaits_our_exit(void) {
     char call[48];
     snprintf(call, sizeof call, "%d 0x%x ", SYS_wait4, (unsigned)getpid());

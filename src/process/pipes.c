@@ -17,7 +17,7 @@
 
 /* Larger pipes mean fewer switches between the processes. They stay modest because Linux gives a
  * user 64 MiB for all pipes, and then makes every new one tiny, ClickHouse's own included. */
-enum { PIPE_SIZE = 256 * 1024, SIP_SIZE = 4096 };
+enum { PIPE_SIZE = 256 * 1024, SIP_SIZE = 4096, MOST_SIPPED = 32 << 20, LOOK_MS = 100 };
 
 static int input = STDIN_FILENO;
 static int output = STDOUT_FILENO;
@@ -143,18 +143,31 @@ void pipes_expect_limit(LimitPlan plan) {
     limit.plan.last_words.data = (const uint8_t *)slice_copy(plan.last_words);
 }
 
+/* ClickHouse finishes sending before it waits for us. */
+static void sip_while_blocked(void) {
+    while (sipped.size < MOST_SIPPED && !wait_for(output, POLLOUT, 0) &&
+           wait_for(input, POLLIN, LOOK_MS) && sip(PIPE_SIZE))
+        continue;
+}
+
+static bool is_out_of_patience(int64_t waited_ms) {
+    /* A later engine might wait in a way that /proc does not show as we expect. */
+    enum { SLOW_READER_MS = 120000 };
+    bool is_only_slow = limit.plan.spares_slow_reader && sipped.size < MOST_SIPPED;
+    return limit.plan.patience_ms && waited_ms >= limit.plan.patience_ms &&
+           (!is_only_slow || waited_ms >= SLOW_READER_MS);
+}
+
 /* False once nobody will read the output. */
 static bool wait_for_room(void) {
-    enum { LOOK_MS = 100, MOST_SIPPED = 32 << 20, LARGEST_PIPE = 1 << 20 };
+    enum { LARGEST_PIPE = 1 << 20 };
     for (int64_t start = now_ms(); !wait_for(output, POLLOUT, limit.is_expected ? LOOK_MS : -1);) {
-        /* ClickHouse finishes sending before it waits for us. */
-        while (sipped.size < MOST_SIPPED && sip(PIPE_SIZE))
-            continue;
+        sip_while_blocked();
         if (limit.has_run_out)
             return false;
         if (parent_awaits_our_exit())
             return false;
-        if (limit.plan.patience_ms && now_ms() - start >= limit.plan.patience_ms) {
+        if (is_out_of_patience(now_ms() - start)) {
             limit.has_run_out = true;
             fcntl(output, F_SETPIPE_SZ, LARGEST_PIPE); /* Room for the last words. */
         }
@@ -205,11 +218,15 @@ void pipes_finish(Drain drain) {
     static uint8_t discarded[64 * 1024];
     close(output);
     struct stat info;
-    if (drain == DRAIN_NOTHING || fstat(input, &info) != 0 || !S_ISFIFO(info.st_mode))
+    /* After a LIMIT the rest of the input still has to go somewhere, but it may have no end. */
+    bool is_after_limit = limit.has_run_out;
+    if ((drain == DRAIN_NOTHING && !is_after_limit) || fstat(input, &info) != 0 ||
+        !S_ISFIFO(info.st_mode))
         return;
-    int64_t deadline = now_ms() + BRIEF_MS;
+    int64_t deadline = now_ms() + (is_after_limit ? limit.plan.patience_ms + BRIEF_MS : BRIEF_MS);
+    int pause_ms = is_after_limit ? BRIEF_MS : PAUSE_MS;
     while (drain == DRAIN_ALL ? wait_for(input, POLLIN, -1)
-                              : now_ms() < deadline && wait_for(input, POLLIN, PAUSE_MS))
+                              : now_ms() < deadline && wait_for(input, POLLIN, pause_ms))
         if (read(input, discarded, sizeof discarded) <= 0)
             return;
 }

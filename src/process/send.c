@@ -34,8 +34,10 @@ void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {
      * status can show it. */
     bool shows_any_cut = wire == &NATIVE_WIRE;
     if (is_checked || parent_is_clickhouse())
-        pipes_expect_limit((LimitPlan){.patience_ms = shows_any_cut || is_checked ? patience_ms : 0,
-                                       .last_words = buffer_slice(&bytes),
-                                       .shows_any_cut = shows_any_cut});
+        pipes_expect_limit(
+            (LimitPlan){.patience_ms = shows_any_cut || is_checked ? patience_ms : 0,
+                        .last_words = buffer_slice(&bytes),
+                        .shows_any_cut = shows_any_cut,
+                        .spares_slow_reader = is_checked && parent_shows_its_waits()});
     buffer_free(&bytes);
 }

@@ -10,5 +10,8 @@ bool parent_is_clickhouse(void);
  * behind a wrapper that shares the pipe, or /proc may be hidden. */
 bool parent_may_lead_to_clickhouse(int output);
 
+/* Whether it is ClickHouse, and /proc shows what its threads are blocked in. */
+bool parent_shows_its_waits(void);
+
 /* Whether one of its threads is blocked until this very process exits. False if /proc is hidden. */
 bool parent_awaits_our_exit(void);
