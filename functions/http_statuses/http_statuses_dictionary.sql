@@ -2,7 +2,7 @@
 CREATE DICTIONARY http_statuses (code UInt64, phrase String)
 PRIMARY KEY code
 SOURCE(EXECUTABLE(
-    command 'http_statuses.py http_statuses --format Native' format 'Native'
+    command 'http_statuses.py http_statuses --mode table --format Native' format 'Native'
     execute_direct 1 check_exit_code 1 stderr_reaction 'log_last'))
 LAYOUT(HASHED())
 LIFETIME(0);

@@ -1,9 +1,16 @@
 """Installs files as an operator would."""
 
 import json
+import re
 import textwrap
 
 from harness import chudf
+
+
+def table_sql(printed, name, source):
+    """The SQL that install printed for a table function, over the rows of the query `source`."""
+    sql = re.search(rf"(?s)table function {name}:\n(.*?)\n(installed|\Z)", printed)[1]
+    return sql.replace("source", f"({source})")
 
 
 class Site:

@@ -3,10 +3,12 @@
 import re
 import textwrap
 from datetime import datetime, timezone
+from xml.etree import ElementTree
 
 import pytest
 from engine import ROOT, EngineError
 from harness import chudf
+from sites import table_sql
 
 SOURCE = """
     import asyncio
@@ -56,6 +58,22 @@ SOURCE = """
     @udf(mode="table")
     def digits() -> Iterator[int]:
         yield from range(3)
+
+    @udf(on_error="capture")
+    def parsed(text: str) -> list[int]:
+        return [int(word) for word in text.split()]
+
+    @udf(mode="batch", on_error="capture", on_null="default", deterministic=True)
+    def located(texts: list[str]) -> list[Word]:
+        return [Word(text, text.index("a")) for text in texts]
+
+    @udf(on_null="default")
+    def repeated(text: str, tags: list[str], times: int) -> list[str]:
+        return [text, *tags] * times
+
+    @udf(rate_limit="50/s", pool_size=1, timeout=0.1)
+    def paid(number: int) -> int:
+        return number
 """
 
 SCALARS = """
@@ -86,10 +104,8 @@ def installed(server, tmp_path_factory):
     return result
 
 
-def table_sql(installed, name, body=""):
-    printed = installed.stdout.decode()
-    sql = re.search(rf"(?s)table function {name}:\n(.*?)(\ninstalled|\Z)", printed)[1]
-    return sql.replace("source", f"(SELECT '{body}' AS body)")
+def words_sql(installed, name, body=""):
+    return table_sql(installed.stdout.decode(), name, f"SELECT '{body}' AS body")
 
 
 @pytest.fixture(params=["clickhouse-connect", "tcp", *REVISIONS])
@@ -107,13 +123,40 @@ def rows(request, server, installed):
 
 def test_every_client_gets_the_same_answers(rows, installed):
     assert rows(SCALARS) == ANSWERS
-    assert rows(table_sql(installed, "digits")) == [[0], [1], [2]]
+    assert rows(words_sql(installed, "words", "to be")) == [["to", 5], ["be", 6]]
+    assert rows(words_sql(installed, "digits")) == [[0], [1], [2]]
 
 
 @pytest.mark.parametrize("rows", ["clickhouse-connect", "tcp", 0], indirect=True)
 def test_failures_show_their_message(rows, installed):
     with pytest.raises(Exception, match=r"(?s)return 1 / number.*inverse: row 1: ZeroDivision"):
         rows("SELECT inverse(0)")
+    with pytest.raises(Exception, match=r"words: .*ZeroDivisionError"):
+        rows(words_sql(installed, "words", "to be !"))
+
+
+@pytest.mark.parametrize("rows", ["clickhouse-connect", "tcp", 0], indirect=True)
+def test_options_that_change_the_types(rows):
+    answers = rows("""
+        SELECT untuple(parsed(ifNull(text, ''))), (located(text) AS l).value.at, l.error,
+            repeated(text, ['b'], 2)
+        FROM values('text Nullable(String)', '1 2', 'xa', NULL)
+    """)
+    assert answers == [
+        [[1, 2], "", 0, "ValueError: substring not found", ["1 2", "b"] * 2],
+        [[], "ValueError: invalid literal for int() with base 10: 'xa'", 1, "", ["xa", "b"] * 2],
+        [[], "", 0, "", []],
+    ]
+
+
+def test_threads_wait_for_a_rate_limited_pool(server, installed):
+    descriptor = ElementTree.parse(server.config / "clients_function.xml")
+    waits = {
+        f.findtext("name"): f.findtext("max_command_execution_time") for f in descriptor.getroot()
+    }
+    assert (waits["paid"], waits["seen"]) == (str(365 * 24 * 3600), "125")
+    sql = "SELECT sum(paid(number)) FROM numbers_mt(20)"
+    assert server.rows(sql, max_block_size=10, max_threads=2) == [[190]]
 
 
 def test_frames_and_a_materialized_view(server, installed):
@@ -132,7 +175,7 @@ def test_frames_and_a_materialized_view(server, installed):
 
 def test_native_is_used_only_where_needed_and_with_a_warning(server, installed):
     warned = re.findall(r"warning: (\w+): Native fails .*clickhouse-connect", installed.stderr)
-    assert warned == ["in_native", "unit", "words"]
+    assert warned == ["in_native", "unit"]
     assert server.rows("SELECT in_native('abc'), unit(tuple())") == [[3, "()"]]
     with server.tcp_client() as client:
         assert client.execute("SELECT in_native('abc')") == [(3,)]

@@ -28,6 +28,32 @@ def test_a_created_function_runs_until_it_is_replaced_or_dropped(server):
         server.http("SELECT made(200, '')")
 
 
+def test_captured_errors_and_a_default_for_null(server):
+    server.http(
+        "CREATE OR REPLACE FUNCTION captured ARGUMENTS (a Nullable(UInt8)) "
+        "RETURNS Tuple(value Array(UInt8), error String) "
+        "ENGINE = Python(on_error = 'capture', on_null = 'default') AS 'def f(a): return [6 // a]'"
+    )
+    with server.tcp_client() as client:
+        rows = client.execute("SELECT untuple(captured(arrayJoin([2, 0, NULL])))")
+    assert [(value, error[:17]) for value, error in rows] == [
+        ([3], ""),
+        ([], "ZeroDivisionError"),
+        ([], ""),
+    ]
+
+
+def test_the_default_timeout_applies(server):
+    body = (
+        "import time, chudf._function.definition as shortened\n"
+        "shortened.DEFAULT_TIMEOUT = 0.1\n"
+        "def slow(a, b): time.sleep(60)"
+    )
+    create(server, "slow", body)
+    with pytest.raises(EngineError, match=r"slow: row 1: .* its timeout of 0\.1 s"):
+        server.http("SELECT slow(1, '')")
+
+
 def test_quoted_names(server):
     arguments = (
         "`my arg` UInt8, `it's (a,b)` Tuple(`x y` Int8, z Enum8('p), q' = 1)), "

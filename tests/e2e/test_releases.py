@@ -5,7 +5,9 @@ import os
 import re
 import resource
 import shutil
+import subprocess
 from datetime import datetime, timezone
+from xml.etree import ElementTree
 
 import pytest
 from engine import ROOT, EngineError
@@ -138,6 +140,54 @@ def test_what_layout_1_installed_runs_and_can_be_replaced(served, server):
 
     assert served.run("uninstall", "earlier.py", "only_table.py").returncode == 0
     assert not [path for path in served.snapshot() if re.search("earlier|only_table", path.name)]
+
+
+# A call that outlasts the default timeout, which this shortens.
+SLOW = """
+import time, chudf._function.definition
+from collections.abc import Iterator
+from chudf import udf
+chudf._function.definition.DEFAULT_TIMEOUT = 0.1
+
+@udf
+def earlier_tag(number: int) -> str:
+    time.sleep(0.5)
+    return "in time"
+
+@udf(mode="table")
+def earlier_letters(text: str) -> Iterator[str]:
+    yield earlier_tag(1)
+"""
+
+
+def test_the_default_timeout_is_for_installed_functions_alone(tmp_path):
+    def run(script, words, input=b""):
+        return subprocess.run([script, *words.split()], input=input, capture_output=True)
+
+    def times_out(*arguments):
+        return b"longer than its timeout of 0.1 s" in run(*arguments).stderr
+
+    site = Site(tmp_path, config=tmp_path / "config")
+    put_layout_1(site)
+    [code] = site.config.rglob("code/earlier.py")
+    code.write_text(SLOW)
+    script, table = site.scripts / "earlier.py", "earlier_letters --format TSV"
+    block = b"1\n\1\1\6number\5Int64" + bytes(8)
+    assert times_out(script, "earlier_tag 09ad37d1", block) and times_out(script, table, b"a\n")
+    assert run(BINARY, f"call {code} earlier_tag -- 1").stdout == b"'in time'\n"
+
+    site.write("earlier.py", SLOW)
+    site.install("earlier.py")
+    block = b"1\n\1\6number\5Int64" + bytes(8)
+    assert times_out(script, "earlier_tag", block) and times_out(script, table, b"a\n")
+
+    created = shutil.copytree(LAYOUT_1 / "created", tmp_path / "created")
+    for path in created.iterdir():
+        text = path.read_text().replace(f"{LAYOUT_1_HOME}/chudf", str(BINARY))
+        path.write_text(text.replace(LAYOUT_1_HOME, str(tmp_path)))
+    (created / "function.py").write_text(f"{SLOW}created = lambda a: earlier_tag(a)")
+    words = ElementTree.parse(created / "descriptor.xml").findtext("function/command")
+    assert times_out(created / "run", words.removeprefix("run"), b"1\n\1\1\1a\5UInt8\0")
 
 
 def test_list_imports_nothing_and_reports_a_killed_install(site, tmp_path):

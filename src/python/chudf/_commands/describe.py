@@ -6,11 +6,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from _chudf import UsageError
+from _chudf import UsageError, parse_format
 from chudf._deploy import dependencies, probe
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
-from chudf._deploy.queries import cast_query, table_query
+from chudf._deploy.queries import cast_query, plain_table_query, table_query
 
 
 def main(args: list[str]) -> int:
@@ -21,7 +21,9 @@ def main(args: list[str]) -> int:
     parser.add_argument("file", type=Path, metavar="FILE.py")
     parser.add_argument("name", nargs="?", metavar="NAME", help="only this function")
     parser.add_argument("--venv", metavar="D", help="the environment to import the file in")
-    options = parser.parse_args(args)
+    parser.add_argument("--format", metavar="F", help="in the place of the functions' own")
+    options = parser.parse_intermixed_args(args)
+    format = options.format and parse_format(options.format)
     if options.file.suffix.lower() != ".py":
         raise UsageError(f"{options.file} is not a .py file")
     script = plain_word(options.file.name, "the file name")
@@ -31,7 +33,10 @@ def main(args: list[str]) -> int:
     if not functions:
         names = ", ".join(function.name for function in declared)
         raise UsageError(f"{options.file} has no function {options.name}; name one of: {names}")
-    tables = [table_query(f, script) for f in functions if f.is_table]
+    if format:
+        functions = [function._replace(format=format) for function in functions]
+    query = plain_table_query if format == "Native" else table_query
+    tables = [query(f, script) for f in functions if f.is_table]
     if len(tables) == len(functions):
         print(";\n\n".join(tables))
         return 0
@@ -42,6 +47,6 @@ def main(args: list[str]) -> int:
 
     casts = [cast_query(f) for f in functions if not f.is_table]
     python = {"venv": str(Path(options.venv).resolve())} if options.venv else None
-    comments = [*filter(None, casts), *(f"\n{query}\n  " for query in tables)]
+    comments = [*filter(None, casts), *(f"\n{sql}\n  " for sql in tables)]
     sys.stdout.write(descriptor(functions, command, python, comments))
     return 0

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 DEFAULT_FORMAT = "RowBinaryWithNamesAndTypes"
 # The engine waits this much longer than the worker, whose error names the row and the line.
 _ENGINE_GRACE_SECONDS = 5
+_YEAR_SECONDS = 365 * 24 * 3600  # The engine has no value for never.
 
 _PLAIN_WORD = re.compile(r"\w[\w.-]*")
 
@@ -43,6 +44,7 @@ class Declaration(NamedTuple):
     timeout: float = DEFAULT_TIMEOUT
     timeout_is_set: bool = False
     is_yql: bool = False
+    is_rate_limited: bool = False
 
     @property
     def is_pool(self) -> bool:
@@ -51,6 +53,11 @@ class Declaration(NamedTuple):
     @property
     def engine_timeout_ms(self) -> int:
         return math.ceil((self.timeout + _ENGINE_GRACE_SECONDS) * 1000)
+
+    @property
+    def pool_wait_seconds(self) -> int:
+        """Under a rate limit a worker may hold its block for any time, and that is no fault."""
+        return _YEAR_SECONDS if self.is_rate_limited else math.ceil(self.engine_timeout_ms / 1000)
 
     def preferring(self, format: str) -> Declaration:
         """In that format, unless the function has chosen its own."""
@@ -66,7 +73,7 @@ def takes_no_bytes(type: Type) -> bool:
 
 def _default_format(function: Function) -> str:
     # No client can change the input of a function that has none, and Native has empty blocks.
-    if function.mode == "table":
+    if function.mode == "table" and not function.arguments:
         return "Native"
     columns = [*function.arguments, *function.results]
     return "Native" if any(takes_no_bytes(column.type) for column in columns) else DEFAULT_FORMAT
@@ -89,6 +96,7 @@ def declare(function: Function) -> Declaration:
         timeout=function.options.timeout or DEFAULT_TIMEOUT,
         timeout_is_set=function.options.timeout is not None,
         is_yql=function.signature is not None,
+        is_rate_limited=function.options.rate_limit is not None,
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -73,7 +72,7 @@ def _declared(function: Declaration, command: str, python: Mapping[str, str]) ->
         "send_chunk_header": int(bool(function.arguments)),
         "deterministic": int(function.deterministic),
         "pool_size": function.pool_size if function.is_pool else None,
-        "max_command_execution_time": math.ceil(milliseconds / 1000) if function.is_pool else None,
+        "max_command_execution_time": function.pool_wait_seconds if function.is_pool else None,
         "command_read_timeout": milliseconds,
         "command_write_timeout": milliseconds,
     }

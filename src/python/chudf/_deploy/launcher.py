@@ -51,16 +51,23 @@ def _scalar_line(function: Declaration, binary: str, descriptor_path: str) -> st
 def _table_line(function: Declaration, binary: str, python: Mapping[str, str]) -> str:
     # The #! form of the binary reads the format and the parameters, and nothing else.
     variables = f"CHUDF_DESCRIPTORS=/dev/null CHUDF_VENV={shlex.quote(python.get('venv', ''))}"
-    program = shlex.join([binary, python["file"]])
+    program = shlex.join([binary, python["file"], "--mode", "table"])
     return f'{shlex.quote(name_word(function))}) {variables} exec {program} "$@" ;;'
 
 
 def _refusal(message: str, breaks_stream: bool) -> list[str]:
     """executable() ignores the exit status by default, so its stream has to fail. Elsewhere the
     engine shows the message only after a header, and a zero is one that has no columns."""
-    output = r"\377\377\377" if breaks_stream else r"\0"
+    header, broken = r"printf '\0'", r"printf '\377\377\377'"
+    unless_checked = f'case "$*" in *--exit-status-checked*) {header} ;; *) {broken} ;; esac'
     printed = shlex.quote(f"chudf: {message}")
-    return [f"printf '%s\\n' {printed} >&2", f"printf '{output}'", "exit 2"]
+    return [
+        f"printf '%s\\n' {printed} >&2",
+        # Unread input is a broken pipe, which hides the message. A pool's input has no end.
+        "timeout 0.5 cat >/dev/null",
+        unless_checked if breaks_stream else header,
+        "exit 2",
+    ]
 
 
 def launcher(

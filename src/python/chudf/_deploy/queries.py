@@ -6,21 +6,42 @@ from _chudf import parse_type, quote_identifier, quote_string
 from chudf._deploy.declaration import Declaration, name_word
 
 
-def table_query(function: Declaration, script: str) -> str:
+def _executable(function: Declaration, command: list[str], has_timeouts: bool) -> str:
     """The settings turn what would be a short or zero-filled result into an error."""
-    words = [script, name_word(function), "--format", function.format]
     for name, type in function.parameters:
-        words += ["--param", f"{name}=<{type.replace(' ', '')}>"]
+        command = [*command, "--param", f"{name}=<{type.replace(' ', '')}>"]
     structure = ", ".join(f"{quote_identifier(name)} {type}" for name, type in function.results)
     columns = ", ".join(quote_identifier(name) for name, _ in function.arguments)
     rows = f"(SELECT {columns} FROM source), " if columns else ""
     start = "SELECT * FROM executable("
-    return (
-        f"{start}{quote_string(' '.join(words))}, {function.format}, {quote_string(structure)},\n"
-        f"{' ' * len(start)}{rows}SETTINGS check_exit_code = 1, stderr_reaction = 'log_last')\n"
-        "SETTINGS input_format_skip_unknown_fields = 0, "
-        "input_format_native_allow_types_conversion = 0"
+    program, shape = (
+        quote_string(" ".join(command)),
+        f"{function.format}, {quote_string(structure)}",
     )
+    lines = [f"{program}, {shape}"] if function.format == "Native" else [program, shape]
+    lines.append(f"{rows}SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'")
+    if has_timeouts:
+        limit = function.engine_timeout_ms
+        lines.append(f"command_read_timeout = {limit}, command_write_timeout = {limit}")
+    settings = ["input_format_skip_unknown_fields = 0"]
+    if function.format == "Native":
+        settings.append("input_format_native_allow_types_conversion = 0")
+    separator = ",\n" + " " * len(start)
+    return f"{start}{separator.join(lines)})\nSETTINGS {', '.join(settings)}"
+
+
+def table_query(function: Declaration, script: str) -> str:
+    command = [script, name_word(function), "--mode", "table", "--format", function.format]
+    # Only Native can fail its stream with a message. Elsewhere the exit status must carry it.
+    if function.format != "Native":
+        command.append("--exit-status-checked")
+    return _executable(function, command, has_timeouts=True)
+
+
+def plain_table_query(function: Declaration, script: str) -> str:
+    """With only the words that every version of chudf takes."""
+    command = [script, name_word(function), "--format", function.format]
+    return _executable(function, command, has_timeouts=function.timeout_is_set)
 
 
 def cast_query(function: Declaration) -> str | None:

@@ -19,7 +19,10 @@ _SEQUENCES = ("list", "iterator", "iterable")
 def hinted_type(what: str, hint: Hint | None, is_column: bool = False) -> Type:
     try:
         if hint is None:
-            raise UsageError("no type is known; add a type hint, or pass --arguments and --returns")
+            raise UsageError(
+                "no type is known; add a type hint, or pass --arguments and --returns "
+                "to run or call"
+            )
         if not is_column or (hint.declared and hint.kind in _CONTAINERS + _SEQUENCES):
             return type_of(hint)
         return dtype_of(hint) if hint.kind in _CONTAINERS else type_of(_item(hint) or item_of(hint))
