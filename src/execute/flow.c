@@ -116,8 +116,12 @@ Status flow_next_block(Flow *flow, bool *more) {
             error_set_rows(input->row + 1, 0);
         return status;
     }
-    if (*more && (flow->owes_header || !flow->output.has_header))
-        output_put_header(&flow->output);
+    bool puts_header = *more && (flow->owes_header || !flow->output.has_header);
     flow->owes_header = false;
-    return OK;
+    if (!puts_header)
+        return OK;
+    /* It goes out before the first call, since a worker that dies without it shows a parse error in
+     * place of its exit status and stderr. */
+    output_put_header(&flow->output);
+    return flow_flush(flow);
 }

@@ -25,7 +25,6 @@ static Buffer sipped;
 static size_t sipped_used;
 static bool has_read;
 static int64_t written_ms;
-static Slice stranded;
 static struct {
     bool is_expected;
     bool has_run_out;
@@ -76,8 +75,7 @@ bool pipes_input_is_file(void) {
     return fstat(input, &info) == 0 && S_ISREG(info.st_mode);
 }
 
-static _Noreturn void abandon_closed_pipes(Slice unwritten) {
-    stranded = unwritten;
+static _Noreturn void abandon_closed_pipes(void) {
     guards_abandon("the function closed the worker's pipes to ClickHouse; close only the "
                    "descriptors that it opened");
 }
@@ -95,7 +93,7 @@ static bool wait_for(int descriptor, short event, int timeout_ms) {
     if (is_wait)
         monitor_end_wait();
     if (UNLIKELY(watched.revents & POLLNVAL))
-        abandon_closed_pipes((Slice){0});
+        abandon_closed_pipes();
     return result != 0;
 }
 
@@ -181,7 +179,7 @@ static Status write_all(Slice bytes) {
         if (written >= 0)
             done += (size_t)written;
         else if (errno == EBADF)
-            abandon_closed_pipes((Slice){bytes.data + done, bytes.size - done});
+            abandon_closed_pipes();
         else if (errno != EINTR && errno != EAGAIN && errno != EPIPE)
             return FAIL(FAIL_FUNCTION, "cannot write the results: %s", strerror(errno));
         else if (errno == EPIPE || !wait_for_room())
@@ -208,8 +206,6 @@ Status pipes_write(Slice bytes) {
     written_ms = now_ms();
     return limit.has_run_out ? give_up(status == OK) : status;
 }
-
-Slice pipes_stranded(void) { return stranded; }
 
 int64_t pipes_written_ms(void) { return written_ms; }
 

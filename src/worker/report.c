@@ -122,7 +122,7 @@ void report_last_words(Report *report, const char *message) {
     relay_print(buffer_text(&line));
     relay_print("\n");
     monitor_stop();
-    Status status = pipes_write(pipes_stranded());
+    Status status = OK;
     if (!flow->output_is_busy && !flow->is_flushing && !output->wire->needs_python) {
         output_leave_heap(output);
         put_owed_header(flow, report->breaks_stream);

@@ -63,7 +63,3 @@ void pipes_finish(Drain drain);
 
 /* For a forked child, which must not keep the pipes open. */
 void pipes_close(void);
-
-/* What was being written when the function turned out to have closed the pipe. The monitor's thread
- * still has a descriptor for it. */
-Slice pipes_stranded(void);
