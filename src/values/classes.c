@@ -73,6 +73,10 @@ PyObject *unwrap(const Codec *codec, PyObject *wrapper) {
                        type_to_object(codec->type));
 }
 
+PyObject *named_items(PyObject *value) {
+    return python_call("chudf._values.libraries", "named_items", "(O)", value);
+}
+
 Status unwrap_or_refuse(Codec *codec, PyObject *value, Buffer *out) {
     PyErr_Clear();
     if (!is_wrapping_kind(class_kind(value)))

@@ -37,15 +37,20 @@ static PyObject *decode_identifier(Codec *codec, Cursor *at) {
     return disown(&object);
 }
 
+static bool is_ipv4(PyObject *value) {
+    if (PyUnicode_Check(value))
+        return PyUnicode_FindChar(value, ':', 0, PY_SSIZE_T_MAX, 1) == -1;
+    OWNED class = python_import("ipaddress", "IPv4Address");
+    return (PyObject *)Py_TYPE(value) == class;
+}
+
 static PyObject *as_instance(Codec *codec, PyObject *value) {
     IdentifierCodec *self = (IdentifierCodec *)codec;
     if (LIKELY(PyObject_TypeCheck(value, (PyTypeObject *)self->class)))
         return Py_NewRef(value);
     if (codec->type->kind == TYPE_IPV6) {
         /* ClickHouse, too, reads an IPv4 address as the IPv6 address that maps it. */
-        bool is_text = PyUnicode_Check(value);
-        if (is_text ? PyUnicode_FindChar(value, ':', 0, PY_SSIZE_T_MAX, 1) == -1
-                    : is_python_class(value, "IPv4Address"))
+        if (is_ipv4(value))
             return PyObject_CallFunction(self->class, "N",
                                          PyUnicode_FromFormat("::ffff:%S", value));
     }

@@ -125,8 +125,10 @@ static bool is_mapping(PyObject *value) {
 
 /* The mapping that a value stands for, or None. */
 static PyObject *object_in(PyObject *value) {
-    if (UNLIKELY(is_wrapping_kind(class_kind(value))))
-        return python_call("chudf._values.libraries", "json_object", "(O)", value);
+    ClassKind kind = class_kind(value);
+    bool may_be_named_tuple = PyTuple_Check(value) && !PyTuple_CheckExact(value);
+    if (UNLIKELY(is_wrapping_kind(kind) || is_record_kind(kind) || may_be_named_tuple))
+        return named_items(value);
     return Py_NewRef(is_mapping(value) ? value : Py_None);
 }
 
@@ -182,9 +184,9 @@ static Status encode_json(Codec *codec, PyObject *value, Buffer *out) {
         return unwrap_or_refuse(codec, value, out);
     bool is_text = PyUnicode_Check(value) || PyBytes_Check(value);
     OWNED mapping =
-        is_text ? python_call("chudf._values.json_text", "parse", "(O)", value) : Py_NewRef(value);
+        is_text ? python_call("chudf._values.json_text", "parse", "(O)", value) : object_in(value);
     TRY(status_of(mapping));
-    if (!is_mapping(mapping))
+    if (mapping == Py_None)
         return does_not_fit(codec, value, "return a dict, or JSON text");
     size_t start = out->size;
     Flattening f = {.codec = codec, .out = out, .start = start};

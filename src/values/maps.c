@@ -90,7 +90,12 @@ static Status encode_dict(Codec *codec, PyObject *dict, Buffer *out) {
 static Status encode_map(Codec *codec, PyObject *value, Buffer *out) {
     if (LIKELY(PyDict_CheckExact(value)))
         return encode_dict(codec, value, out);
-    if (!has_true_items(value) || class_kind(value) == CLASS_NUMPY_ARRAY)
+    ClassKind kind = class_kind(value);
+    if (kind == CLASS_MODEL || (kind == CLASS_DATACLASS && !Py_TYPE(value)->tp_iter)) {
+        OWNED fields = named_items(value);
+        return fields ? encode_map(codec, fields, out) : FAIL_FUNCTION;
+    }
+    if (!has_true_items(value) || kind == CLASS_NUMPY_ARRAY)
         return unwrap_or_refuse(codec, value, out);
     bool is_mapping = !PyList_CheckExact(value) && has_attribute(value, "items");
     OWNED pairs = is_mapping ? PyMapping_Items(value) : items_of(codec, value);

@@ -30,12 +30,18 @@ static PyObject *decode_fixed_text(Codec *codec, Cursor *at) {
     return text_from_bytes(bytes);
 }
 
-/* An array of numbers has a buffer too, but its bytes are not what its author meant. */
+/* An array of numbers, truths or strings has a buffer too, but its author did not mean the bytes.
+ */
+static bool is_byte_format(const char *format) {
+    const char *code = format + strspn(format, "@=<>!");
+    return code[0] && !code[1] && strchr("Bbc", code[0]);
+}
+
 static COLD PyObject *copy_bytes_like(PyObject *value) {
     bool has_bytes = PyObject_CheckBuffer(value) && has_true_items(value);
     OWNED view = has_bytes ? PyMemoryView_FromObject(value) : NULL;
     const Py_buffer *layout = view ? PyMemoryView_GET_BUFFER(view) : NULL;
-    if (!layout || layout->ndim != 1 || layout->itemsize != 1 || strchr(layout->format, '?') ||
+    if (!layout || layout->ndim != 1 || !is_byte_format(layout->format) ||
         has_attribute(value, "mask"))
         return NULL;
     return PyBytes_FromObject(view);

@@ -12,11 +12,10 @@ static const int64_t POWERS_OF_TEN[] = {1,      10,      100,      1000,      10
 
 typedef struct TimeCodec {
     Codec base;
-    PyObject *zone;     /* The tzinfo, or NULL for UTC. */
-    PyObject *from_utc; /* Its method fromutc. */
-    PyObject
-        *nano_class;     /* The subclass that keeps nanoseconds, or NULL if the scale needs none. */
-    PyObject *nano_name; /* The name of that class's attribute. */
+    PyObject *zone;       /* The tzinfo, or NULL for UTC. */
+    PyObject *from_utc;   /* Its method fromutc. */
+    PyObject *nano_class; /* The subclass that keeps nanoseconds, if the scale has them. */
+    PyObject *nano_name;  /* The name of that class's attribute. */
 } TimeCodec;
 
 typedef struct Split {
@@ -146,8 +145,8 @@ static __int128_t wall_nanoseconds(PyObject *moment) {
 static bool subtract_offset(Codec *codec, PyObject *moment, __int128_t *total) {
     TimeCodec *self = (TimeCodec *)codec;
     static MethodName utcoffset = {.text = "utcoffset"};
-    const PyDateTime_DateTime *fields = (PyDateTime_DateTime *)moment;
-    PyObject *zone = fields->hastzinfo ? fields->tzinfo : self->zone;
+    PyObject *own = PyDateTime_DATE_GET_TZINFO(moment);
+    PyObject *zone = own == Py_None ? self->zone : own;
     if (!zone || zone == PyDateTime_TimeZone_UTC)
         return true;
     OWNED offset = call_method(zone, &utcoffset, moment);

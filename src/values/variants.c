@@ -2,8 +2,9 @@
 #include "chudf/values/families.h"
 
 #include "chudf/types/parse.h"
+#include "chudf/values/type_handle.h"
 
-enum { CHANGED, EQUAL, SAME }; /* As chudf._values.members.likeness answers. */
+enum { CHANGED, EQUAL, SAME }; /* The answers of chudf._values.likeness. */
 
 static _Thread_local int trials; /* How many calls of try_member are under way. */
 
@@ -80,8 +81,9 @@ static int try_member(Codec *member, PyObject *value, Buffer *out) {
     trials--;
     Cursor at = buffer_slice(out).data + start;
     OWNED stored = status == OK ? codec_decode(member, &at) : NULL;
-    OWNED likeness =
-        stored ? python_call("chudf._values.members", "likeness", "(OO)", value, stored) : NULL;
+    OWNED likeness = stored ? python_call("chudf._values.likeness", "likeness", "(OON)", value,
+                                          stored, type_to_object(member->type))
+                            : NULL;
     out->size = start;
     if (likeness)
         return (int)PyLong_AsLong(likeness);

@@ -1,4 +1,4 @@
-"""What NumPy, pandas, Polars and Arrow can return by row, against every type.
+"""What NumPy, pandas, Polars, Arrow and pydantic can return by row, against every type.
 
 This runs inside the worker. Each value has the plain Python values that it means, and must convert
 as they do, or be refused where they are. test_results.py holds plain values to the engine.
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+from pydantic import BaseModel, Field, RootModel, computed_field
 
 from _chudf import Codec, ConversionError, parse_type
 from chudf import NanoDatetime, NanoTimedelta
@@ -86,6 +87,8 @@ TYPES = [
         "Map(String, Time64(9))",
         "Variant(Int64, String)",
         "Variant(Array(UInt8), Float64)",
+        "Variant(Bool, Decimal(18, 2), Float64, Int64)",
+        "Variant(Array(Bool), Array(Int64))",
         "Dynamic",
         "JSON",
     ],
@@ -126,6 +129,7 @@ def numpy_values():
         (np.timedelta64(1, "ns"), TICK),
         (np.timedelta64(1, "s"), timedelta(seconds=1)),
         (np.timedelta64(1, "M"), object()),
+        (np.timedelta64(1), object()),
         (np.datetime64("NaT", "ns"), None),
         (np.timedelta64("NaT", "s"), None),
     ]
@@ -145,6 +149,7 @@ def numpy_values():
     yield np.ma.array([1, 2], "u1", mask=[0, 1]), [1, None]
     yield np.ma.array(np.array([1, 2], "m8[ns]"), mask=[0, 1]), [TICK, None]
     yield np.array([1.5]), [1.5], Only(1.5, "Float")
+    yield np.array([b"a", b"b"]), [b"a", b"b"]
     yield np.array([None, "a"]), [None, "a"]
     yield np.array([[1, 2], [3, 4]]), [[1, 2], [3, 4]]
     yield np.matrix([[1, 2], [3, 4]]), [[1, 2], [3, 4]]
@@ -167,6 +172,7 @@ def pandas_values():
         (pd.Series([1, None], dtype="int64[pyarrow]"), [1, None]),
         (pd.Series([True, None], dtype="boolean"), [True, None]),
         (pd.Series([1.0, 2.0]).shift(1), [None, 1.0], [NAN, 1.0]),
+        (pd.Series([Decimal("NaN"), Decimal(1)]), [None, Decimal(1)], [NAN, Decimal(1)]),
         (pd.Series(["a", None]), ["a", None]),
         (pd.Series(["a", None], dtype="category"), ["a", None]),
         (pd.Series([pd.Timestamp(NAIVE_TICKS), None]), [NAIVE, None]),
@@ -178,10 +184,10 @@ def pandas_values():
         for column in (series, series.array, pd.Index(series)):
             yield column, *meanings
     yield pd.MultiIndex.from_tuples([(1, 2)]), [(1, 2)]
-    yield pd.Series(RECORD), Only(RECORD, "Tuple(a", "Map", "JSON"), Only([2, 1], "")
+    yield pd.Series(RECORD), Only(RECORD, "Tuple(a", "Map", "JSON", "Dynamic"), [2, 1]
     yield (
         pd.Series({"a": NAN, "b": 1.0}),
-        Only({"a": None, "b": 1.0}, "Tuple(a", "JSON"),
+        Only({"a": None, "b": 1.0}, "Tuple(a", "JSON", "Dynamic"),
         [None, 1.0],
         [NAN, 1.0],
     )
@@ -225,6 +231,11 @@ def polars_and_arrow_values():
         pa.scalar([("k", 1)], pa.map_(pa.string(), nanosecond)),
         Only({"k": TICK}, "Map", "JSON", "Dynamic"),
     )
+    maps = pl.Series(pa.array([[("k", 1)]], pa.map_(pa.string(), nanosecond)))
+    yield maps, Only([{"k": TICK}], "Map", "Dynamic"), Only([[("k", TICK)]], "Array(Array")
+    tensor = np.array([[[1, 2], [3, 4]]]).transpose(0, 2, 1)
+    yield pa.FixedShapeTensorArray.from_numpy_ndarray(tensor)[0], [[1, 3], [2, 4]]
+    yield pl.Series(pa.array(pd.period_range("2020-01", periods=1, freq="M"))), object()
     yield pa.scalar(ID.bytes, pa.uuid()), ID
     yield pa.array(pd.period_range("2020-01", periods=1, freq="M"))[0], object()
     yield pa.DictionaryArray.from_arrays([0], pa.array([None], pa.string()))[0], None
@@ -233,6 +244,26 @@ def polars_and_arrow_values():
     for frame in (pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch):
         by_name = Only(COLUMNS, "Tuple(a", "Map", "JSON")
         yield frame(COLUMNS), Only(ROWS, "Array(Tuple(a"), records(ROWS)[1], by_name
+
+
+class Loose(BaseModel, extra="allow"):
+    b: int
+    hidden: int = Field(0, exclude=True)
+
+
+class Computed(BaseModel):
+    b: int
+
+    @computed_field
+    def a(self) -> int:
+        return 1
+
+
+def pydantic_values():
+    for model in (Loose(**RECORD), Computed(b=2)):
+        yield model, *record(RECORD)
+    for root in (1, None, [1, 2], RECORD):
+        yield RootModel(root), root
 
 
 def outcome(codec, value):
@@ -255,7 +286,7 @@ def spelt(value):
 
 def faults():
     warnings.simplefilter("ignore", PendingDeprecationWarning)
-    cases = [*numpy_values(), *pandas_values(), *polars_and_arrow_values()]
+    cases = [*numpy_values(), *pandas_values(), *polars_and_arrow_values(), *pydantic_values()]
     for name in TYPES:
         places = [(Codec(parse_type(name)), lambda value: value)]
         if name in ALSO_NESTED:

@@ -48,6 +48,23 @@ def test_a_model_is_a_record_in_and_out(engine, define):
         engine.query(f"SELECT {f}(([], 200, 'Ann'))")
 
 
+def test_a_record_inside_json_or_a_variant_keeps_its_names(engine, define):
+    source = """
+        from collections import namedtuple
+        from dataclasses import make_dataclass
+
+        def f(x):
+            data, pair = make_dataclass("D", ["items"])(1), namedtuple("P", ["items"])(2)
+            return {"d": data, "p": pair, "l": [data]}, data, data, pair
+    """
+    either = "Variant(Array(Int8), JSON, Map(String, Int8), Tuple(items Int8))"
+    f = define(source, ["UInt8"], f"Tuple(j JSON, m Map(String, Int8), d {either}, p {either})")
+    assert engine.rows(
+        "SELECT j.d.items, j.p.items, j.l[].items, m, variantType(d), variantType(p) "
+        f"FROM (SELECT {f}(1) AS r, r.j AS j, r.m AS m, r.d AS d, r.p AS p)"
+    ) == [[1, 2, [1], {"items": 1}, "Tuple(items Int8)", "Tuple(items Int8)"]]
+
+
 def test_a_model_gives_types_and_table_rows(tmp_path):
     path = tmp_path / "users.py"
     path.write_text(MODELS)

@@ -1,7 +1,7 @@
 """The looser results and the annotations that YQL's own tests use."""
 
 import pytest
-from harness import chudf, last_line, output
+from harness import VENV, chudf, last_line, output
 
 STREAMS = """
 import yql
@@ -63,6 +63,16 @@ def test_the_rows_of_a_table_function(tmp_path, body):
     path = tmp_path / "f.py"
     path.write_text(f"{STREAMS}\ndef f(rows: Stream[Int8]) -> Stream[Int8]:\n    {body}")
     assert output(chudf("run", path, "f", input=b"\1\2\3")) == b"\1\2\3"
+
+
+def test_a_numpy_record_is_a_struct(tmp_path):
+    path = tmp_path / "f.py"
+    path.write_text(
+        "import numpy as np\nfrom yql.typing import *\n"
+        "def f() -> Struct['a':Optional[Int8], 'size':Optional[Int8]]:\n"
+        "    return np.array([(5, 7)], [('size', 'i1'), ('a', 'i1')])[0]"
+    )
+    assert output(chudf("call", path, env={"CHUDF_VENV": str(VENV)})) == b"(7,5)\n"
 
 
 def test_annotations_give_the_signature(engine, define):

@@ -16,6 +16,11 @@ static inline PyObject *Py_NewRef(PyObject *object) {
     Py_INCREF(object);
     return object;
 }
+
+/* For the files that include datetime.h. */
+#define PyDateTime_DATE_GET_TZINFO(moment)                                                         \
+    (((PyDateTime_DateTime *)(moment))->hastzinfo ? ((PyDateTime_DateTime *)(moment))->tzinfo      \
+                                                  : Py_None)
 #endif
 
 static inline void release_reference(PyObject **reference) { Py_XDECREF(*reference); }
@@ -67,15 +72,6 @@ static inline PyObject *attribute_if_any(PyObject *object, PyObject *name) {
     if (result < 0)
         PyErr_Clear();
     return found;
-}
-
-/* Whether the object is an instance of a class that a library wrote in Python. */
-static inline bool is_python_class(PyObject *object, const char *name) {
-    PyTypeObject *type = Py_TYPE(object);
-    if (LIKELY(!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)))
-        return false;
-    const char *dot = strrchr(type->tp_name, '.');
-    return strcmp(dot ? dot + 1 : type->tp_name, name) == 0;
 }
 
 /* Little-endian, two's complement. */

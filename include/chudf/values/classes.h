@@ -80,5 +80,8 @@ static inline bool is_integral(PyObject *value) {
 /* The plain value inside a wrapper, in the shape that the converter's type needs. */
 COLD PyObject *unwrap(const Codec *codec, PyObject *wrapper);
 
+/* The dict that a record or a wrapper stands for, or None if it has no names. */
+COLD PyObject *named_items(PyObject *value);
+
 /* A converter's last resort: it encodes what a wrapper holds, and refuses any other value. */
 COLD MUST_USE Status unwrap_or_refuse(Codec *codec, PyObject *value, Buffer *out);

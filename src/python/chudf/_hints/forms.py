@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._values.classes import ROLES, model_fields
+from chudf._values.classes import is_model, model_fields
 from chudf._values.forms import Form
 
 TYPE_CHECKING = False
@@ -89,7 +89,7 @@ def _record(hint: Hint, type: Type) -> Form:
     if len(names) != len(type.children) or not fields.keys() >= set(names):
         raise UsageError(f"the fields of {hint} ({', '.join(fields)}) do not match {type.name}")
     forms = [form_of(fields[name], child) for name, child in zip(names, type.children)]
-    if ROLES[hint.origin] == "model":
+    if is_model(hint.origin):
         keywords = [_model_keyword(hint.origin, name) for name in names]
         return Form("record", forms, target=hint.origin, names=keywords)
     declared = getattr(hint.origin, "__dataclass_fields__", {})

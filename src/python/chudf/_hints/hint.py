@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from _chudf import UsageError
-from chudf._values.classes import ROLES, SCALAR_TYPES, model_fields, qualified, record_fields
+from chudf._values.classes import SCALAR_TYPES, is_model, model_fields, qualified, record_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -168,7 +168,7 @@ class Hint:
             module = sys.modules.get(base.__module__)
             for name, hint in getattr(base, "__annotations__", {}).items():
                 hints[name] = hint, vars(module) if module else self.scope
-        if ROLES[self.origin] == "model":
+        if is_model(self.origin):
             # pydantic 2 has resolved the hints, with a generic model's arguments filled in.
             for name, field in model_fields(self.origin).items():
                 if hasattr(field, "rebuild_annotation") and name in hints:

@@ -16,6 +16,7 @@ _ROLES = {
     "chudf.MissingFloat": "missing",
     "chudf.Fields": "fields",
     "pydantic.BaseModel": "model",
+    "pydantic.RootModel": "root_model",
     "numpy.bool": "numpy_bool",
     "numpy.bool_": "numpy_bool",
     "numpy.integer": "",
@@ -95,6 +96,14 @@ def kind_code(cls: type) -> int:
     return CLASS_KINDS.get(ROLES[cls] or "ordinary", CLASS_KINDS["wrapper"])
 
 
+def is_wrapper(cls: type) -> bool:
+    return kind_code(cls) >= CLASS_KINDS["numpy_array"]
+
+
+def is_model(cls: type) -> bool:
+    return ROLES[cls] in ("model", "root_model")
+
+
 def model_fields(model: Any) -> dict[str, Any]:
     """What pydantic knows of each field. Version 1 has only the second name."""
     fields: dict[str, Any] = getattr(model, "model_fields", None) or {}
@@ -102,7 +111,7 @@ def model_fields(model: Any) -> dict[str, Any]:
 
 
 def _record_fields(cls: Any) -> tuple[str, ...] | None:
-    if ROLES[cls] == "model":
+    if is_model(cls):
         return tuple(model_fields(cls))
     if hasattr(cls, "__dataclass_fields__"):
         from dataclasses import fields
@@ -120,5 +129,21 @@ def record_fields(cls: type) -> tuple[str, ...] | None:
     return names
 
 
+def record_items(record: Any) -> dict[str, Any] | None:
+    """All that a record holds, by name. For a model that is what it would dump."""
+    cls = type(record)
+    names = _FIELDS[cls]
+    if names is None:
+        return None
+    if is_model(cls):
+        fields = model_fields(cls)
+        names = [name for name in names if getattr(fields[name], "exclude", None) is not True]
+        names += getattr(cls, "model_computed_fields", ())
+    extra = getattr(record, "__pydantic_extra__", None) or {}
+    return {**{name: getattr(record, name) for name in names}, **extra}
+
+
 def field_values(record: object) -> tuple[Any, ...]:
+    if is_model(type(record)):
+        return tuple((record_items(record) or {}).values())
     return tuple([getattr(record, name) for name in _FIELDS[type(record)]])

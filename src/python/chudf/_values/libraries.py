@@ -6,8 +6,10 @@ more such values, which come back here with their own types.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from _chudf import ConversionError, Type, summarize
-from chudf._values.classes import ROLES, qualified
+from chudf._values.classes import ROLES, qualified, record_items
 from chudf._values.library_columns import Fields, arrow_scalar, column_values, frame_columns
 
 TYPE_CHECKING = False
@@ -106,8 +108,14 @@ def _other_frame(frame: Any, type: Type | None) -> NoReturn:
     _refuse(frame, type, "it is a table; return its rows as a list, or one of its columns")
 
 
+def _root(model: Any, type: Type | None) -> Any:
+    """A RootModel stands for its root, but as a hint it gives a Tuple with that one field."""
+    return {"root": model.root} if type and type.names == ("root",) else model.root
+
+
 _UNWRAPPERS: dict[str, Callable[[Any, Type | None], Any]] = {
     "fields": _fields,
+    "root_model": _root,
     "numpy_array": _numpy_array,
     "numpy_matrix": lambda matrix, _: matrix.A,
     "numpy_time": _numpy_time,
@@ -149,15 +157,21 @@ def is_missing(value: Any) -> bool:
         # A valid entry of a dictionary, a union or a run can itself be null.
         inner: Any = getattr(value, "value", 0) if value.is_valid else None
         return inner is None or (ROLES[inner.__class__] == role and is_missing(inner))
+    if role == "root_model":
+        return value.root is None or is_missing(value.root)
     if role == "numpy_array" and value.ndim == 0 and not value.dtype.names:
         item = value[()]
         return item is None or (ROLES[item.__class__] != role and is_missing(item))
     return bool(role == "missing")
 
 
-def json_object(value: Any) -> dict[Any, Any] | None:
-    """The dict that a wrapper stands for inside JSON, if it has names."""
+def named_items(value: Any) -> dict[Any, Any] | None:
+    """The dict that a wrapper or a record stands for, if it has names."""
     role = ROLES[value.__class__]
+    if role == "root_model":
+        return named_items(value.root)
+    if role not in WRAPPERS:
+        return dict(value) if isinstance(value, Mapping) else record_items(value)
     if role == "pandas_series" and len(value) and all(isinstance(k, str) for k in value.index):
         return _to_dict(value, None, zip(value.index, column_values(value)))
     if role in ("pandas_frame", "polars_frame", "arrow_frame"):
@@ -183,9 +197,11 @@ def is_row(value: Any) -> bool:
     """Whether a wrapper that a table function yields is a row of values, and not just one value."""
     role = ROLES[value.__class__]
     if role == "numpy_array":  # An array of bytes is a String.
-        return bool(value.dtype.names or (value.ndim == 1 and value.itemsize > 1))
+        return bool(value.dtype.names or (value.ndim == 1 and value.dtype.char not in "bB"))
     if role == "arrow_scalar":
         return hasattr(value, "values")
+    if role == "root_model":
+        return isinstance(value.root, (tuple, list, dict)) or named_items(value) is not None
     return role in ("fields", "pandas_series") or role.endswith("_column")
 
 

@@ -10,7 +10,7 @@ from chudf._values.classes import ROLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, NoReturn
 
 _NANOSECONDS = {"D": 86400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
@@ -82,6 +82,11 @@ def _arrow_time_reader(type: Any) -> Callable[[int], Any] | None:
     return _time_reader("span", type.unit) if name in ("Time64Type", "DurationType") else None
 
 
+def _refuse_extension(name: str) -> NoReturn:
+    """The storage of such a type, as of a pandas Period, means something that we do not know."""
+    raise ConversionError(f"the Arrow extension type {name} is unknown")
+
+
 def arrow_scalar(scalar: Any) -> Any:
     """Of one that is not null."""
     import pyarrow as pa
@@ -97,10 +102,10 @@ def arrow_scalar(scalar: Any) -> Any:
     if isinstance(scalar, pa.ListScalar):
         return _arrow_values(scalar.values)
     if isinstance(scalar, pa.ExtensionScalar):
-        # The storage of another library's type, such as a pandas Period, has a meaning of its own.
         if not type.extension_name.startswith("arrow."):
-            raise ConversionError(f"the Arrow extension type {type.extension_name} is unknown")
-        return scalar.as_py()
+            _refuse_extension(type.extension_name)
+        # A tensor's storage is flat, and may have its axes in another order.
+        return scalar.to_numpy() if hasattr(scalar, "to_tensor") else scalar.as_py()
     return scalar.value if type.num_fields or pa.types.is_dictionary(type) else scalar.as_py()
 
 
@@ -115,11 +120,20 @@ def _arrow_values(array: Any) -> list[Any]:
     return list(array if type.num_fields or is_wrapped else array.to_pylist())
 
 
+def _polars_map(entries: Any) -> Fields:
+    keys, values = map(_polars_values, entries.struct.unnest().get_columns())
+    return Fields(list(zip(keys, values)), is_map=True)
+
+
 def _polars_values(series: Any) -> list[Any]:
     dtype = series.dtype
     name = dtype.base_type().__name__
     if name in ("List", "Array"):
         return list(series)
+    if hasattr(dtype, "ext_name"):
+        _refuse_extension(dtype.ext_name())
+    if name == "Map":
+        return [None if row is None else _polars_map(row) for row in series.map.entries()]
     if name == "Struct":
         names = series.struct.fields
         columns = [_polars_values(column) for column in series.struct.unnest().get_columns()]
@@ -139,6 +153,8 @@ def _polars_values(series: Any) -> list[Any]:
 
 
 def _pandas_values(column: Any) -> list[Any]:
+    from numbers import Number
+
     import numpy as np
     import pandas as pd
 
@@ -147,7 +163,7 @@ def _pandas_values(column: Any) -> list[Any]:
     values: list[Any] = list(column.tolist())
     if not isinstance(column, pd.MultiIndex):
         for index in np.flatnonzero(np.asarray(column.isna())).tolist():
-            if isinstance(values[index], (float, np.floating)):
+            if isinstance(values[index], Number) and not isinstance(values[index], np.timedelta64):
                 values[index] = _MISSING
     return values
 

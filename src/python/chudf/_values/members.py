@@ -1,4 +1,4 @@
-"""Picks the ClickHouse type for a bare value that is returned as Dynamic, JSON or Variant."""
+"""Picks the ClickHouse type for a bare value that is returned as Dynamic or inside JSON."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from _chudf import MAX_NESTING, ConversionError, Type
 from chudf._values import libraries, shapes
-from chudf._values.classes import ROLES, SCALAR_TYPES, record_fields
+from chudf._values.classes import ROLES, SCALAR_TYPES, record_items
 from chudf._values.nanoseconds import nanosecond_of
 from chudf._values.shapes import Shape
 from chudf._values.tagged import Tagged
@@ -81,8 +81,9 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     if scalar:
         return scalar
     if role in libraries.WRAPPERS:
-        is_object = json_type and libraries.json_object(value) is not None
-        return _shape({} if is_object else libraries.unwrap(value, None), json_type, depth)
+        # Elsewhere a frame could be its rows as well as its columns, so it gives no type.
+        items = libraries.named_items(value) if json_type or role == "pandas_series" else None
+        return _shape(libraries.unwrap(value, None) if items is None else items, json_type, depth)
     depth += 1
     if isinstance(value, Mapping):
         if json_type:
@@ -90,9 +91,11 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
         key = _common(value, None, depth)
         key = "Dynamic" if key[0] == "Nullable" else key
         return "Map", key, _common(value.values(), None, depth)
-    names = record_fields(type(value))
-    if names:
-        return "Tuple", *(("field", n, _shape(getattr(value, n), json_type, depth)) for n in names)
+    fields = record_items(value)
+    if fields is not None and json_type:
+        return json_type
+    if fields:
+        return "Tuple", *(("field", n, _shape(item, None, depth)) for n, item in fields.items())
     if isinstance(value, tuple) and not json_type:
         return "Tuple", *(_shape(item, None, depth) for item in value)
     if isinstance(value, Collection):
@@ -104,30 +107,3 @@ def _shape(value: Any, json_type: str | None, depth: int) -> Shape:
     raise ConversionError(
         f"a {type(value).__name__} gives no ClickHouse type; return chudf.Tagged(type, value)"
     )
-
-
-def likeness(value: Any, stored: Any) -> int:
-    """How well a Variant's member kept a value: 2 the same, 1 equal, 0 changed, -1 lost."""
-    if ROLES[type(value)]:
-        value = libraries.natural(value)
-    if isinstance(stored, dict):
-        if not isinstance(value, Mapping) or len(value) != len(stored):
-            return 0
-        if list(value) != list(stored) and value.keys() == stored.keys():
-            stored = {key: stored[key] for key in value}
-        return likeness(list(value.items()), list(stored.items()))
-    if isinstance(stored, (list, tuple)):
-        if isinstance(value, Mapping):
-            return -1  # An Array takes any iterable, and so would keep only the keys.
-        is_sequence = isinstance(value, Collection) and not isinstance(value, (bytes, bytearray))
-        if not is_sequence or len(value) != len(stored):
-            return 0
-        kind = 2 if isinstance(value, tuple) == isinstance(stored, tuple) else 1
-        return min([kind, *map(likeness, value, stored)])
-    if isinstance(value, Tagged):
-        return 2
-    if isinstance(value, bytes) and isinstance(stored, str):
-        return int(value == stored.encode(errors="surrogateescape"))
-    if value != stored and (value == value or stored == stored):
-        return 0
-    return 2 if type(value) is type(stored) or isinstance(stored, (datetime, timedelta)) else 1

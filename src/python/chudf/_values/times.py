@@ -45,8 +45,8 @@ def as_span(value: Any) -> timedelta | None:
             return parse_span(value)
         if isinstance(value, timedelta):
             return NanoTimedelta.from_nanoseconds(total_nanoseconds(value))
-        # Years and months differ in length.
-        if _is_numpy(value, "timedelta64") and not value.dtype.name.endswith(("[Y]", "[M]")):
+        # Years and months differ in length, and a count without a unit has none.
+        if _is_numpy(value, "timedelta64") and not value.dtype.name.endswith(("Y]", "M]", "64")):
             nanoseconds = value.astype("m8[ns]")
             if nanoseconds.astype(value.dtype) == value:
                 return NanoTimedelta.from_nanoseconds(int(nanoseconds.astype("i8")))

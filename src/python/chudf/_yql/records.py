@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from _chudf import ConversionError, summarize
+from chudf._values.classes import is_wrapper
 from chudf._values.forms import Form
 from yql import Just
 
@@ -43,6 +44,10 @@ def struct_form(node: Node, children: list[Form | None]) -> Form:
     def elements(value: Any) -> tuple[object, ...]:
         if isinstance(value, tuple) and getattr(type(value), "__match_args__", None) == names:
             return tuple(value)
+        if not isinstance(value, dict) and is_wrapper(type(value)):
+            from chudf._values.libraries import named_items
+
+            value = named_items(value) or mismatch(value, node, "its values have no names")
         if isinstance(value, dict) or (hasattr(value, "keys") and hasattr(value, "__getitem__")):
             found = [value.get(name, _MISSING) for name in names]
         else:

@@ -1,0 +1,74 @@
+"""Judges how well a Variant's member kept a value, so that the best one can be chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from datetime import datetime, timedelta
+from itertools import repeat
+from typing import Any
+
+from _chudf import Type
+from chudf._values import libraries
+from chudf._values.classes import ROLES
+from chudf._values.tagged import Tagged
+
+LOST, CHANGED, EQUAL, SAME = range(-1, 3)  # values/variants.c has the same numbers.
+
+
+def _part(type: Type, kind: str, index: int) -> Type:
+    """The type of a container's part. The parts of JSON and Dynamic are of that type again."""
+    return type.children[index] if type.kind == kind else type
+
+
+def _of_dict(value: Any, stored: dict[Any, Any], type: Type) -> int:
+    if not isinstance(value, Mapping) or len(value) != len(stored):
+        return CHANGED
+    if type.kind == "tuple" and value.keys() == stored.keys():
+        return min(map(likeness, [value[key] for key in stored], stored.values(), type.children))
+    if list(value) != list(stored) and value.keys() == stored.keys():
+        stored = {key: stored[key] for key in value}
+    keys = map(likeness, value, stored, repeat(_part(type, "map", 0)))
+    items = map(likeness, value.values(), stored.values(), repeat(_part(type, "map", 1)))
+    return min([SAME, *keys, *items])
+
+
+def _of_sequence(value: Any, stored: Collection[Any], type: Type) -> int:
+    if isinstance(value, Mapping):
+        return LOST  # An Array takes any iterable, and so would keep only the keys.
+    is_sequence = isinstance(value, Collection) and not isinstance(value, (bytes, bytearray))
+    if not is_sequence or len(value) != len(stored):
+        return CHANGED
+    best = SAME if isinstance(value, tuple) == isinstance(stored, tuple) else EQUAL
+    types = type.children if type.kind == "tuple" else repeat(_part(type, "array", 0))
+    return min([best, *map(likeness, value, stored, types)])
+
+
+def _of_scalar(value: Any, stored: Any) -> int:
+    if value.__class__.__module__ == "numpy" and not isinstance(value, Collection):
+        value = value.item()
+    if isinstance(value, bytes) and isinstance(stored, str):
+        return EQUAL if value == stored.encode(errors="surrogateescape") else CHANGED
+    if value != stored and (value == value or stored == stored):
+        return CHANGED
+    is_same = value.__class__ is stored.__class__ or isinstance(stored, (datetime, timedelta))
+    return SAME if is_same else EQUAL
+
+
+def likeness(value: Any, stored: Any, type: Type) -> int:
+    """`stored` is what `type` gave back for the value."""
+    if isinstance(value, Tagged):
+        return SAME
+    is_wrapped = ROLES[value.__class__]
+    if is_wrapped or (isinstance(value, tuple) and isinstance(stored, dict)):
+        items = libraries.named_items(value)
+        if items is not None:
+            if not isinstance(stored, dict):
+                return CHANGED
+            # A record's own type is a named Tuple, though a Map or JSON holds as much.
+            return min(SAME if type.kind == "tuple" else EQUAL, _of_dict(items, stored, type))
+        value = libraries.natural(value)
+    if isinstance(stored, dict):
+        return _of_dict(value, stored, type)
+    if isinstance(stored, (list, tuple)):
+        return _of_sequence(value, stored, type)
+    return _of_scalar(value, stored)
