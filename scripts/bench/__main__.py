@@ -15,7 +15,18 @@ from typing import Callable
 
 from engine import BUILD, ROOT
 
-from bench import earlier, everyday, loops, memory, report, scalars, startup, tables, workloads
+from bench import (
+    earlier,
+    everyday,
+    loops,
+    memory,
+    operating,
+    report,
+    scalars,
+    startup,
+    tables,
+    workloads,
+)
 from bench.lab import BINARY, Lab
 from bench.race import ROUNDS
 
@@ -38,6 +49,9 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "words": tables.words,
     "stream": tables.stream,
     "yql": scalars.yql_lists,
+    "options": operating.unused_options,
+    "rate": operating.rate_limit,
+    "idle": operating.idle,
     "startup": startup.startup,
     "memory": memory.workers,
     "long": memory.long_streams,
