@@ -243,18 +243,24 @@ static Status export_rows(Codec *codec, Rows rows, ArrowArray *array) {
         return OK;
     case TYPE_STRING:
         return export_strings(codec, rows, array);
-    case TYPE_ENUM:
-    case TYPE_UUID:
-    case TYPE_IPV4:
-    case TYPE_IPV6:
-    case TYPE_JSON:
-        return export_texts(codec, rows, array);
+    case TYPE_INTEGER:
+    case TYPE_FLOAT:
+    case TYPE_DECIMAL:
+    case TYPE_FIXED_STRING:
+    case TYPE_DATE:
+    case TYPE_DATETIME:
+    case TYPE_TIME:
+        return export_fixed(rows, array);
+    case TYPE_ARRAY:
+    case TYPE_QBIT:
+    case TYPE_MAP:
+        return export_lists(codec, rows, array);
     case TYPE_NULLABLE:
         return export_nullable(codec, rows, array);
     case TYPE_TUPLE:
         return export_children(codec, rows, array);
-    default:
-        return rows.view->width ? export_fixed(rows, array) : export_lists(codec, rows, array);
+    default: /* A kind that Arrow lacks goes as text, which is also what its schema says. */
+        return export_texts(codec, rows, array);
     }
 }
 

@@ -32,8 +32,14 @@ Pack = Callable[[Node], bytes]
 
 # Where text fits several members of a Variant, the earlier kind gets it.
 _PREFERENCE = (
-    *("bool", "integer", "decimal", "float", "date", "datetime", "time", "uuid", "ipv4", "ipv6"),
-    *("enum", "array", "qbit", "tuple", "map", "json", "fixed_string", "string"),
+    *scalar_text.KINDS,
+    "array",
+    "qbit",
+    "tuple",
+    "map",
+    "json",
+    "fixed_string",
+    "string",
 )
 
 

@@ -8,11 +8,6 @@ from typing import Callable
 from _chudf import ConversionError, Type
 from chudf._values import number_text, time_text
 
-NUMBERS = ("bool", "integer", "float", "decimal")
-STRINGS = ("string", "fixed_string")
-# The kinds whose text stands in quotes.
-QUOTED = (*STRINGS, "date", "datetime", "time", "uuid", "ipv4", "ipv6", "enum")
-
 
 def _swap_halves(data: bytes) -> bytes:
     """On the wire a UUID is two little-endian halves, the high one first."""
@@ -72,20 +67,29 @@ def _enum_renderer(type: Type) -> Callable[[bytes], str]:
     return render
 
 
-_PACKERS = {
+_NUMBERS = {
     "bool": number_text.pack_bool,
     "integer": number_text.pack_integer,
-    "float": number_text.pack_float,
     "decimal": number_text.pack_decimal,
-    "uuid": _pack_uuid,
-    "ipv4": _pack_address,
-    "ipv6": _pack_address,
+    "float": number_text.pack_float,
 }
 _TIMES = {
     "date": (time_text.read_date, time_text.render_date),
     "datetime": (time_text.read_moment, time_text.render_moment),
     "time": (time_text.read_span, time_text.render_span),
 }
+_OTHERS = {
+    "uuid": (_pack_uuid, _render_uuid),
+    "ipv4": (_pack_address, lambda data: str(IPv4Address(data[::-1]))),
+    "ipv6": (_pack_address, _render_ipv6),
+}
+
+NUMBERS = tuple(_NUMBERS)
+STRINGS = ("string", "fixed_string")
+# Where text fits several members of a Variant, the kind that is earlier here gets it.
+KINDS = (*NUMBERS, *_TIMES, *_OTHERS, "enum")
+# The kinds whose text stands in quotes.
+QUOTED = (*STRINGS, *(kind for kind in KINDS if kind not in NUMBERS))
 
 
 def packer(type: Type, is_literal: bool) -> Callable[[str], bytes]:
@@ -95,7 +99,7 @@ def packer(type: Type, is_literal: bool) -> Callable[[str], bytes]:
     if type.kind in _TIMES:
         read = _TIMES[type.kind][0]
         return lambda text: number_text.store(read(text.strip(" "), type, is_literal), type)
-    pack = _PACKERS[type.kind]
+    pack = _NUMBERS.get(type.kind) or _OTHERS[type.kind][0]
     return lambda text: pack(text.strip(" "), type)
 
 
@@ -105,13 +109,10 @@ def renderer(type: Type, is_literal: bool) -> Callable[[bytes], str]:
     if type.kind in _TIMES:
         render = _TIMES[type.kind][1]
         return lambda data: render(number_text.load(data, type), type, is_literal)
-    renderers: dict[str, Callable[[bytes], str]] = {
+    numbers: dict[str, Callable[[bytes], str]] = {
         "bool": lambda data: "true" if data[0] else "false",
         "integer": lambda data: str(number_text.load(data, type)),
-        "float": number_text.render_float,
         "decimal": lambda data: number_text.unscaled(number_text.load(data, type), type.scale),
-        "uuid": _render_uuid,
-        "ipv4": lambda data: str(IPv4Address(data[::-1])),
-        "ipv6": _render_ipv6,
+        "float": number_text.render_float,
     }
-    return renderers[type.kind]
+    return numbers.get(type.kind) or _OTHERS[type.kind][1]
