@@ -14,7 +14,7 @@ static _Thread_local Error current;
         va_end(arguments);                                                                         \
     } while (0)
 
-/* Stores as much of `first` then `second` as fits. `second` may be `target`, or `first` may. */
+/* Stores `first` and then `second`, cut to fit. Either of them may be `target` itself. */
 static void join(char *target, size_t capacity, const char *first, const char *second) {
     size_t head = strnlen(first, capacity - 1);
     size_t tail = strnlen(second, capacity - 1 - head);

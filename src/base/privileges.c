@@ -49,7 +49,8 @@ void privileges_stop_guard(void) { is_guarded = false; }
 
 bool privileges_are_guarded(void) { return is_guarded; }
 
-/* `right` is one of the bits for others. An access list can grant whatever the group's bits do. */
+/* `right` is a permission bit for others, such as S_IWOTH. An access list can give any user the
+ * rights in the group's bits, so where there is one, we count the user as in the group. */
 static bool user_may(const char *path, const struct stat *info, mode_t right) {
     bool in_group = getxattr(path, "system.posix_acl_access", NULL, 0) > 0;
     for (int i = 0; i < user.group_count; i++)

@@ -97,7 +97,7 @@ static void write_flat(Buffer *out, const Type *element, Slice values, size_t ro
 }
 
 static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
-    if (has_flat_elements(type)) /* The common case is spared the builder's copy. */
+    if (has_flat_elements(type)) /* These are common, and need no copy into a builder. */
         write_flat(writing->data, type_child(type, 0), values, rows);
     else
         column_write_through_view(writing, type, values, rows);

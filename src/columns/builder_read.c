@@ -56,14 +56,15 @@ static void read_measured(ColumnBuilder *builder, Cursor *at, size_t rows) {
     *at = end;
 }
 
-/* Choosing where to copy from saves a branch that cannot be predicted. */
+/* NULLs come in no pattern, so a branch on them would often be mispredicted. Every row copies a
+ * value instead: its own, or for a NULL the default, which is put just past the last row. */
 static ALWAYS_INLINE void read_nullable(ColumnBuilder *builder, size_t width, Cursor *at,
                                         size_t rows) {
     ColumnBuilder *child = builder->children;
     uint8_t *flags = buffer_extend(&builder->data, rows);
     uint8_t *values = buffer_reserve(&child->data, (rows + 1) * width + sizeof(uint64_t));
     child->data.size += rows * width;
-    value_put_default(&child->data, child->type); /* It stays just past the last row. */
+    value_put_default(&child->data, child->type);
     child->data.size -= width;
     Cursor from = *at, placeholder = values + rows * width;
     for (size_t row = 0; row < rows; row++) {

@@ -135,13 +135,13 @@ static Status check_each_row(Column *column, const uint8_t *mark) {
 
 Status column_read(Reader *reader, const Type *type, size_t rows, Column **column) {
     *column = column_new(type, 0);
-    if (rows == 0) /* Then even the prefix is left out. */
+    if (rows == 0) /* Native leaves out even the prefix of an empty column. */
         return OK;
     Reading reading = {.reader = reader};
     size_t start = reader_since_mark(reader);
     TRY(read_prefix(&reading, *column));
     TRY(column_read_data(&reading, *column, rows));
-    /* Nearly always all the rows together are within the limits of one. */
+    /* If the whole column is within the limits of one value, no row needs to be measured. */
     if (reader_since_mark(reader) - start + reading.growth.bytes < MAX_VALUE_BYTES &&
         reading.growth.empty_elements <= MAX_EMPTY_ELEMENTS)
         return OK;

@@ -155,7 +155,8 @@ static inline size_t key_of(Dictionary *dictionary, Slice value, Buffer *entries
 static void put_keys(Buffer *out, const size_t *keys, size_t rows, size_t width) {
     buffer_put_integer(out, rows, 8);
     uint8_t *to = buffer_reserve(out, rows * width + sizeof *keys);
-    for (size_t row = 0; row < rows; row++) /* Each key overwrites the high zeros of the last. */
+    /* A store of fixed size is faster. The next key overwrites the bytes past `width`. */
+    for (size_t row = 0; row < rows; row++)
         memcpy(to + row * width, &keys[row], sizeof *keys);
     out->size += rows * width;
 }

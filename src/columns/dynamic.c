@@ -21,7 +21,8 @@ const Type *dynamic_type_of(const Type *type) {
     return dynamic;
 }
 
-/* The first versions, which every engine reads, put the same number before the count. */
+/* The first version of each prefix has one more number before the count, which we skip. We write
+ * that version, since every engine reads it, and give the count in both places. */
 Status structure_read_count(Reading *reading, const Column *column, bool repeated,
                             uint64_t *count) {
     if (repeated)
@@ -40,7 +41,8 @@ static int compare_fields(const void *a, const void *b) {
     return strcmp(((const Field *)a)->name, ((const Field *)b)->name);
 }
 
-/* The order comes from the names as the sender spells them. */
+/* Members are numbered in the order of their names. Those must be the sender's spellings, as our
+ * canonical names could sort differently. */
 static Status read_members(Reading *reading, uint64_t count, FieldList *members) {
     field_list_add(members, text_copy(SHARED_NAME), NULL);
     for (uint64_t i = 0; i < count; i++) {
@@ -111,7 +113,8 @@ static void skip(Column *column, Extent *extent) {
 
 const Type *dynamic_value_take(Cursor *at, Slice *value) {
     const Type *type = type_take_binary(at);
-    /* RowBinary can name a type that holds NULL, which a member cannot be. */
+    /* In RowBinary a value's type may be Nullable or the like. A member in Native may not, so this
+     * goes down to the type of the value itself. */
     while (type_holds_null(type)) {
         type = type_without_dictionary(type);
         if (type->kind == TYPE_DYNAMIC) {

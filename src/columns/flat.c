@@ -4,7 +4,7 @@
 
 static Status read_strings(Reader *reader, size_t rows) {
     while (rows > 0) {
-        /* Short strings that have arrived need no more than a step. */
+        /* A string with a one-byte length that has surely arrived is stepped over with no check. */
         Cursor at = reader->at;
         for (; rows > 0 && reader->end - at > 0x80 && *at < 0x80; rows--)
             at += *at + 1;

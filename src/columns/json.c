@@ -69,7 +69,7 @@ static Status read_data(Reading *reading, Column *column, size_t rows) {
     return column_read_data(reading, column->children[paths + 1], pairs);
 }
 
-/* A NULL in an untyped path means that the next row lacks the path. */
+/* Whether the row that is taken next lacks a path. An untyped path's column has a NULL there. */
 static bool lacks_path(const Column *column, size_t index) {
     return index >= column->type->child_count && *column->children[index]->at == VARIANT_NULL;
 }

@@ -12,7 +12,8 @@ static void take(Column *column, Buffer *out) {
     Column *inner = column->children[0];
     bool is_null = cursor_byte(&column->at) != 0;
     if (LIKELY(inner->family == &FLAT_FAMILY)) {
-        /* Copying the placeholder too saves a branch that cannot be predicted. */
+        /* A branch on NULL would often be mispredicted, so the value is always copied, and is only
+         * not counted for a NULL. */
         Slice value = value_take(&inner->at, inner->type);
         uint8_t *to = buffer_reserve(out, 1 + value.size);
         out->size += 1 + (is_null ? 0 : value.size);
@@ -50,7 +51,7 @@ static void write_flat(Buffer *out, const Type *inner, Slice values, size_t rows
 
 static void write_column(Writing *writing, const Type *type, Slice values, size_t rows) {
     const Type *inner = type_child(type, 0);
-    if (rows > 0 && column_type_is_flat(inner)) /* The common case is spared the builder's copy. */
+    if (rows > 0 && column_type_is_flat(inner)) /* It needs no copy into a builder. */
         write_flat(writing->data, inner, values, rows);
     else
         column_write_through_view(writing, type, values, rows);

@@ -26,7 +26,7 @@ static uint64_t transpose(uint64_t square) {
     return square;
 }
 
-/* Bytes at even distances. */
+/* `count` bytes that lie `step` apart, from the offset `first` on. */
 typedef struct Run {
     size_t first;
     ptrdiff_t step;

@@ -39,5 +39,5 @@ void shared_value_put(Buffer *out, const Type *type, Slice value) {
     buffer_put_slice(out, value);
 }
 
-/* Their owners write them, as the Strings that they are. */
+/* It has no `write`, because Dynamic and JSON write these values as a column of Strings. */
 const Family SHARED_VALUES_FAMILY = {NULL, read_data, take, skip, NULL};

@@ -51,7 +51,8 @@ void view_write_row(const ColumnView *view, size_t row, Buffer *out) {
     }
 }
 
-/* Copying the value under a NULL too saves a branch that cannot be predicted. */
+/* A branch on NULL would often be mispredicted, so the value is always copied. After a NULL, the
+ * next row overwrites it. */
 static ALWAYS_INLINE void write_nullable(const ColumnView *view, size_t width, size_t first,
                                          size_t rows, Buffer *out) {
     const uint8_t *flags = view->data, *values = view->children->data;

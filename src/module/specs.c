@@ -95,7 +95,7 @@ static PyObject *list_functions(PyObject *Py_UNUSED(module), PyObject *argument)
         return NULL;
     Document document;
     Status status = document_load(PyBytes_AS_STRING(path), &document);
-    /* That of an installed file with only table functions is empty. */
+    /* An empty descriptor is no error: install writes one for a file of only table functions. */
     if (status == OK && document.root.first_child)
         status = functions_present(&document);
     PyObject *functions = status == OK ? functions_of(&document) : raise_status(status);

@@ -5,9 +5,9 @@
 
 #include <fcntl.h>
 
-/* Data counts as well as code, since a pickle is both. */
+/* Every file that is read counts, and not only modules, because loading a pickle runs code too. */
 static PyObject *file_read_by(const char *event, PyObject *arguments) {
-    if (strcmp(event, "import") == 0) /* It names the file only for an extension module. */
+    if (strcmp(event, "import") == 0) /* For other than extension modules, "open" has the file. */
         return PyTuple_GetItem(arguments, 1);
     if (strcmp(event, "ctypes.dlopen") == 0)
         return PyTuple_GetItem(arguments, 0);

@@ -69,7 +69,7 @@ static inline bool is_ascii(Slice bytes) {
 }
 
 PyObject *text_from_bytes(Slice bytes) {
-    /* CPython shares the strings of one character. */
+    /* For one character, CPython's decoder gives a shared str and so spares an allocation. */
     if (UNLIKELY(bytes.size < 2 || !is_ascii(bytes)))
         return PyUnicode_DecodeUTF8((const char *)bytes.data, (Py_ssize_t)bytes.size,
                                     "surrogateescape");

@@ -81,7 +81,7 @@ static Status switch_binary(int minor, const char *venv, char **argv) {
     char *path = beside_binary(name);
     char *real = realpath(path, NULL);
     char binary[PATH_MAX];
-    /* A misnamed binary would start itself for ever. */
+    /* If that name leads to this very binary, starting it would repeat this step for ever. */
     bool is_this = real && find_binary(binary) && strcmp(real, binary) == 0;
     if (!is_this)
         execv(path, argv);

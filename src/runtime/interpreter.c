@@ -20,7 +20,7 @@ static void *allocate_arena(void *Py_UNUSED(context), size_t size) {
 
 static void free_arena(void *Py_UNUSED(context), void *arena, size_t size) { munmap(arena, size); }
 
-/* Linux before 5.14 cannot do this, which only costs time. */
+/* Maps pages ahead of their first use. Linux before 5.14 refuses, and then they fault as usual. */
 static void map_pages(char *start, size_t size) {
 #ifdef MADV_POPULATE_WRITE
     size_t offset = (uintptr_t)start % (size_t)getpagesize();
@@ -28,8 +28,8 @@ static void map_pages(char *start, size_t size) {
 #endif
 }
 
-/* The same goes for the start of the heap, and for our data segment, where a static libpython
- * keeps its types and its frozen code. */
+/* Start-up also touches the start of the heap and our data segment, where a static libpython keeps
+ * its types and its frozen code. Mapping each in one call is faster than a fault for each page. */
 static void map_other_memory(void) {
     enum { SURELY_USED = 640 << 10 };
     extern char data_start[], edata[];
@@ -58,7 +58,7 @@ static void add_frozen_modules(void) {
 /* PYTHONPATH, PYTHONHASHSEED and the like mean what they mean to python. The locale, the signals
  * and the crash reports stay ours. */
 static PyStatus initialize(const char *executable, const char *program) {
-    /* It would load another installation's standard library, here and in child processes. */
+    /* PYTHONHOME would load another installation's standard library, also in child processes. */
     unsetenv("PYTHONHOME");
     PyPreConfig preconfig;
     PyPreConfig_InitPythonConfig(&preconfig);
@@ -97,7 +97,8 @@ Status interpreter_start(const char *executable, const char *program,
         return FAIL(FAIL_USAGE,
                     "cannot start %s (%s); is its standard library installed and readable?",
                     executable, status.err_msg ? status.err_msg : "no reason given");
-    /* Sparing the collector Python's own objects shortens both the start and the exit. */
+    /* The collector now skips the objects that Python made so far, which shortens start and
+     * exit. */
     Py_XDECREF(python_call("gc", "freeze", "()"));
     return OK;
 }

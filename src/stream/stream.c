@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* executable() ignores stderr by default, so the break carries the tail too. */
+/* executable() ignores stderr by default, so the end of the program's stderr also goes into the
+ * message that breaks the output. */
 static void break_output(RowWriter *writer, Buffer *tail) {
     KEEP_ERROR;
     char *message = text_format("%s%s%s", error_text(), tail->size ? ": " : "", buffer_text(tail));

@@ -45,7 +45,7 @@ static const struct {
 };
 
 const char *type_alias_target(Slice name) {
-    if (slice_is(name, "GEOMETRY")) /* The one alias that minds its case. */
+    if (slice_is(name, "GEOMETRY")) /* ClickHouse takes this one alias only in capitals. */
         return "Geometry";
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++) {
         for (const char *at = ALIASES[i].spellings; *at;) {

@@ -54,7 +54,7 @@ static Status check_repeated(Check *c, const Type *type, int depth) {
     TRY(check_count(c, count, min_size));
     if (type->child_count == 1 && first->width)
         return reader_skip(c->reader, count * min_size);
-    /* One look suffices when the elements take no bytes. */
+    /* Elements that take no bytes are all alike, so checking one checks them all. */
     for (uint64_t i = min_size || !count ? count : 1; i > 0; i--)
         TRY(check_children(c, type, depth));
     return OK;

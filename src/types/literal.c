@@ -8,7 +8,8 @@ static Status parse_value(Scanner *scanner, Literal *literal, int depth);
 
 static bool is_number_character(uint8_t c) { return c == '.' || c == '+' || c == '-'; }
 
-/* Takes all of 1--2, which would otherwise be a 1 and a comment. */
+/* Takes text such as 1--2 as one word, to be refused later. Stopping after the 1 would let the rest
+ * pass as a comment. */
 static Slice scan_word(Scanner *scanner) {
     scanner_peek(scanner);
     const uint8_t *start = scanner->at;

@@ -372,7 +372,7 @@ static Status parse_type(Scanner *scanner, int depth, const Type **type) {
 }
 
 Status type_parse(Slice text, const Type **type) {
-    /* Every block's header repeats canonical names. */
+    /* Each block's header names its types again, so a name that is already known is not parsed. */
     *type = type_find_interned(text);
     if (*type)
         return OK;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* The capacity is the next power of two, so it needs no member. */
+/* A list doubles whenever its count reaches a power of two, so it need not store its capacity. */
 static void *grown(void *items, size_t count, size_t item_size) {
     bool full = (count & (count - 1)) == 0;
     return full ? reallocate(items, (count ? count * 2 : 1) * item_size) : items;

@@ -179,7 +179,8 @@ static Status finish_struct(YqlType *node) {
     return tuple_of_members(node, false);
 }
 
-/* ClickHouse's Variant cannot hold one type twice. A Tuple with one element set can. */
+/* YQL's Variant may have one type twice, and ClickHouse's may not. So it becomes a Tuple of
+ * optionals, of which exactly one is not NULL. */
 static Status finish_variant(YqlType *node) {
     if (node->child_count == 0)
         return FAIL(FAIL_USAGE, "a Variant needs a member");

@@ -234,7 +234,7 @@ static Status prepare(Codec *codec, const Form *form) {
     TRY(prepare_children(codec, form, lasting_traits(codec), 0));
     const Codec *element = codec->children[0];
     TypeKind kind = element->type->kind;
-    /* An element with a child has a form's functions around it. */
+    /* A number's converter has a child only if a form wraps it, which the fast path would skip. */
     bool plain_numbers = (kind == TYPE_INTEGER || kind == TYPE_FLOAT) &&
                          element->type->width <= 8 && !element->child_count;
     codec->encode = encode_array;

@@ -37,7 +37,8 @@ static void remember(PyTypeObject *class, ClassKind kind) {
 
 static COLD ClassKind learn(PyTypeObject *class) {
     ClassKind kind = CLASS_ORDINARY;
-    /* Python's own classes are told here, so that a plain worker imports nothing for them. */
+    /* A static class with no module in its name is a built-in one, and so ordinary. Knowing that
+     * here spares a plain worker the import of chudf._values.classes. */
     if (class->tp_flags & Py_TPFLAGS_HEAPTYPE || strchr(class->tp_name, '.')) {
         OWNED code = python_call("chudf._values.classes", "kind_code", "(O)", class);
         if (!code) {

@@ -129,7 +129,8 @@ static void release(Codec *codec) {
 
 const CodecFamily INTEGER_CODECS = {sizeof(IntegerCodec), prepare_integer, release};
 
-/* ClickHouse passes a UInt8 for a Bool without a cast, and reads any byte but 0 as true. */
+/* ClickHouse passes a UInt8 for a Bool without a cast, so any byte but 0 is true, as it is
+ * there. */
 static PyObject *decode_bool(Codec *Py_UNUSED(codec), Cursor *at) {
     return Py_NewRef(cursor_byte(at) ? Py_True : Py_False);
 }

@@ -29,7 +29,7 @@ struct Reader {
 };
 
 Reader reader_from_memory(Slice bytes);
-/* For bytes of unknown extent that are known to hold what will be read. */
+/* For bytes that were validated before, so that the reader need not know where they end. */
 Reader reader_from_validated(const uint8_t *start);
 Reader reader_from_source(Source *source);
 void reader_free(Reader *reader);
@@ -40,7 +40,7 @@ MUST_USE Status reader_fill(Reader *reader, size_t size);
 /* Blocks until there is a byte to read or the input ends. */
 MUST_USE Status reader_has_more(Reader *reader, bool *more);
 
-/* Shifts the few bytes read ahead so that the next one is 16-byte aligned, and stays so. */
+/* Moves the unread bytes so that the next one is 16-byte aligned. Later refills keep that. */
 void reader_align(Reader *reader);
 
 /* Gives the caller the memory behind all that was read so far, to free later. */

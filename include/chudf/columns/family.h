@@ -16,7 +16,8 @@ typedef struct Extent {
 
 typedef struct Reading {
     Reader *reader;
-    Extent growth; /* With the column's bytes on the wire, a bound on all its values together. */
+    /* The most by which the column's values, as RowBinary, can exceed its bytes on the wire. */
+    Extent growth;
 } Reading;
 
 typedef struct Writing {

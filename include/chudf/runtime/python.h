@@ -114,7 +114,8 @@ static inline bool int_read_short(PyObject *number, int64_t *value) {
         *value = 0;
         return true;
     }
-    /* Branch-free, as sums often straddle 2^30. */
+    /* Values often lie on both sides of 2^30, so a branch on the second digit would be
+     * mispredicted. With one digit, the product below is zero. */
     const digit *parts = INT_DIGITS(number);
     int64_t high = (int64_t)parts[digits - 1] * (int64_t)(digits - 1);
     int64_t magnitude = parts[0] | high << PyLong_SHIFT;
@@ -134,7 +135,7 @@ static inline bool spare_is_free(PyObject *spare) {
 #endif
 }
 
-/* The same, for a spare that a free list of ours holds too. */
+/* The same for a spare that is also an item of our own spare list, and so has two references. */
 static inline bool item_is_spare(PyObject *item, PyObject *spare) {
     return item == spare && item && Py_REFCNT(item) == 2;
 }

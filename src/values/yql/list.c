@@ -12,7 +12,8 @@ static PyObject *item_at(PyObject *self, Py_ssize_t index) {
 
 static PyObject *part_of(PyObject *self, Py_ssize_t start, Py_ssize_t step, Py_ssize_t length) {
     const View *view = (View *)self;
-    /* The step of a shorter part means nothing, and could overflow. */
+    /* A slice of at most one item never uses its step, and the product of the two could
+     * overflow. */
     return view_new(&lazy_list_class, view->store, length ? (Py_ssize_t)view_entry(view, start) : 0,
                     length > 1 ? step * view->step : 1, length);
 }
@@ -44,7 +45,7 @@ static PyObject *reversed(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     return part_of(self, length_of(self) - 1, -1, length_of(self));
 }
 
-/* At most the list's length. -1 after a failure. */
+/* Reads the argument of skip or take, and limits it to the list's length. -1 after a failure. */
 static Py_ssize_t count_of(PyObject *self, PyObject *number) {
     Py_ssize_t count = PyNumber_AsSsize_t(number, NULL);
     if (count >= 0)
