@@ -23,7 +23,7 @@ CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all setup demo test run-tests unit-tests lint format clean FORCE
+.PHONY: all setup demo test run-tests unit-tests lint lint-deep format clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/chudf
@@ -97,8 +97,14 @@ lint:
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy
 
+# The steps that the analyzer may take in each function. Clang's own 225,000 take too long for CI.
+TIDY_STEPS ?= 20000
+
+lint-deep:
+	$(MAKE) lint TIDY_STEPS=225000
+
 tidy/%: FORCE
-	@scripts/tidy.sh $* $(BASE_FLAGS) $(PYTHON_CFLAGS)
+	@scripts/tidy.sh $* $(TIDY_STEPS) $(BASE_FLAGS) $(PYTHON_CFLAGS)
 
 format:
 	clang-format -i $(C_FILES)
