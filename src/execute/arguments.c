@@ -1,14 +1,6 @@
 #include "chudf/execute/arguments.h"
 
 #include "chudf/base/memory.h"
-#include "chudf/values/type_handle.h"
-
-Codec *codec_of_binding(PyObject *binding, unsigned traits) {
-    OWNED handle = binding ? PyObject_GetAttrString(binding, "type") : NULL;
-    const Type *type = handle ? type_from_object(handle) : NULL;
-    OWNED form = type ? PyObject_GetAttrString(binding, "form") : NULL;
-    return form ? codec_new(type, form, traits) : NULL;
-}
 
 bool arguments_open(Arguments *arguments, const Definition *definition) {
     size_t count = definition->arguments.count;

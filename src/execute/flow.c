@@ -54,7 +54,9 @@ Status flow_pause(Flow *flow) { return pause_between_calls(flow, flow->protocol.
 Status flow_pause_with_heartbeat(Flow *flow) { return pause_between_calls(flow, true); }
 
 Status flow_put_views(Flow *flow, const ColumnView *views) {
+    flow->output_is_busy = true;
     output_put_views(&flow->output, views);
+    flow->output_is_busy = false;
     return flow->output.encoded.size ? flow_pause(flow) : flow_keep_moving(flow);
 }
 

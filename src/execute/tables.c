@@ -30,7 +30,21 @@ static COLD Status fail_at(Table *table, size_t place) {
                                          execution->flow->input.values, 0);
 }
 
+static Status write_frame(Table *table, PyObject *frame) {
+    Execution *execution = table->executor.execution;
+    ColumnBuilder rows;
+    builder_open(&rows, execution->result->type);
+    bool fits = batch_encode(execution->result, frame, ANY_ROWS, &rows, NULL) == BATCH_DONE;
+    ColumnView view = builder_view(&rows);
+    Status status =
+        fits ? flow_put_views(execution->flow, table->spreads_result ? view.children : &view)
+             : fail_at(table, IN_RESULT);
+    builder_close(&rows);
+    return status;
+}
+
 static Status write_rows(Table *table, PyObject *rows) {
+    const Codec *result = table->executor.execution->result;
     Flow *flow = table->executor.execution->flow;
     for (;;) {
         OWNED row = Py_TYPE(rows)->tp_iternext(rows);
@@ -40,6 +54,10 @@ static Status write_rows(Table *table, PyObject *rows) {
             if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration))
                 PyErr_Clear();
             return PyErr_Occurred() ? fail_at(table, IN_FUNCTION) : OK;
+        }
+        if (holds_rows(result, row)) {
+            TRY(write_frame(table, row));
+            continue;
         }
         atomic_store_explicit(&flow->output_is_busy, true, memory_order_release);
         Status status = encode_row(table, row, &flow->output);

@@ -2,6 +2,7 @@
 #include "chudf/values/families.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/values/type_handle.h"
 #include "chudf/values/yql/lazy.h"
 
 /* LowCardinality does not show in RowBinary, so it takes the converter of its child. */
@@ -25,6 +26,8 @@ static Codec *build(const Type *type, const Form *form, unsigned traits) {
         return codec_new(type_child(type, 0), form_child(form, 0), traits);
     if (form->kind == FORM_LAZY)
         return build_lazy(type, form);
+    if (form->kind == FORM_COLUMNS)
+        family = &COLUMNS_CODECS;
     Codec *codec = allocate(1, family->size);
     codec->type = type;
     codec->traits = traits | (form->kind == FORM_TAGGED ? TRAIT_TAGGED : 0);
@@ -43,6 +46,13 @@ Codec *codec_new(const Type *type, PyObject *form_object, unsigned traits) {
         traits |= TRAIT_HASHABLE;
     Codec *codec = build(type, &form, traits);
     return codec && (form.after || form.before) ? adapted_codec_new(codec, &form) : codec;
+}
+
+Codec *codec_of_binding(PyObject *binding, unsigned traits) {
+    OWNED handle = binding ? PyObject_GetAttrString(binding, "type") : NULL;
+    const Type *type = handle ? type_from_object(handle) : NULL;
+    OWNED form = type ? PyObject_GetAttrString(binding, "form") : NULL;
+    return form ? codec_new(type, form, traits) : NULL;
 }
 
 void codec_free(Codec *codec) {

@@ -3,10 +3,11 @@
 #include "chudf/runtime/calls.h"
 
 const char *const FORM_KIND_NAMES[] = {
-    [FORM_PLAIN] = "plain", [FORM_BYTES] = "bytes",   [FORM_TEXT] = "text",
-    [FORM_UTF8] = "utf8",   [FORM_NUMBER] = "number", [FORM_ENUM] = "enum",
-    [FORM_TUPLE] = "tuple", [FORM_BUFFER] = "buffer", [FORM_RECORD] = "record",
-    [FORM_PAIRS] = "pairs", [FORM_LAZY] = "lazy",     [FORM_TAGGED] = "tagged",
+    [FORM_PLAIN] = "plain",     [FORM_BYTES] = "bytes",   [FORM_TEXT] = "text",
+    [FORM_UTF8] = "utf8",       [FORM_NUMBER] = "number", [FORM_ENUM] = "enum",
+    [FORM_TUPLE] = "tuple",     [FORM_BUFFER] = "buffer", [FORM_RECORD] = "record",
+    [FORM_PAIRS] = "pairs",     [FORM_LAZY] = "lazy",     [FORM_TAGGED] = "tagged",
+    [FORM_COLUMNS] = "columns",
 };
 
 static bool read_field(PyObject *object, const char *name, PyObject **field) {

@@ -3,6 +3,14 @@
 #include "chudf/runtime/calls.h"
 #include "chudf/values/type_handle.h"
 
+bool wrapper_holds_rows(const Codec *row, PyObject *wrapper) {
+    OWNED answer = python_call("chudf._values.libraries", "holds_rows", "(ON)", wrapper,
+                               type_to_object(row->type));
+    if (!answer)
+        PyErr_Clear(); /* The converter then refuses it as one row. */
+    return answer == Py_True;
+}
+
 PyObject *iterate_other_rows(const Codec *row, PyObject *result) {
     ClassKind kind = class_kind(result);
     if (kind == CLASS_WRAPPER) {

@@ -11,7 +11,12 @@ Status mode_parse(const char *name, Mode *mode) {
     static const struct {
         const char *name;
         Mode mode;
-    } MODES[] = {{"row", MODE_ROW}, {"batch", MODE_BATCH}, {"table", MODE_TABLE}};
+    } MODES[] = {
+        {"row", MODE_ROW},
+        {"batch", MODE_BATCH},
+        {"table", MODE_TABLE},
+        {"aggregate", MODE_ROW}, /* Each row of its input is a whole group. */
+    };
     for (size_t i = 0; i < COUNT_OF(MODES); i++) {
         *mode = MODES[i].mode;
         if (strcasecmp(name, MODES[i].name) == 0)

@@ -1,4 +1,4 @@
-"""What NumPy, pandas, Polars, Arrow and pydantic can return by row, against every type.
+"""What NumPy, pandas, Polars, Arrow and pydantic return, by row or batch, against every type.
 
 This runs inside the worker. Each value has the plain Python values that it means, and must convert
 as they do, or be refused where they are. test_results.py holds plain values to the engine.
@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, RootModel, computed_field
 
 from _chudf import Codec, ConversionError, parse_type
 from chudf import NanoDatetime, NanoTimedelta
+from chudf._values.forms import Form
 
 NAN = float("nan")
 NEW_YORK = ZoneInfo("America/New_York")
@@ -110,7 +111,7 @@ def record(fields):
 
 
 def records(rows):
-    by_name = ("Array(Tuple(a", "Array(Tuple(t", "Dynamic")
+    by_name = ("Array(Tuple(a", "Array(Tuple(t", "Array(Map", "Array(JSON", "Dynamic")
     return [Only(rows, *by_name), Only([tuple(row.values()) for row in rows], "Array(Tuple(")]
 
 
@@ -232,7 +233,11 @@ def polars_and_arrow_values():
         Only({"k": TICK}, "Map", "JSON", "Dynamic"),
     )
     maps = pl.Series(pa.array([[("k", 1)]], pa.map_(pa.string(), nanosecond)))
-    yield maps, Only([{"k": TICK}], "Map", "Dynamic"), Only([[("k", TICK)]], "Array(Array")
+    yield (
+        maps,
+        Only([{"k": TICK}], "Map", "Array(JSON", "Dynamic"),
+        Only([[("k", TICK)]], "Array(Array"),
+    )
     tensor = np.array([[[1, 2], [3, 4]]]).transpose(0, 2, 1)
     yield pa.FixedShapeTensorArray.from_numpy_ndarray(tensor)[0], [[1, 3], [2, 4]]
     yield pl.Series(pa.array(pd.period_range("2020-01", periods=1, freq="M"))), object()
@@ -266,10 +271,90 @@ def pydantic_values():
         yield RootModel(root), root
 
 
-def outcome(codec, value):
+class Foreign:
+    """Offers only the PyCapsule interface, as the tables and columns of other libraries do."""
+
+    def __init__(self, stream):
+        self.stream = stream
+
+    def __arrow_c_stream__(self, requested_schema=None):
+        return self.stream.__arrow_c_stream__(requested_schema)
+
+
+def long_columns():
+    """Each has a type that a batch could copy whole, and values that some types must refuse."""
+    for code in ("i1", "u1", "i4", "i8", "u8"):
+        for values in ([0, 1], [int(np.iinfo(code).min), int(np.iinfo(code).max)]):
+            yield np.array(values, code), values
+    for code in ("f4", "f8"):
+        for values in ([1.0, -2.0], [0.5, float("inf")], [2.0**63, 1.0]):
+            yield np.array(values, code), values
+    yield np.array([1e300]), [1e300]
+    yield np.array([2**53 + 1]), [2**53 + 1]
+    yield np.array([b"12345678", b"a"]), [b"12345678", b"a"]
+    yield np.array(["a", "b"]), ["a", "b"]
+    yield np.array([1000, -1000], "m8[ms]"), [timedelta(seconds=1), timedelta(seconds=-1)]
+
+
+def frame_rows(rows):
+    """In a batch, a frame's row may also be an Array, as a matrix's is."""
+    as_arrays = Only([list(row.values()) for row in rows], "Array(Array(", "QBit")
+    return [*records(rows), as_arrays]
+
+
+def batch_values(row_cases):
+    """A meaning is a list of the rows, and Only speaks of the Array of them."""
+    for value, *meanings in row_cases:
+        if isinstance(value, (pa.Scalar, pa.Buffer, np.void, BaseModel)):
+            yield value, None  # One value is no column, whatever it holds.
+        elif not isinstance(value, (pd.DataFrame, pl.DataFrame, pa.Table, pa.RecordBatch)):
+            yield value, *(m for m in meanings if isinstance(getattr(m, "value", m), list))
+    for array, values in long_columns():
+        yield array, values
+        yield array[::-1], values[::-1]
+        yield array.astype(array.dtype.newbyteorder()), values
+        yield np.ma.array(array, mask=[1] + [0] * (len(array) - 1)), [None, *values[1:]]
+        for make in (pd.Series, pl.Series, pa.array):
+            yield make(array), values
+    for array, values in [
+        (pa.array([0, 86400, -1], pa.timestamp("s", "UTC")), [0, 86400, -1]),
+        (pa.array([86400_000], pa.timestamp("ms", "UTC")), [86400]),
+    ]:
+        yield array, [datetime.fromtimestamp(value, timezone.utc) for value in values]
+    yield pa.array([date(1900, 1, 1), DAY]), [date(1900, 1, 1), DAY]
+    yield pa.array([[0], [1, 2], [3, 4]])[1:], [[1, 2], [3, 4]]
+    yield (
+        pa.array(["x", "a", "a string of over twelve bytes"], pa.string_view())[1:],
+        ["a", "a string of over twelve bytes"],
+    )
+    yield pl.Series(["b", "a"], dtype=pl.Enum(["b", "a"])), ["b", "a"]
+    yield pl.Series([ID], dtype=pl.Object), [ID]
+    yield pd.to_datetime(pd.Series(["2020-01-01"])), [datetime(2020, 1, 1)]
+    yield (
+        np.array([[1.5], [2.5]]),
+        [[1.5], [2.5]],
+        Only([1.5, 2.5], "Array(Float", "(Nullable(Float", "Variant"),
+    )
+    for frame in (pd.DataFrame, pl.DataFrame, pa.table, lambda data: Foreign(pa.table(data))):
+        yield frame(COLUMNS), *frame_rows(ROWS)
+        yield (
+            frame({"a": [1], "c": [2]}),
+            *frame_rows([{"a": 1, "c": 2}])[::2],
+            Only([(1, 2)], "(Tuple(Int", "(Tuple(Float"),
+        )
+        yield frame({"parts": [["a", "b"]]}), Only([["a", "b"]], "Array(Array", "Dynamic")
+    yield (
+        pd.DataFrame({"a": [NAN], "b": [1.0]}),
+        *frame_rows([{"a": None, "b": 1.0}]),
+        *frame_rows([{"a": NAN, "b": 1.0}]),
+    )
+    yield Foreign(pa.chunked_array([[1], [None]])), [1, None]
+
+
+def outcome(codec, value, encoder=None):
     """What the engine would get, spelt so that equal values are equal, or None if it is refused."""
     try:
-        return spelt(codec.decode(codec.encode(value)))
+        return spelt(codec.decode((encoder or codec).encode(value)))
     except ConversionError:
         return None
 
@@ -284,27 +369,41 @@ def spelt(value):
     return str(value) if isinstance(value, timedelta) else repr(value)
 
 
+def fault(codec, name, value, meanings, place=lambda value: value, encoder=None):
+    meanings = [
+        meaning.value if isinstance(meaning, Only) else meaning
+        for meaning in meanings
+        if not isinstance(meaning, Only) or any(part in name for part in meaning.parts)
+    ]
+    right = next(filter(None, (outcome(codec, place(m)) for m in meanings)), None)
+    try:
+        got = outcome(codec, place(value), encoder)
+    except Exception as error:
+        got = f"raises {error!r}"
+    if got != right:
+        shown = " ".join(repr(value).split())[:150]
+        return f"{type(value).__name__} {shown} as {name}: {got}, not {right}"
+
+
+def faults_by_row(cases):
+    for name in TYPES:
+        codec, nested = (Codec(parse_type(each)) for each in (name, f"Map(String, Array({name}))"))
+        for value, *meanings in cases:
+            yield fault(codec, name, value, meanings)
+            if name in ALSO_NESTED:
+                yield fault(nested, name, value, meanings, lambda value: {"k": [value]})
+
+
+def faults_in_batches(cases):
+    """This form encodes an Array as a batch is encoded, so that one worker can try every type."""
+    for name in (f"Array({name})" for name in TYPES):
+        type = parse_type(name)
+        codec, batch = Codec(type), Codec(type, Form("columns", target=([], False)))
+        for value, *meanings in cases:
+            yield fault(codec, name, value, meanings, encoder=batch)
+
+
 def faults():
     warnings.simplefilter("ignore", PendingDeprecationWarning)
     cases = [*numpy_values(), *pandas_values(), *polars_and_arrow_values(), *pydantic_values()]
-    for name in TYPES:
-        places = [(Codec(parse_type(name)), lambda value: value)]
-        if name in ALSO_NESTED:
-            nested = Codec(parse_type(f"Map(String, Array({name}))"))
-            places.append((nested, lambda value: {"k": [value]}))
-        for value, *meanings in cases:
-            meanings = [
-                meaning.value if isinstance(meaning, Only) else meaning
-                for meaning in meanings
-                if not isinstance(meaning, Only) or any(part in name for part in meaning.parts)
-            ]
-            for codec, place in places:
-                right = next(filter(None, (outcome(codec, place(m)) for m in meanings)), None)
-                try:
-                    got = outcome(codec, place(value))
-                except Exception as error:
-                    got = f"raises {error!r}"
-                if got != right:
-                    shown = " ".join(repr(value).split())[:150]
-                    yield f"{type(value).__name__} {shown} as {name}: {got}, not {right}"
-                    break
+    return filter(None, [*faults_by_row(cases), *faults_in_batches([*batch_values(cases)])])

@@ -46,6 +46,10 @@ SOURCE = """
     def unit(nothing: Annotated[tuple, "Tuple()"]) -> str:
         return repr(nothing)
 
+    @udf(mode="aggregate")
+    def joined(texts: list[str], numbers: list[int]) -> str:
+        return " ".join(f"{text}{number}" for number, text in sorted(zip(numbers, texts)))
+
     class Word(NamedTuple):
         word: str
         at: int
@@ -101,6 +105,7 @@ def installed(server, tmp_path_factory):
     result = chudf("install", "slug.py", "clients.py", *folders, cwd=folder)
     assert result.returncode == 0, result.stderr
     server.reload()
+    server.http(re.search("CREATE OR REPLACE .*", result.stdout.decode())[0])
     return result
 
 
@@ -123,6 +128,8 @@ def rows(request, server, installed):
 
 def test_every_client_gets_the_same_answers(rows, installed):
     assert rows(SCALARS) == ANSWERS
+    grouped = "SELECT joined('n', number) AS j FROM numbers(3) GROUP BY number % 2 ORDER BY j"
+    assert rows(grouped) == [["n0 n2"], ["n1"]]
     assert rows(words_sql(installed, "words", "to be")) == [["to", 5], ["be", 6]]
     assert rows(words_sql(installed, "digits")) == [[0], [1], [2]]
 

@@ -1,4 +1,4 @@
-"""Values of NumPy, pandas, Polars and Arrow, returned by row."""
+"""Values of NumPy, pandas, Polars and Arrow, returned by row and in batches."""
 
 from pathlib import Path
 

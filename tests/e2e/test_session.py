@@ -252,3 +252,17 @@ def test_in_a_notebook(chudf, tmp_path):
         client.stop_channels()
         manager.shutdown_kernel()
     wait_until(lambda: not any(map(is_running, pids)))
+
+
+def test_an_aggregate_and_a_row_function_replace_each_other(db, chudf):
+    def size(x: list[int]) -> int:
+        return len(x)
+
+    db.register(size, mode="aggregate")
+    assert db.sql("SELECT size(x) FROM t", t=pl.DataFrame({"x": [5, 6]})).rows() == [(2,)]
+    db.register(size)
+    assert one(db, "size([1, 2, 3])") == 3
+    db.register(size, mode="aggregate")
+    assert one(db, "size(7)") == 1
+    with pytest.raises(chudf.QueryError, match=r"cannot add median: .*already exists"):
+        db.register(size, mode="aggregate", name="median")

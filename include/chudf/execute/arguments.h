@@ -24,9 +24,6 @@ typedef struct Arguments {
     PyObject *shared_block; /* Keeps the input's memory alive for the arrays that point into it. */
 } Arguments;
 
-/* For a chudf._values.forms.Binding. NULL with an exception set. */
-Codec *codec_of_binding(PyObject *binding, unsigned traits);
-
 /* False with an exception set. The caller closes `arguments` even then. */
 bool arguments_open(Arguments *arguments, const Definition *definition);
 void arguments_close(Arguments *arguments);

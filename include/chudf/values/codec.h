@@ -38,6 +38,9 @@ struct Codec {
 Codec *codec_new(const Type *type, PyObject *form, unsigned traits);
 void codec_free(Codec *codec);
 
+/* For a chudf._values.forms.Binding. NULL with an exception set. */
+Codec *codec_of_binding(PyObject *binding, unsigned traits);
+
 static inline PyObject *codec_decode(Codec *codec, Cursor *at) { return codec->decode(codec, at); }
 
 static inline MUST_USE Status codec_encode(Codec *codec, PyObject *value, Buffer *out) {

@@ -20,6 +20,9 @@ typedef struct CodecFamily {
 EACH_TYPE_KIND(DECLARE_FAMILY)
 #undef DECLARE_FAMILY
 
+/* Serves an Array whose form is FORM_COLUMNS. */
+extern const CodecFamily COLUMNS_CODECS;
+
 /* Takes over `inner`, and applies the form's `after` and `before` around it. */
 Codec *adapted_codec_new(Codec *inner, const Form *form);
 

@@ -13,6 +13,7 @@ typedef enum FormKind {
     FORM_ENUM,
     FORM_TUPLE,
     FORM_BUFFER,
+    FORM_COLUMNS,
     FORM_RECORD,
     FORM_PAIRS,
     FORM_LAZY,

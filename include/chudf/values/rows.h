@@ -11,6 +11,14 @@ static inline PyObject *iterate_rows(const Codec *row, PyObject *result) {
     return LIKELY(PyGen_CheckExact(result)) ? Py_NewRef(result) : iterate_other_rows(row, result);
 }
 
+bool wrapper_holds_rows(const Codec *row, PyObject *wrapper);
+
+/* Whether what a function yielded is a frame of many rows, which batch_encode takes. */
+static inline bool holds_rows(const Codec *row, PyObject *value) {
+    return !PyTuple_CheckExact(value) && UNLIKELY(class_kind(value) == CLASS_WRAPPER) &&
+           wrapper_holds_rows(row, value);
+}
+
 /* For a table of one scalar column: whether a row is just its value, with no record around it. */
 static inline bool is_bare_value(PyObject *row) {
     if (PyUnicode_Check(row) || PyLong_Check(row))

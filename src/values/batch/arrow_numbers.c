@@ -99,7 +99,7 @@ static bool import_bits(ArrowRange range, ColumnBuilder *out) {
     uint8_t *to = memset(builder_extend(out, range.rows), 0, range.rows * out->width);
     for (size_t row = 0; row < range.rows; row++)
         to[row * out->width] =
-            arrow_bit(range.array->buffers[1], range.first + row) & !is_null_at(range, row);
+            arrow_bit(range.array->buffers[1], range.first + row) && !is_null_at(range, row);
     return true;
 }
 

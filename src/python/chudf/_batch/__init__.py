@@ -22,6 +22,7 @@ _MODULES = {
     "numpy": "numpy_arrays",
     "pandas": "pandas_series",
     "arrow": "arrow_arrays",
+    "polars": "polars_series",
 }
 
 
@@ -32,8 +33,12 @@ def inner_type(type: Type) -> Type:
     return type
 
 
+def submodule(name: str) -> Any:
+    return __import__(f"chudf._batch.{name}", fromlist=["*"])
+
+
 def module_of(container: str) -> Any:
-    return __import__(f"chudf._batch.{_MODULES[container]}", fromlist=["reader"])
+    return submodule(_MODULES[container])
 
 
 def reader(column: Binding) -> Reader:

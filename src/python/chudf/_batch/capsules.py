@@ -28,10 +28,6 @@ class Imported:
         self.values = values
 
 
-def is_producer(value: object) -> bool:
-    return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
-
-
 def export_form(type: Type, library: str, widest_decimal: int) -> Form:
     """The form in which values/batch exports the type, unless the library has none for it."""
     widest = {"integer": 8, "decimal": widest_decimal}.get(type.kind, type.width)

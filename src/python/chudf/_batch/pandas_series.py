@@ -1,4 +1,4 @@
-"""pandas Series, made of NumPy arrays. A result counts by position, whatever its index."""
+"""pandas Series and frames, made of NumPy arrays. A result counts by position, not by its index."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from _chudf import Type
-from chudf._batch import BUFFERS, LIST, inner_type, numpy_arrays
+from chudf._batch import BUFFERS, LIST, inner_type, numpy_arrays, numpy_results
+from chudf._batch.capsules import Imported
+from chudf._values.library_columns import column_values
 from chudf._values.zones import zone
 
 TYPE_CHECKING = False
@@ -25,63 +27,59 @@ _MASKED = {
 }
 
 
-def _series(values: Any, type: Type) -> Any:
+def _column(values: Any, type: Type) -> Any:
+    """What a Series or a frame takes as it is. Only a Series stops pandas inferring for objects."""
     if values.ndim > 1:
         values = numpy_arrays.objects(list(values))
     kind = values.dtype.kind
     if np.ma.isMaskedArray(values):
         if kind in _MASKED:
-            return pd.Series(_MASKED[kind](values.data, np.ma.getmaskarray(values)), copy=False)
-        values = np.where(values.mask, np.array(None, values.dtype), values.data)
-    series = pd.Series(values, dtype=object if kind == "O" else None, copy=False)
+            return _MASKED[kind](values.data, np.ma.getmaskarray(values))
+        values = values.data  # NaT lies under the mask.
+    if kind == "O":
+        return pd.Series(values, dtype=object, copy=False)
     if type.kind == "datetime":
-        return series.dt.tz_localize("UTC").dt.tz_convert(zone(type.zone) if type.zone else "UTC")
-    return series
+        return pd.array(values).tz_localize("UTC").tz_convert(zone(type.zone or "UTC"))
+    return values
 
 
 def reader(column: Binding) -> Reader:
     inner = inner_type(column.type)
-    if inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type):
-        make = numpy_arrays.dense_reader(column.type)
-        return lambda *buffers: _series(make(*buffers), inner), BUFFERS
-    return lambda values: _series(numpy_arrays.objects(values), inner), LIST
+    is_dense = inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type)
+    make: Any = numpy_arrays.dense_reader(column.type) if is_dense else numpy_arrays.objects
+
+    def read(*parts: Any) -> Any:
+        values = _column(make(*parts), inner)
+        return values if column.is_in_frame else pd.Series(values, copy=False)
+
+    return read, BUFFERS if is_dense else LIST
+
+
+def frame(kind: Any, columns: dict[str, Any]) -> Any:
+    return kind(columns, copy=False)
+
+
+def _numbers(series: Any, inner: Type) -> Any:
+    """The column as a NumPy array of the same meaning, whatever is missing aside, or None."""
+    dtype = series.dtype
+    if isinstance(dtype, pd.DatetimeTZDtype):
+        return series.dt.tz_convert(None).to_numpy() if inner.kind == "datetime" else None
+    if isinstance(series.array, tuple(_MASKED.values())):
+        return series.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
+    # NumPy's times are in UTC, but a naive Series is in the declared zone, like a naive datetime.
+    is_local = dtype.kind == "M" and inner.zone not in (None, "UTC")
+    return series.to_numpy() if isinstance(dtype, np.dtype) and not is_local else None
 
 
 def unpack(column: Any, type: Type) -> Unpacked:
-    inner = inner_type(type)
-    if isinstance(column, pd.DataFrame):
-        fields = dict(zip(inner.names or (), inner.children))
-        values = [_to_list(column[name], fields.get(name, inner)) for name in column.columns]
-        rows = zip(*values)
-        return [dict(zip(column.columns, row)) for row in rows] if inner.names else list(rows)
+    if isinstance(column, pd.MultiIndex) or column.dtype == object:
+        return column_values(column)
     series = pd.Series(column, copy=False)
-    dtype = series.dtype
-    if isinstance(dtype, pd.DatetimeTZDtype) and inner.kind == "datetime":
-        values = series.dt.tz_convert(None).to_numpy()
-    elif isinstance(series.array, tuple(_MASKED.values())):
-        values = series.to_numpy(dtype.numpy_dtype, na_value=0)
-    elif isinstance(dtype, np.dtype) and dtype.kind != "O" and not _needs_zone(dtype, inner):
-        values = series.to_numpy()
-    else:
-        return _to_list(series, type)
-    if not type.holds_null and isinstance(dtype, np.dtype):
-        return numpy_arrays.unpack(values, type)
-    return numpy_arrays.unpack(np.ma.MaskedArray(values, _missing(series, inner)), type)
-
-
-def _needs_zone(dtype: np.dtype[Any], type: Type) -> bool:
-    """A naive Series is read in the declared zone, like a naive datetime."""
-    return dtype.kind == "M" and type.zone not in (None, "UTC")
-
-
-def _missing(series: Any, inner: Type) -> Any:
-    """To pandas NaN is missing, but for a type that holds floats it is a value."""
-    members = inner.children if inner.kind == "variant" else [inner]
-    holds_floats = any(inner_type(member).kind in ("float", "dynamic") for member in members)
-    keeps_nan = holds_floats and isinstance(series.dtype, np.dtype)
-    return np.zeros(len(series), bool) if keeps_nan else series.isna().to_numpy()
-
-
-def _to_list(series: Any, type: Type) -> list[Any]:
-    missing = _missing(series, inner_type(type)).tolist()
-    return [None if absent else value for value, absent in zip(series.tolist(), missing)]
+    if isinstance(series.array, pd.arrays.ArrowExtensionArray):
+        return Imported(series.array.__arrow_array__(), lambda: column_values(column))
+    values = _numbers(series, inner_type(type))
+    # NaN marks a missing value, unless the type has no NULL to give for it.
+    if values is not None and (type.holds_null or not isinstance(series.dtype, np.dtype)):
+        values = np.ma.MaskedArray(values, series.isna().to_numpy())
+    buffers = None if values is None else numpy_results.buffers_of(values, type)
+    return buffers or column_values(column)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from _chudf import UsageError, parse_format
-from chudf._deploy import dependencies, probe
+from chudf._deploy import aggregates, dependencies, probe
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
 from chudf._deploy.queries import cast_query, plain_table_query, table_query
@@ -29,9 +29,13 @@ def main(args: list[str]) -> int:
     script = plain_word(options.file.name, "the file name")
     declared = dependencies.load_file(options.file, options.venv, probe.BY_OPTION).functions
 
-    functions = [function for function in declared if options.name in (None, function.name)]
+    functions = [
+        function
+        for function in declared
+        if options.name in (None, function.name, function.sql_name)
+    ]
     if not functions:
-        names = ", ".join(function.name for function in declared)
+        names = ", ".join(function.sql_name for function in declared)
         raise UsageError(f"{options.file} has no function {options.name}; name one of: {names}")
     if format:
         functions = [function._replace(format=format) for function in functions]
@@ -47,6 +51,7 @@ def main(args: list[str]) -> int:
 
     casts = [cast_query(f) for f in functions if not f.is_table]
     python = {"venv": str(Path(options.venv).resolve())} if options.venv else None
-    comments = [*filter(None, casts), *(f"\n{sql}\n  " for sql in tables)]
+    creations = [aggregates.creation(f) for f in functions if f.group]
+    comments = [*filter(None, casts), *creations, *(f"\n{sql}\n  " for sql in tables)]
     sys.stdout.write(descriptor(functions, command, python, comments))
     return 0

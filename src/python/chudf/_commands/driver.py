@@ -13,7 +13,7 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf._deploy import files, probe
+from chudf._deploy import aggregates, files, probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.driver_arguments import with_quotes
 from chudf._deploy.launcher import launched_descriptor, launcher
@@ -76,6 +76,11 @@ def _create(given: dict[str, str], body: str) -> str:
     )
     if loaded.functions[0].is_table:
         raise UsageError("CREATE FUNCTION cannot make a table function; use `chudf install`")
+    if loaded.functions[0].name != given["name"]:
+        raise UsageError(
+            f"the driver cannot make an aggregate's SQL function; name this one "
+            f"{loaded.functions[0].name}, and then run: {aggregates.creation(loaded.functions[0])}"
+        )
     chosen = {**options, "file": code, "entry": given.get("entry"), "venv": loaded.venv}
     python = {
         key: str(value)

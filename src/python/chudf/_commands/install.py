@@ -57,7 +57,7 @@ def _places(options: argparse.Namespace) -> list[layout.Place]:
 
 
 def _check_server(staged: list[StagedRelease], user: ServerUser | None) -> None:
-    names = [name for each in staged for name in each.release.scalar_names]
+    names = [f.sql_name for each in staged for f in each.release.functions if not f.is_table]
     taken = probe.built_in_names(names, staged[0].release.venv) if names else None
     if taken:
         raise UsageError(

@@ -20,11 +20,12 @@ def _columns(fields: Fields) -> list[dict[str, str]]:
 def _row(installation: Installation, function: Declaration) -> dict[str, Any]:
     release, previous = installation.live_release, installation.previous
     return {
-        "name": function.name,
+        "name": function.sql_name,
         "file": installation.place.launcher.name,
         "is_table": function.is_table,
+        "is_aggregate": bool(function.group),
         "parameters": _columns(function.parameters),
-        "arguments": _columns(function.arguments),
+        "arguments": _columns(function.group or function.arguments),
         "returns": summary.result_of(function),
         "format": function.format or None,
         "release": release.name,

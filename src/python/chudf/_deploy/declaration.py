@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import Type, UsageError, parse_format
+from chudf._function.definition import GROUP_SUFFIX
 from chudf._function.options import DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -45,6 +46,11 @@ class Declaration(NamedTuple):
     timeout_is_set: bool = False
     is_yql: bool = False
     is_rate_limited: bool = False
+    group: Fields = ()  # An aggregate's columns. `name` and `arguments` are its executable's.
+
+    @property
+    def sql_name(self) -> str:
+        return self.name.removesuffix(GROUP_SUFFIX) if self.group else self.name
 
     @property
     def is_pool(self) -> bool:
@@ -83,8 +89,10 @@ def declare(function: Function) -> Declaration:
     def fields(columns: list[Binding]) -> Fields:
         return [[column.name, column.type.name] for column in columns]
 
+    needs_suffix = bool(function.group) and not function.name.endswith(GROUP_SUFFIX)
     return Declaration(
-        name=function.name,
+        name=function.name + GROUP_SUFFIX * needs_suffix,
+        group=fields(function.group),
         is_table=function.mode == "table",
         arguments=fields(function.arguments),
         results=fields(function.results),

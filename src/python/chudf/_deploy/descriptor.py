@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from _chudf import Spec
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", "\r": "&#13;"})
 
 # What a descriptor may set that a copy passes on as it is.
 _LIMITS = (
@@ -29,7 +29,9 @@ def element(tag: str, value: object) -> str:
     text = str(value)
     if _NOT_IN_XML.search(text):
         raise UsageError(f"XML cannot hold the characters of {text!r}")
-    return f"<{tag}>{text.translate(_ESCAPES)}</{tag}>"
+    # Any other > stays, so that the -> in a comment's SQL can be copied.
+    escaped = text.translate(_ESCAPES).replace("]]>", "]]&gt;")
+    return f"<{tag}>{escaped}</{tag}>"
 
 
 def _nested(tag: str, lines: Sequence[str]) -> list[str]:

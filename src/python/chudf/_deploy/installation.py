@@ -27,6 +27,7 @@ from chudf._deploy.layout import (
 from chudf._deploy.release import Release, read_release
 from chudf._deploy.sealed import is_own, layout_of, read_own, seal, unsealed
 from chudf._deploy.venvs import Store
+from chudf._function.definition import GROUP_SUFFIX
 
 _HISTORY = "# History: "
 
@@ -152,9 +153,18 @@ class Installation:
 def _check_names_are_free(installations: Sequence[Installation]) -> None:
     replaced = {installation.place.descriptor for installation in installations}
     others = sorted(set(installations[0].place.config.glob("*_function.*ml")) - replaced)
-    owners = {name: str(path) for path in others for name in names_in(path)}
+    # An aggregate also holds the name of its SQL function.
+    owners = {n.removesuffix(GROUP_SUFFIX): str(path) for path in others for n in names_in(path)}
+    earlier = [name for path in replaced for name in names_in(path)]
     for installation in installations:
-        for name in installation.live_release.scalar_names:
+        for scalar_name in installation.live_release.scalar_names:
+            name = scalar_name.removesuffix(GROUP_SUFFIX)
+            # ClickHouse would go on calling the SQL function, and then refuse to drop it.
+            if scalar_name + GROUP_SUFFIX in earlier:
+                raise UsageError(
+                    f"{name} is installed as an aggregate; first uninstall its file, and run the "
+                    "DROP FUNCTION which that prints"
+                )
             if name in owners:
                 raise UsageError(
                     f"{owners[name]} also defines {name}; remove it there, or choose another "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sequence
 
-from chudf._deploy import hazards
+from chudf._deploy import aggregates, hazards
 from chudf._deploy.declaration import Declaration, Fields
 from chudf._deploy.installation import Installation
 from chudf._deploy.queries import table_query
@@ -24,6 +24,9 @@ def result_of(function: Declaration) -> str:
 def signature(function: Declaration) -> str:
     if not function.results:  # Layout 1 did not record a table function's types.
         return f"{function.name} -> {result_of(function)}"
+    if function.group:
+        arguments = _listed([*function.group, *function.parameters])
+        return f"aggregate {function.sql_name}({arguments}) -> {result_of(function)}"
     parameters = f"({_listed(function.parameters)})" if function.parameters else ""
     return f"{function.name}{parameters}({_listed(function.arguments)}) -> {result_of(function)}"
 
@@ -40,8 +43,11 @@ def announce(verb: str, installations: Sequence[Installation], before: Iterable[
                 print(f"{verb} table function {function.name}:\n{query}")
             else:
                 print(f"{verb} {signature(function)}")
+            if function.group:
+                aggregates.print_to_run([aggregates.creation(function)])
             for hazard in (*hazards.restart_hazard(function), *hazards.format_hazards(function)):
                 print(f"chudf: warning: {function.name}: {hazard}", file=sys.stderr)
-    for name in before:
-        if name not in names:
-            print(f"removed {name}")
+    gone = [name for name in before if name not in names]
+    for name in gone:
+        print(f"removed {name}")
+    aggregates.print_to_run(aggregates.removals(gone))

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     Fields = Sequence[tuple[Optional[str], Type]]
 
 ASYNC_CONCURRENCY = 64
+# The aggregate NAME is a SQL function that calls the executable function NAME__group.
+GROUP_SUFFIX = "__group"
 _DEFAULT_FORMS = {"integer": int, "float": float, "string": str, "bool": bool}
 
 
@@ -30,6 +32,9 @@ class Function:
     that is a Tuple whose elements are the result columns. A table function that is called once
     with all rows has `stream`, which is one of those rows: a Tuple of the argument columns if
     `gathers_arguments` is set, else the only one.
+
+    `callable` takes the arguments as they are on the wire, and `original` as the user wrote it.
+    An aggregate's only argument is an Array of Tuples, whose elements are the columns in `group`.
     """
 
     def __init__(
@@ -44,7 +49,7 @@ class Function:
         keywords: Sequence[str] = (),
     ) -> None:
         """`options` win over @udf, and given types over hints. `keywords` will be bound later."""
-        self.callable = callable
+        self.callable = self.original = callable
         self.shape = Shape(callable)
         self.options = Options({**(options_of(callable) or {}), **(options or {})})
         self.name: str = name or self.options.name or callable.__name__
@@ -63,6 +68,8 @@ class Function:
         self.spreads_result = False
         self.stream: Binding | None = None
         self.gathers_arguments = False
+        self.group: list[Binding] = []
+        self.positional_count = 0  # Of a call of `original`.
         self.parameters: list[Binding] = []
         self.parameter_values: dict[str, Any] = {}  # Once a worker has bound them.
         self.replay_options: list[tuple[str, str]] = []  # What `chudf call` would need.
@@ -75,7 +82,7 @@ class Function:
         else:
             self._resolve_types(arguments, results, keywords)
         self._resolve_parameters(parameters, keywords)
-        self.shape.check_count(1 if self.stream else len(self.arguments), keywords)
+        self.shape.check_count(1 if self.stream else self.positional_count, keywords)
         self._check_options()
 
     def _resolve_types(
@@ -87,6 +94,8 @@ class Function:
             names = [name for name in self.shape.positional if name not in keywords]
             self.signature = signature_of(names, self.shape.annotations, self.shape.scope)
         if self.signature is not None:
+            if self.mode == "aggregate":
+                raise UsageError("an aggregate takes its types from hints, not from a signature")
             from chudf._function import signed_columns
 
             signed_columns.resolve(self, arguments, results)
@@ -105,10 +114,10 @@ class Function:
             name = self.shape.name_at(position)
             if name in hints and hints[name] is not _DEFAULT_FORMS.get(type.kind):
                 return True
-        return self.mode == "table" or (self.mode == "batch" and bool(hints))
+        return self.mode != "row" and (self.mode != "batch" or bool(hints))
 
     def set_arguments(self, fields: Fields) -> None:
-        names = self.shape.positional
+        names, self.positional_count = self.shape.positional, len(fields)
         self.arguments = [
             Binding(name or (names[i] if i < len(names) else f"c{i + 1}"), type)
             for i, (name, type) in enumerate(fields)
@@ -137,7 +146,7 @@ class Function:
         self.parameters = [self.parameter(name, type) for name, type in parameters if name]
 
     def parameter_type(self, name: str) -> Type:
-        from chudf._function.hinted_columns import hinted_type
+        from chudf._function.hinted_arguments import hinted_type
 
         return hinted_type(f"parameter {name}", self.shape.hint(name))
 
@@ -164,7 +173,7 @@ class Function:
                 "cache needs a deterministic function: set <deterministic>1</deterministic> "
                 "in a descriptor, or @udf(deterministic=True) without one"
             )
-        for option in ("on_null", "on_error"):
+        for option in ("on_error",) if self.group else ("on_null", "on_error"):
             if getattr(self.options, option) == "null" and not self.returns.type.holds_null:
                 raise UsageError(
                     f"{option} null needs a Nullable return type, not {self.returns.type.name}"

@@ -1,39 +1,17 @@
-"""Applies a function's hints to its arguments and results, for each mode."""
+"""Applies a function's hints to its arguments and results, as its mode says."""
 
 from __future__ import annotations
 
 from _chudf import Type, UsageError
+from chudf._function.hinted_arguments import SEQUENCES, bind_arguments, hinted_fields, hinted_type
 from chudf._hints.forms import form_of
-from chudf._hints.types import can_be_null, dtype_of, item_of, not_a_column, nullable, type_of
-from chudf._values.forms import Binding, row_type
+from chudf._hints.types import nullable
+from chudf._values.forms import Binding, elements, row_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from chudf._function.definition import Fields, Function
     from chudf._hints.hint import Hint
-
-_CONTAINERS = ("numpy", "arrow", "pandas")
-_SEQUENCES = ("list", "iterator", "iterable")
-
-
-def hinted_type(what: str, hint: Hint | None, is_column: bool = False) -> Type:
-    try:
-        if hint is None:
-            raise UsageError(
-                "no type is known; add a type hint, or pass --arguments and --returns "
-                "to run or call"
-            )
-        if not is_column or (hint.declared and hint.kind in _CONTAINERS + _SEQUENCES):
-            return type_of(hint)
-        return dtype_of(hint) if hint.kind in _CONTAINERS else type_of(_item(hint) or item_of(hint))
-    except UsageError as error:
-        raise UsageError(f"{what}: {error}") from None
-
-
-def _item(column: Hint) -> Hint | None:
-    if column.kind not in _SEQUENCES:
-        raise not_a_column(column)
-    return column.argument(0)
 
 
 def _is_row(hint: Hint | None) -> bool:
@@ -45,11 +23,7 @@ def _is_row(hint: Hint | None) -> bool:
 
 def _row_fields(what: str, row: Hint | None) -> Fields:
     type = hinted_type(what, row)
-    return _elements(type) if _is_row(row) else [(None, type)]
-
-
-def _elements(type: Type) -> Fields:
-    return list(zip(type.names or [None] * len(type.children), type.children))
+    return elements(type) if _is_row(row) else [(None, type)]
 
 
 def resolve(
@@ -60,43 +34,26 @@ def resolve(
     only = shape.hint(names[0]) if function.mode == "table" and len(names) == 1 else None
     if only and only.kind == "iterator":
         _resolve_stream(function, names[0], only.argument(0), arguments)
+    elif function.mode == "aggregate":
+        from chudf._function import groups
+
+        groups.resolve(function, names, arguments)
     else:
-        _resolve_arguments(function, names, arguments)
+        fields = hinted_fields(function, names) if arguments is None else arguments
+        function.arguments = bind_arguments(function, names, fields)
     if function.mode == "table":
         _resolve_table(function, results)
     else:
         function.set_results(results or [(None, _result_type(function))])
-
-
-def _resolve_arguments(function: Function, names: list[str], fields: Fields | None) -> None:
-    shape, is_batch = function.shape, function.mode == "batch"
-    if fields is None:
-        if shape.rest and not names:
-            raise UsageError(
-                f"*{shape.rest} does not tell the number of arguments, which ClickHouse needs; "
-                "name each one, or take a list"
-            )
-        types = [hinted_type(f"argument {name}", shape.hint(name), is_batch) for name in names]
-        if function.options.on_null != "call":
-            types = [nullable(type) if can_be_null(type) else type for type in types]
-        fields = list(zip(names, types))
-    function.set_arguments(fields)
-    for position, column in enumerate(function.arguments):
-        hint = shape.hint(shape.name_at(position))
-        try:
-            if is_batch and hint and hint.kind in _CONTAINERS:
-                column.container = hint.kind
-            elif hint and hint.kind != "any":
-                column.form = form_of(_item(hint) if is_batch else hint, column.type)
-        except UsageError as error:
-            raise UsageError(f"argument {column.name}: {error}") from None
+    if function.mode == "aggregate":
+        function.returns.form = groups.result_form(function)
 
 
 def _result_type(function: Function) -> Type:
-    type = hinted_type("result", function.shape.hint("return"), function.mode == "batch")
-    return (
-        nullable(type) if "null" in (function.options.on_null, function.options.on_error) else type
-    )
+    mode, options = function.mode, function.options
+    type = hinted_type("result", function.shape.hint("return"), mode if mode == "batch" else None)
+    answers_null = options.on_null == "null" and mode != "aggregate"
+    return nullable(type) if answers_null or options.on_error == "null" else type
 
 
 def _resolve_stream(function: Function, name: str, row: Hint | None, fields: Fields | None) -> None:
@@ -114,12 +71,16 @@ def _resolve_stream(function: Function, name: str, row: Hint | None, fields: Fie
 
 def _resolve_table(function: Function, fields: Fields | None) -> None:
     rows = function.shape.hint("return")
-    row = rows.argument(0) if rows and rows.kind in _SEQUENCES else None
+    row = rows.argument(0) if rows and rows.kind in SEQUENCES else None
+    frame = next((hint for hint in (rows, row) if hint and hint.kind == "frame"), None)
     spread = _is_row(row)
-    if fields is None:
-        if rows and rows.kind not in _SEQUENCES:
+    if fields is None and frame:
+        fields = [(None, hinted_type("result", frame, "table"))]
+    elif fields is None:
+        if rows and rows.kind not in SEQUENCES:
             raise UsageError("a table function's result is hinted Iterator[Row]")
-        fields = _row_fields("result", row)
-    elif len(fields) == 1 and fields[0][0] in (None, "result") and fields[0][1].kind == "tuple":
-        fields, spread = _elements(fields[0][1]), True
+        function.set_results(_row_fields("result", row), spread)
+        return
+    if len(fields) == 1 and fields[0][0] in (None, "result") and fields[0][1].kind == "tuple":
+        fields, spread = elements(fields[0][1]), True
     function.set_results(fields, spread)

@@ -8,7 +8,7 @@ import sys
 from _chudf import UsageError, compile_source, parse_fields
 from chudf._function import script
 from chudf._function.decorator import options_of
-from chudf._function.definition import Function
+from chudf._function.definition import GROUP_SUFFIX, Function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,9 +111,10 @@ def _choose(
 ) -> tuple[str, Any]:
     """Unless the name must be `exact`, the only function there will do."""
     marked = marked_functions(module)
-    named = name and (marked.get(name) or (not marked_only and _attribute(module, name)))
-    if name and named:
-        return name, named
+    for own_name in (name, name.removesuffix(GROUP_SUFFIX)) if name else ():
+        named = marked.get(own_name) or (not marked_only and _attribute(module, own_name))
+        if named:
+            return own_name, named
     candidates = marked if marked or marked_only else _public_functions(module)
     if len(candidates) == 1 and not (name and exact):
         return candidates.popitem()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         """The table as type checkers see it."""
 
         name: str
-        mode: Literal["row", "batch", "table"]
+        mode: Literal["row", "batch", "table", "aggregate"]
         batch_size: int
         on_null: Literal["call", "null", "default"]
         on_error: Literal["raise", "null", "default", "capture"]
@@ -138,7 +138,7 @@ def _whole_number(text: str) -> int:
 # The options that a descriptor lacks here are among ClickHouse's own elements of the function.
 OPTIONS: dict[str, Option] = {
     "name": Option(places=DECORATOR),
-    "mode": Choice("row", "batch", "table"),
+    "mode": Choice("row", "batch", "table", "aggregate"),
     "batch_size": Count(1, default=0),
     "on_null": Choice("call", "null", "default"),
     "on_error": Choice("raise", "null", "default", "capture"),

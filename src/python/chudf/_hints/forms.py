@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _chudf import Type, UsageError
 from chudf._values.classes import is_model, model_fields
-from chudf._values.forms import Form
+from chudf._values.forms import Binding, Form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,10 @@ def form_of(hint: Hint | None, type: Type) -> Form | None:
         return None
     if type.kind in ("nullable", "low_cardinality"):
         return Form("plain", [form_of(hint, type.children[0])])
+    if hint.kind == "frame":
+        from chudf._hints.frames import frame_form
+
+        return frame_form(hint, type)
     if (type.kind, hint.kind) in _SIMPLE:
         return Form(_SIMPLE[type.kind, hint.kind])
     if type.kind == "enum" and hint.kind == "enum":
@@ -60,6 +64,9 @@ def _array(hint: Hint, type: Type) -> Form | None:
         from chudf._batch.numpy_arrays import array_form
 
         return array_form(type)
+    if hint.kind in ("arrow", "pandas", "polars"):
+        column = Binding("", type.children[0], container=hint.kind)
+        return Form("columns", target=([column], False), after=lambda columns: columns[0])
     children = [form_of(hint.argument(0), type.children[0])]
     if hint.kind in ("set", "frozenset"):
         return Form("tuple", children, after=set if hint.kind == "set" else frozenset)

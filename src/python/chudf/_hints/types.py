@@ -157,8 +157,8 @@ def _advice(hint: Hint | None, depth: int = 0) -> str:
     return text + " | None" * hint.optional
 
 
-def not_a_column(hint: Hint) -> UsageError:
-    return UsageError(f"in batch mode a hint names the whole column, as in list[{_advice(hint)}]")
+def not_a_column(hint: Hint, mode: str) -> UsageError:
+    return UsageError(f"in {mode} mode a hint names the whole column, as in list[{_advice(hint)}]")
 
 
 def item_of(sequence: Hint) -> Hint:

@@ -8,10 +8,11 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from _chudf import UsageError, quote_identifier
+from _chudf import UsageError
 from chudf._deploy.probe import LoadError
 from chudf._sql.registry import Entry, Registry
 
@@ -102,14 +103,20 @@ class Engine:
 
     def _publish(self, functions: dict[str, Entry]) -> dict[str, str]:
         """Returns the engine's reason for each function that it refuses."""
-        failures = {}
+        failures, earlier = {}, self._registry.functions
         # One at a time, so that the other functions keep their warm workers.
         for name in self._registry.publish(functions):
+            old, new = earlier.get(name), functions.get(name)
+            for statement in (
+                old.removal if old and not (new and new.removal == old.removal) else ()
+            ):
+                with suppress(RuntimeError):
+                    self._connection.query(statement)
             try:
-                self._connection.query(f"SYSTEM RELOAD FUNCTION {quote_identifier(name)}")
+                for statement in new.creation if new else ():
+                    self._connection.query(statement)
             except RuntimeError as error:
-                if name in functions:
-                    failures[name] = _plain_message(str(error)).partition(", Stack trace")[0]
+                failures[name] = _plain_message(str(error)).partition(", Stack trace")[0]
         return failures
 
     def query(self, sql: str, format: str) -> bytes:

@@ -7,10 +7,11 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from _chudf import UsageError, list_functions, read_descriptor
-from chudf._deploy import launcher, probe
+from _chudf import UsageError, list_functions, quote_identifier, read_descriptor
+from chudf._deploy import aggregates, launcher, probe
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
+from chudf._function.definition import GROUP_SUFFIX
 from chudf._sql.log import Log
 
 if TYPE_CHECKING:
@@ -29,6 +30,26 @@ _ENDLESS = {
 class Entry(NamedTuple):
     source: str  # The file's real path, or the name of a function that came by value.
     descriptor: str
+    creation: list[str]  # The statements that make the engine see it.
+    removal: list[str]
+
+
+def _entry(source: str, descriptor: str, function: Declaration) -> Entry:
+    reload = f"SYSTEM RELOAD FUNCTION {quote_identifier(function.name)}"
+    if not function.group:
+        return Entry(source, descriptor, [reload], [reload])
+    removal = [*aggregates.removals([function.name]), reload]
+    return Entry(source, descriptor, [reload, aggregates.creation(function)], removal)
+
+
+def _as_declared(spec: Spec) -> Declaration:
+    """As much as _entry needs. Only its name and its argument tell that it is an aggregate's."""
+    types = [type for _, type in spec["arguments"]]
+    is_group = spec["name"].endswith(GROUP_SUFFIX) and len(types) == 1 and types[0].kind == "array"
+    columns = types[0].children[0].children if is_group else ()
+    group = [(f"c{index + 1}", type.name) for index, type in enumerate(columns)]
+    parameters = [(str(name), type.name) for name, type in spec["parameters"]]
+    return Declaration(spec["name"], False, (), (), parameters, spec["format"], group=group)
 
 
 def _for_this_engine(function: Declaration) -> Declaration:
@@ -64,7 +85,9 @@ class Registry:
             name = elements.get("name", "").strip()
             if not name:
                 raise UsageError(f"{target}:{line}: the function has no <name>")
-            found[name] = Entry(source, self._copy(read_descriptor(str(target), name), elements))
+            spec = read_descriptor(str(target), name)
+            function = _as_declared(spec)
+            found[function.sql_name] = _entry(source, self._copy(spec, elements), function)
         return found
 
     def publish(self, functions: dict[str, Entry]) -> list[str]:
@@ -112,9 +135,9 @@ class Registry:
                 raise UsageError(f"two files with table functions are named {name}; rename one")
             self._write_script(name, text)
         return {
-            function.name: Entry(source, launcher.launched_descriptor([function], script, python))
-            for function in functions
-            if not function.is_table
+            f.sql_name: _entry(source, launcher.launched_descriptor([f], script, python), f)
+            for f in functions
+            if not f.is_table
         }
 
     def _copy(self, spec: Spec, elements: dict[str, str]) -> str:

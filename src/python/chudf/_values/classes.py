@@ -42,6 +42,7 @@ _ROLES = {
     "pyarrow.Table": "arrow_frame",
     "pyarrow.RecordBatch": "arrow_frame",
 }
+FRAMES = ("pandas_frame", "polars_frame", "arrow_frame")
 # The classes that always stand for one ClickHouse type, in a hint or as a Dynamic value.
 _SCALAR_TYPES = {
     "builtins.bool": "Bool",
@@ -84,6 +85,8 @@ def _role(cls: type) -> str:
         return role
     if hasattr(cls, "__dataclass_fields__"):
         return "dataclass"
+    if hasattr(cls, "__arrow_c_stream__") or hasattr(cls, "__arrow_c_array__"):
+        return "arrow_producer"
     return "other_frame" if cls.__name__ == "DataFrame" else ""
 
 

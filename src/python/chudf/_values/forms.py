@@ -22,6 +22,7 @@ class Form:
     enum       Enum                       target[index of the label]
     tuple      Array, Tuple               a tuple
     buffer     Array of a fixed width     target(a bytearray of the elements)
+    columns    Array                      a list of whole columns; see values/batch/columns.c
     record     Tuple                      target(*elements), the last len(names) as keywords
     pairs      Map                        a list of (key, value)
     lazy       Array, Map                 target[0], a yql container; target[1] labels its type
@@ -58,10 +59,11 @@ class Form:
 class Binding:
     """An argument, a result or a parameter: its name and type in SQL, bound to its Python form.
 
-    In batch mode `container` is list, numpy, arrow or pandas, and `form` is that of one row.
+    For a whole column, `container` is list, numpy, arrow, pandas or polars, and `form` is that of
+    one row.
     """
 
-    __slots__ = ("container", "form", "name", "type")
+    __slots__ = ("container", "form", "is_in_frame", "name", "type")
 
     def __init__(
         self, name: str, type: Type, form: Form | None = None, container: str = "list"
@@ -70,8 +72,14 @@ class Binding:
         self.type = type
         self.form = form
         self.container = container
+        self.is_in_frame = False
 
 
 def row_type(columns: list[Binding], named: bool) -> Type:
     fields = (f"{quote_identifier(c.name) if named else ''} {c.type.name}" for c in columns)
     return parse_type(f"Tuple({', '.join(fields)})")
+
+
+def elements(row: Type) -> list[tuple[str | None, Type]]:
+    """The names, where it has any, and the types in a Tuple."""
+    return list(zip(row.names or [None] * len(row.children), row.children))

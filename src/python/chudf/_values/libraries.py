@@ -9,8 +9,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from _chudf import ConversionError, Type, summarize
-from chudf._values.classes import ROLES, qualified, record_items
-from chudf._values.library_columns import Fields, arrow_scalar, column_values, frame_columns
+from chudf._values.classes import FRAMES, ROLES, qualified, record_items
+from chudf._values.library_columns import (
+    Fields,
+    arrow_scalar,
+    column_values,
+    frame_columns,
+    to_pyarrow,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,6 +127,7 @@ _UNWRAPPERS: dict[str, Callable[[Any, Type | None], Any]] = {
     "numpy_time": _numpy_time,
     "numpy_complex": lambda number, _: complex(number),
     "arrow_scalar": lambda scalar, _: arrow_scalar(scalar),
+    "arrow_producer": lambda producer, _: to_pyarrow(producer),
     "pandas_series": _series,
     "pandas_column": _column,
     "polars_column": _column,
@@ -174,23 +181,46 @@ def named_items(value: Any) -> dict[Any, Any] | None:
         return dict(value) if isinstance(value, Mapping) else record_items(value)
     if role == "pandas_series" and len(value) and all(isinstance(k, str) for k in value.index):
         return _to_dict(value, None, zip(value.index, column_values(value)))
-    if role in ("pandas_frame", "polars_frame", "arrow_frame"):
+    if role in FRAMES:
         return _to_dict(value, None, frame_columns(value))
     is_scalar = role in ("arrow_scalar", "fields") or (role == "numpy_array" and value.ndim == 0)
     plain = natural(value) if is_scalar else None
     return plain if isinstance(plain, dict) else None
 
 
-def frame_rows(frame: Any, row: Type) -> list[tuple[Any, ...]]:
-    """For a Tuple type. The columns match by name if it has names, and else by position."""
+class ShapeError(ConversionError):
+    """A batch's result is wrong as a whole, which no on_error answers."""
+
+    is_misshapen = True
+
+
+def mismatch(columns: list[tuple[Any, Any]], type: Type) -> ShapeError:
+    names = [str(name) for name, _ in columns]
+    wanted = type.names or names
+    # With many columns, the differences would be lost in the two lists.
+    details = {
+        "missing": [name for name in wanted if name not in names],
+        "unexpected": [name for name in names if name not in wanted],
+        "repeated": sorted({name for name in names if type.names and names.count(name) > 1}),
+    }
+    told = "".join(f"; {label}: {', '.join(each)[:100]}" for label, each in details.items() if each)
+    listed = ", ".join(names)[:150]
+    return ShapeError(f"the frame's columns ({listed}) do not match {type.name[:150]}{told}")
+
+
+def tuple_columns(frame: Any, row: Type) -> list[Any]:
+    """In the order of a Tuple. They match by name if it has names, and else by position."""
     columns = frame_columns(frame)
-    names = [name for name, _ in columns]
-    if len(names) != len(row.children) or (row.names and set(names) != set(row.names)):
-        listed = ", ".join(map(str, names))
-        raise ConversionError(f"the frame's columns ({listed}) do not match {row.name[:200]}")
-    if row.names:
-        columns.sort(key=lambda column: row.names.index(column[0]))  # type: ignore[union-attr]
-    return list(zip(*[column_values(column) for _, column in columns]))
+    by_name = dict(columns)
+    if not columns and not len(frame):  # Such as DataFrame([]), where no row gave it columns.
+        return []
+    if len(columns) != len(row.children) or (row.names and by_name.keys() != set(row.names)):
+        raise mismatch(columns, row)
+    return [by_name[name] for name in row.names] if row.names else [item for _, item in columns]
+
+
+def frame_rows(frame: Any, row: Type) -> list[tuple[Any, ...]]:
+    return list(zip(*map(column_values, tuple_columns(frame, row))))
 
 
 def is_row(value: Any) -> bool:
@@ -205,12 +235,23 @@ def is_row(value: Any) -> bool:
     return role in ("fields", "pandas_series") or role.endswith("_column")
 
 
+def holds_rows(value: Any, row: Type) -> bool:
+    """Whether a wrapper that a table function yields is many rows. `row` is the type of each."""
+    role = ROLES[value.__class__]
+    if role == "arrow_producer":
+        return row.kind not in _ARRAYS
+    if role not in FRAMES:
+        return False
+    if row.kind not in (*_ARRAYS, "map", "json"):
+        return True
+    # The table's only column could hold the whole frame as one value.
+    names = [name for name, _ in frame_columns(value)]
+    fields = _inner(row.children[0]).names if row.kind in _ARRAYS else None
+    return len(names) == 1 and names[0] not in (fields or ())
+
+
 def table_rows(result: Any, row: Type) -> Any:
-    """The rows in a wrapper that a table function returned. `row` is the type of each."""
-    role = ROLES[result.__class__]
-    if role in ("pandas_frame", "polars_frame", "arrow_frame"):
-        if row.kind == "tuple":
-            return frame_rows(result, row)
-        columns = frame_columns(result)
-        return column_values(columns[0][1]) if len(columns) == 1 else _refuse(result, row)
-    return natural(result)
+    """What a table function would have yielded in place of returning this wrapper."""
+    if hasattr(result.__class__, "read_next_batch"):
+        return (batch for batch in result)
+    return [result] if holds_rows(result, row) else natural(result)

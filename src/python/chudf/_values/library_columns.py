@@ -175,6 +175,21 @@ def column_values(column: Any) -> list[Any]:
     return _polars_values(column) if role == "polars_column" else _pandas_values(column)
 
 
+def to_pyarrow(producer: Any) -> Any:
+    """A table or a column for what offers the PyCapsule interface, where a table is of structs."""
+    try:
+        import pyarrow as pa
+    except ImportError:
+        raise ConversionError(
+            f"install pyarrow to have this {producer.__class__.__name__} converted"
+        ) from None
+    is_stream = hasattr(producer, "__arrow_c_stream__")
+    column = pa.chunked_array(producer if is_stream else [pa.array(producer)])
+    if not pa.types.is_struct(column.type) or column.null_count:
+        return column
+    return pa.Table.from_arrays(column.flatten(), [field.name for field in column.type])
+
+
 def frame_columns(frame: Any) -> list[tuple[Any, Any]]:
     """Each name with its column. A pandas index is not among them."""
     role = ROLES[frame.__class__]
