@@ -4,7 +4,7 @@
 #include "chudf/types/parse.h"
 #include "chudf/values/type_handle.h"
 
-enum { CHANGED, EQUAL, SAME }; /* The answers of chudf._values.likeness. */
+enum { CHANGED = 0, SAME = 4 }; /* Two of the scores of chudf._values.likeness. */
 
 static _Thread_local int trials; /* How many calls of try_member are under way. */
 

@@ -89,7 +89,7 @@ TYPES = [
         "Variant(Int64, String)",
         "Variant(Array(UInt8), Float64)",
         "Variant(Bool, Decimal(18, 2), Float64, Int64)",
-        "Variant(Array(Bool), Array(Int64))",
+        "Variant(Array(Bool), Array(Float64), Array(Int64))",
         "Dynamic",
         "JSON",
     ],

@@ -103,6 +103,7 @@ ACCEPTED = [
     ("Variant(Int8, Int64)", "Tagged('Int64', 1)", "1::Int64"),
     ("Variant(Int8, Int64)", "300", "300::Int64"),
     ("Variant(Bool, Int64)", "True", "true"),
+    ("Variant(Array(Float64), Array(Int64))", "(1, 2)", "[1, 2]::Array(Int64)"),
     ("Variant(Array(Int8), Array(String))", "iter(['a'])", "['a']"),
     ("Dynamic", "Tagged('UInt8', 1)", "materialize(1)"),
     ("Dynamic", "2**63", f"materialize({2**63})"),

@@ -12,7 +12,14 @@ from chudf._values import libraries
 from chudf._values.classes import ROLES
 from chudf._values.tagged import Tagged
 
-LOST, CHANGED, EQUAL, SAME = range(-1, 3)  # values/variants.c has the same numbers.
+# The scores, of which values/variants.c knows two. EQUAL is for a value of another class, as 1.0
+# is for 1. A container scores as its worst item does, less a penalty if it is of another kind.
+LOST, CHANGED, EQUAL, SAME = -1, 0, 2, 4
+_OTHER_CONTAINER, _NAMES_DROPPED = 1, 2
+
+
+def _less(score: int, penalty: int) -> int:
+    return max(score - penalty, CHANGED + 1) if score > CHANGED else score
 
 
 def _part(type: Type, kind: str, index: int) -> Type:
@@ -38,9 +45,9 @@ def _of_sequence(value: Any, stored: Collection[Any], type: Type) -> int:
     is_sequence = isinstance(value, Collection) and not isinstance(value, (bytes, bytearray))
     if not is_sequence or len(value) != len(stored):
         return CHANGED
-    best = SAME if isinstance(value, tuple) == isinstance(stored, tuple) else EQUAL
+    penalty = 0 if isinstance(value, tuple) == isinstance(stored, tuple) else _OTHER_CONTAINER
     types = type.children if type.kind == "tuple" else repeat(_part(type, "array", 0))
-    return min([best, *map(likeness, value, stored, types)])
+    return _less(min([SAME, *map(likeness, value, stored, types)]), penalty)
 
 
 def _of_scalar(value: Any, stored: Any) -> int:
@@ -61,11 +68,12 @@ def likeness(value: Any, stored: Any, type: Type) -> int:
     is_wrapped = ROLES[value.__class__]
     if is_wrapped or (isinstance(value, tuple) and isinstance(stored, dict)):
         items = libraries.named_items(value)
-        if items is not None:
-            if not isinstance(stored, dict):
-                return CHANGED
+        if items is not None and isinstance(stored, dict):
             # A record's own type is a named Tuple, though a Map or JSON holds as much.
-            return min(SAME if type.kind == "tuple" else EQUAL, _of_dict(items, stored, type))
+            penalty = 0 if type.kind == "tuple" else _OTHER_CONTAINER
+            return _less(_of_dict(items, stored, type), penalty)
+        if items is not None:
+            return _less(likeness(list(items.values()), stored, type), _NAMES_DROPPED)
         value = libraries.natural(value)
     if isinstance(stored, dict):
         return _of_dict(value, stored, type)
