@@ -245,7 +245,11 @@ def polars_and_arrow_values():
     yield pa.array(pd.period_range("2020-01", periods=1, freq="M"))[0], object()
     yield pa.DictionaryArray.from_arrays([0], pa.array([None], pa.string()))[0], None
     yield pa.RunEndEncodedArray.from_arrays([2], [1]), [1, 1]
-    yield pa.py_buffer(b"ab"), Only(b"ab", "String"), Only([97, 98], "Array", "QBit", "Tuple")
+    yield (
+        pa.py_buffer(b"ab"),
+        Only(b"ab", "String", "Variant"),
+        Only([97, 98], "Array", "QBit", "Tuple"),
+    )
     for frame in (pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch):
         by_name = Only(COLUMNS, "Tuple(a", "Map", "JSON")
         yield frame(COLUMNS), Only(ROWS, "Array(Tuple(a"), records(ROWS)[1], by_name
