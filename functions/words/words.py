@@ -13,8 +13,8 @@ class Word(NamedTuple):
     position: int
 
 
-@udf(mode="table")
+@udf(deterministic=True)
 def words(body: str) -> Iterator[Word]:
-    """A row for each word of a text, in lower case, numbered from 1."""
+    """The words of a text, in lower case, numbered from 1. ARRAY JOIN makes a row of each."""
     for position, word in enumerate(WORD.findall(body), 1):
         yield Word(word.lower(), position)

@@ -1,4 +1,4 @@
-"""The table functions of functions/, called by their own SQL files."""
+"""The functions of functions/ that make rows, called by their own SQL files."""
 
 import pytest
 from engine import TESTED, Engine, EngineError
@@ -21,14 +21,15 @@ def run_file(engine, name):
     return engine.rows(query)
 
 
-def test_called_for_each_row(engine):
-    assert run_file(engine, "words.sql") == [["don't", 1], ["panic", 2], ["grüße", 1], ["welt", 2]]
+def test_array_join(engine):
+    rows = [[1, "don't", 1], [1, "panic", 2], [3, "grüße", 1], [3, "welt", 2]]
+    assert run_file(engine, "words.sql") == rows
 
 
 def test_table_engine(engine):
-    assert run_file(engine, "words_table.sql") == [["be", 2], ["to", 2], ["not", 1], ["or", 1]]
-    engine.query("INSERT INTO posts VALUES ('That is the question')")
-    assert engine.text("SELECT position FROM post_words WHERE word = 'question'") == "4"
+    assert run_file(engine, "sessionize_table.sql") == [["ada", 2]]
+    engine.query("INSERT INTO clicks VALUES ('bob', '2024-05-01 09:05:00')")
+    assert engine.text("SELECT clicks FROM sessions WHERE user = 'bob'") == "1"
 
 
 def test_called_once_with_all_rows(engine):

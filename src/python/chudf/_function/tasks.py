@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import sys
 from collections import deque
+from types import AsyncGeneratorType
 
 from chudf._function.concurrency import DONE, RUNNING, WAIT_SECONDS, Call, Runner
 
@@ -71,7 +72,9 @@ class Tasks(Runner):
     async def _run(self, call: Call) -> None:
         call.started, call.progress = self.loop.time() - self.seconds_stopped, RUNNING
         try:
-            value = await self.callable(*call.arguments)
+            started = self.callable(*call.arguments)
+            is_generator = type(started) is AsyncGeneratorType
+            value = [item async for item in started] if is_generator else await started
             if call.progress == RUNNING and self.last_wanted:
                 self.deliver(call.job, value)
         except BaseException as error:
