@@ -15,6 +15,16 @@ def total(xs: list[UInt64]) -> UInt64:
     return sum(xs)
 """
 
+SESSION = """\
+import chudf
+
+def twice(n: int) -> int:
+    return 2 * n
+
+with chudf.connect(["packaged.py", twice]) as db:
+    print(db.sql("SELECT twice(total([1, 2]))").rows())
+"""
+
 # Unoptimised, for the suite's time, and free of the variables of the make that runs the suite.
 BUILD_ENVIRONMENT = {"PATH": os.environ["PATH"], "CFLAGS": "-O0"}
 
@@ -65,4 +75,9 @@ def test_pip_install_from_an_sdist(oracle, tmp_path):
 
     plain = "import packaged; print(packaged.total([1, 2]))"
     assert run(venv / "bin/python", "-c", plain, cwd=tmp_path) == b"3\n"
-    assert list(venv.glob("lib/*/site-packages/chudf/py.typed"))
+    [marker] = venv.glob("lib/*/site-packages/chudf/py.typed")
+
+    # This stands in for the `sql` extra, which is large.
+    [packages] = VENV.glob("lib/*/site-packages")
+    (marker.parent.parent / "extra.pth").write_text(str(packages))
+    assert run(venv / "bin/python", "-c", SESSION, cwd=tmp_path, env={}) == b"[(6,)]\n"
