@@ -116,6 +116,7 @@ clean:
 
 include scripts/make/airflow.mk
 include scripts/make/bench.mk
+include scripts/make/embeddings.mk
 include scripts/make/fixtures.mk
 include scripts/make/fuzz.mk
 include scripts/make/install.mk

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|fuzz
+# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|embeddings|fuzz
 # System packages come from apt. Everything else goes into the git-ignored folder $DEPS.
 set -eu
 cd "$(dirname "$0")/.."
