@@ -50,7 +50,8 @@ void error_clear(void);
 const char *error_text(void);
 
 /* Declares that the current error stands again when the scope ends, whatever fails meanwhile. */
-#define KEEP_ERROR __attribute__((cleanup(error_restore))) const Error kept_error = *last_error()
+#define KEEP_ERROR                                                                                 \
+    __attribute__((cleanup(error_restore), unused)) const Error kept_error = *last_error()
 void error_restore(const Error *error);
 
 /* The arguments of these may point into the current message. error_set starts a new error. */
