@@ -7,16 +7,14 @@
 #include <math.h>
 #include <strings.h>
 
+#define NAMED_MODE(constant, name) {#name, constant},
+
 Status mode_parse(const char *name, Mode *mode) {
     static const struct {
         const char *name;
         Mode mode;
-    } MODES[] = {
-        {"row", MODE_ROW},
-        {"batch", MODE_BATCH},
-        {"table", MODE_TABLE},
-        {"aggregate", MODE_ROW}, /* Each row of its input is a whole group. */
-    };
+    } MODES[] = {{"aggregate", MODE_ROW}, /* Each row of its input is a whole group. */
+                 EACH_MODE(NAMED_MODE)};
     for (size_t i = 0; i < COUNT_OF(MODES); i++) {
         *mode = MODES[i].mode;
         if (strcasecmp(name, MODES[i].name) == 0)

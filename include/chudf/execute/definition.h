@@ -5,7 +5,11 @@
 
 #include "chudf/types/construct.h"
 
-typedef enum Mode { MODE_ROW, MODE_BATCH, MODE_TABLE } Mode;
+/* A mode's constant, and the name that the option and its executor go by. */
+#define EACH_MODE(X) X(MODE_ROW, row) X(MODE_BATCH, batch) X(MODE_TABLE, table)
+
+#define MODE_CONSTANT(constant, name) constant,
+typedef enum Mode { EACH_MODE(MODE_CONSTANT) } Mode;
 
 typedef struct Definition {
     PyObject *function; /* A chudf._function.definition.Function. */

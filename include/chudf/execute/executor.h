@@ -36,10 +36,9 @@ typedef struct Executor {
 
 /* Each returns NULL with an exception set, or memory that the caller frees. */
 Executor *executor_open(Execution *execution);
-Executor *row_executor_open(Execution *execution);
-Executor *batch_executor_open(Execution *execution);
 Executor *concurrent_executor_open(Execution *execution);
-Executor *table_executor_open(Execution *execution);
+#define DECLARE_EXECUTOR(constant, name) Executor *name##_executor_open(Execution *execution);
+EACH_MODE(DECLARE_EXECUTOR)
 
 /* Waits for the next block, and prepares its casts. */
 MUST_USE Status execution_next_block(Execution *execution, bool *more);
