@@ -132,17 +132,44 @@ static void limit_wait_for_threads(void) {
     PyErr_Clear();
 }
 
+static const char SCRIPT[] = "chudf._function.script";
+
+static bool is_imported(const char *name) {
+    return PyDict_GetItemString(PyImport_GetModuleDict(), name) != NULL;
+}
+
+static bool exit_has_work(void) {
+    if (is_settled || is_imported("threading") || !is_imported(SCRIPT))
+        return true;
+    OWNED answer = python_call(SCRIPT, "exit_has_work", "()");
+    PyErr_Clear();
+    return answer != Py_False;
+}
+
+static void flush_streams(void) {
+    static const char *const STREAMS[] = {"stdout", "stderr", "__stdout__", "__stderr__"};
+    for (size_t i = 0; i < COUNT_OF(STREAMS); i++) {
+        PyObject *stream = PySys_GetObject(STREAMS[i]);
+        Py_XDECREF(stream ? PyObject_CallMethod(stream, "flush", NULL) : NULL);
+        PyErr_Clear();
+    }
+}
+
 void interpreter_stop(void) {
     if (!Py_IsInitialized())
         return;
     PyErr_Clear();
+    if (!exit_has_work()) {
+        flush_streams();
+        return;
+    }
     if (is_settled)
         Py_XDECREF(python_call("gc", "unfreeze", "()"));
     PyErr_Clear();
-    if (PyDict_GetItemString(PyImport_GetModuleDict(), "threading"))
+    if (is_imported("threading"))
         limit_wait_for_threads();
-    if (PyDict_GetItemString(PyImport_GetModuleDict(), "chudf._function.script"))
-        Py_XDECREF(python_call("chudf._function.script", "order_for_exit", "()"));
+    if (is_imported(SCRIPT))
+        Py_XDECREF(python_call(SCRIPT, "order_for_exit", "()"));
     PyErr_Clear();
     Py_FinalizeEx();
 }

@@ -83,6 +83,21 @@ def locked(function, lock=threading.Lock()):
     assert not list(tmp_path.glob("tmp*"))
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(n, log=open('log', 'w')): return log.write('x')",
+        "import gc\ndef f(n, log=open('log', 'w')): return log.write('x')\ngc.freeze()",
+        "import sys\nsys.kept = open('log', 'w')\ndef f(n): return sys.kept.write('x')",
+        "import os\nlog = os.open('log', os.O_CREAT | os.O_WRONLY)\nclass Counter:\n"
+        "  def f(self, n): return 1\n  def __del__(self): os.write(log, b'xx')\nf = Counter().f",
+    ],
+)
+def test_a_file_that_imports_nothing_gets_its_finalizers_too(run, tmp_path, source):
+    assert output(run(source, "f")) == b"\1\1"
+    assert (tmp_path / "log").read_text() == "xx"
+
+
 def test_threads_get_a_moment_and_then_the_exit_goes_on(run, tmp_path):
     source = """
         import atexit, threading, time

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 TYPE_CHECKING = False
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 # The code of each file that has run, by the name of its module.
 codes: dict[str, CodeType] = {}
+_preloaded = set(sys.modules)
 
 
 class Folder(str):
@@ -46,6 +48,16 @@ def run(module: ModuleType, code: CodeType) -> None:
     # closes their files, only if their module is alive too.
     vars(module).update(__file__=code.co_filename, __chudf_self__=module)
     exec(code, vars(module))
+
+
+def exit_has_work() -> bool:
+    """Whether Python's exit could do more than free memory, which is a tenth of a short run."""
+    added = sys.modules.keys() - _preloaded - codes.keys()
+    if {name.partition(".")[0] for name in added} - {"chudf"} or "atexit" in sys.modules:
+        return True
+    kinds = set(map(type, gc.get_objects()))
+    # A Folder is older than all that the user made, so with it in sight nothing of that is frozen.
+    return Folder not in kinds or any(hasattr(kind, "__del__") for kind in kinds)
 
 
 def order_for_exit() -> None:
