@@ -13,13 +13,15 @@ typedef struct Stream {
      * Both are NULL for an iterator that cannot be made again. */
     PyObject *source;
     PyObject *arguments;
+    bool is_input; /* It never pauses. */
 } Stream;
 
 static PyObject *pause_class;
 static PyTypeObject stream_class;
 
 static inline bool is_pause(PyObject *item) {
-    return UNLIKELY(PyExceptionInstance_Check(item) || PyType_Check(item)) &&
+    unsigned long exception_or_class = Py_TPFLAGS_BASE_EXC_SUBCLASS | Py_TPFLAGS_TYPE_SUBCLASS;
+    return UNLIKELY(Py_TYPE(item)->tp_flags & exception_or_class) &&
            PyErr_GivenExceptionMatches(item, pause_class);
 }
 
@@ -31,6 +33,7 @@ static PyObject *stream_new(PyObject *iterator, PyObject *source, PyObject *argu
         stream->iterator = disown(&held);
         stream->source = source ? Py_NewRef(source) : NULL;
         stream->arguments = arguments ? Py_NewRef(arguments) : NULL;
+        stream->is_input = false;
     }
     return (PyObject *)stream;
 }
@@ -71,6 +74,8 @@ static COLD bool resume(Stream *stream) {
 
 static PyObject *next_item(PyObject *self) {
     Stream *stream = (Stream *)self;
+    if (stream->is_input)
+        return Py_TYPE(stream->iterator)->tp_iternext(stream->iterator);
     for (;;) {
         /* Another thread that reads this stream may replace the iterator meanwhile. */
         OWNED iterator = Py_NewRef(stream->iterator);
@@ -119,8 +124,11 @@ static PyObject *call_with_values(PyObject *function, PyObject *arguments) {
 }
 
 static PyObject *call_with_stream(PyObject *function, PyObject *rows) {
-    OWNED stream = stream_of(rows, NULL, NULL);
-    OWNED arguments = stream ? PyTuple_Pack(1, stream) : NULL;
+    OWNED stream = stream_new(Py_NewRef(rows), NULL, NULL);
+    if (!stream)
+        return NULL;
+    ((Stream *)stream)->is_input = true;
+    OWNED arguments = PyTuple_Pack(1, stream);
     return arguments ? call_with_values(function, arguments) : NULL;
 }
 

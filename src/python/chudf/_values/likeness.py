@@ -16,6 +16,7 @@ from chudf._values.tagged import Tagged
 # is for 1. A container scores as its worst item does, less a penalty if it is of another kind.
 LOST, CHANGED, EQUAL, SAME = -1, 0, 2, 4
 _OTHER_CONTAINER, _NAMES_DROPPED = 1, 2
+_SCALARS = frozenset((int, float, str, bool))
 
 
 def _less(score: int, penalty: int) -> int:
@@ -39,15 +40,20 @@ def _of_dict(value: Any, stored: dict[Any, Any], type: Type) -> int:
     return min([SAME, *keys, *items])
 
 
+def _of_items(value: Collection[Any], stored: Collection[Any], type: Type) -> int:
+    if len(value) != len(stored):
+        return CHANGED
+    types = type.children if type.kind == "tuple" else repeat(_part(type, "array", 0))
+    return min([SAME, *map(likeness, value, stored, types)])
+
+
 def _of_sequence(value: Any, stored: Collection[Any], type: Type) -> int:
     if isinstance(value, Mapping):
         return LOST  # An Array takes any iterable, and so would keep only the keys.
-    is_sequence = isinstance(value, Collection) and not isinstance(value, (bytes, bytearray))
-    if not is_sequence or len(value) != len(stored):
+    if not isinstance(value, Collection) or isinstance(value, (bytes, bytearray)):
         return CHANGED
     penalty = 0 if isinstance(value, tuple) == isinstance(stored, tuple) else _OTHER_CONTAINER
-    types = type.children if type.kind == "tuple" else repeat(_part(type, "array", 0))
-    return _less(min([SAME, *map(likeness, value, stored, types)]), penalty)
+    return _less(_of_items(value, stored, type), penalty)
 
 
 def _of_scalar(value: Any, stored: Any) -> int:
@@ -63,9 +69,14 @@ def _of_scalar(value: Any, stored: Any) -> int:
 
 def likeness(value: Any, stored: Any, type: Type) -> int:
     """`stored` is what `type` gave back for the value."""
+    cls = value.__class__
+    if cls in _SCALARS and cls is stored.__class__ and value == stored:
+        return SAME
+    if cls is list and stored.__class__ is list:
+        return _of_items(value, stored, type)
     if isinstance(value, Tagged):
         return SAME
-    is_wrapped = ROLES[value.__class__]
+    is_wrapped = ROLES[cls]
     if is_wrapped or (isinstance(value, tuple) and isinstance(stored, dict)):
         items = libraries.named_items(value)
         if items is not None and isinstance(stored, dict):

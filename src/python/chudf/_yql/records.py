@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _chudf import ConversionError, summarize
-from chudf._values.classes import is_wrapper
+from chudf._values.classes import ByClass, is_wrapper
 from chudf._values.forms import Form
 from yql import Just
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from chudf._yql.nodes import Node
 
 _MISSING = object()
+_IS_WRAPPER = ByClass(is_wrapper)
 
 
 def mismatch(value: object, node: Node, reason: str = "") -> NoReturn:
@@ -44,11 +45,13 @@ def struct_form(node: Node, children: list[Form | None]) -> Form:
     def elements(value: Any) -> tuple[object, ...]:
         if isinstance(value, tuple) and getattr(type(value), "__match_args__", None) == names:
             return tuple(value)
-        if not isinstance(value, dict) and is_wrapper(type(value)):
+        if isinstance(value, dict):
+            found = [value.get(name, _MISSING) for name in names]
+        elif _IS_WRAPPER[type(value)]:
             from chudf._values.libraries import named_items
 
-            value = named_items(value) or mismatch(value, node, "its values have no names")
-        if isinstance(value, dict) or (hasattr(value, "keys") and hasattr(value, "__getitem__")):
+            return elements(named_items(value) or mismatch(value, node, "its values have no names"))
+        elif hasattr(value, "keys") and hasattr(value, "__getitem__"):
             found = [value.get(name, _MISSING) for name in names]
         else:
             found = [getattr(value, name, _MISSING) for name in names]
