@@ -4,8 +4,8 @@
 #include "chudf/base/privileges.h"
 #include "chudf/base/suggest.h"
 #include "chudf/cli/commands.h"
+#include "chudf/descriptor/script.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 
 static const char HELP[] =
@@ -33,8 +33,7 @@ static const char *const PYTHON_COMMANDS[] = {"sql",  "describe", "install", "un
 
 static bool is_script(const char *word) {
     struct stat info;
-    const char *dot = strrchr(word, '.');
-    if (dot && strcasecmp(dot, ".py") == 0)
+    if (is_python_script(word))
         return true;
     return strchr(word, '/') && stat(word, &info) == 0 && S_ISREG(info.st_mode) &&
            info.st_mode & S_IXUSR;
@@ -64,6 +63,9 @@ int main(int argc, char **argv) {
     const char *word = argv[1];
     if (getenv(GUARD_VARIABLE))
         privileges_start_guard();
+    const char *source = getenv(GUARD_SOURCE_VARIABLE);
+    if (source)
+        privileges_before_reading(source);
     if (strcmp(word, "run") == 0)
         return run_command(argc, argv);
     if (strcmp(word, "call") == 0)

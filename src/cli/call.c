@@ -1,11 +1,11 @@
 /* What comes before the worker in `chudf call`. */
 #include "chudf/base/privileges.h"
 #include "chudf/cli/commands.h"
+#include "chudf/descriptor/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 /* Names the file while chudf._commands.call chooses its venv, and is empty once that is done. */
@@ -13,8 +13,7 @@
 
 static bool declares_dependencies(const char *path) {
     struct stat info;
-    const char *dot = strrchr(path, '.');
-    if (!dot || strcasecmp(dot, ".py") != 0 || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+    if (!is_python_script(path) || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
         return false;
     FILE *file = fopen(path, "re");
     char *line = NULL;

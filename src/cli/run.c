@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <strings.h>
 
 static const char HELP[] =
     "usage: chudf run TARGET [NAME] [OPTION...]\n"
@@ -15,8 +16,13 @@ static const char HELP[] =
     "function.\n"
     "\n"
     "  --format F            The format in both directions. The default is the descriptor's, or\n"
-    "  --input-format F      RowBinary for a .py file. One of RowBinary, RowBinaryWithNames,\n"
-    "  --output-format F     RowBinaryWithNamesAndTypes, Native, TabSeparated and JSONEachRow.\n"
+    "  --input-format F      RowBinary for a .py file. Native, JSONEachRow, or one of these, "
+    "alone\n"
+    "  --output-format F     or WithNames or WithNamesAndTypes: RowBinary, TabSeparated,\n"
+    "                        TabSeparatedRaw, CSV and JSONCompactEachRow.\n"
+    "  --chunk-header        Each block follows its row count, as with send_chunk_header.\n"
+    "  --pool table          The caller is an ExecutablePool table, or an executable_pool\n"
+    "  --pool dictionary     dictionary source. Both imply --chunk-header.\n"
     "  --param NAME=LITERAL  Passes a keyword argument.\n"
     "  --arguments FIELDS    Types that a .py file lacks, such as 'a UInt64, b String'.\n"
     "  --returns TYPE        The result's type, or a table function's columns.\n"
@@ -47,6 +53,8 @@ static const struct option RUN_OPTIONS[] = {
     {"signature", required_argument, NULL, 's'},
     {"mode", required_argument, NULL, 'm'},
     {"exit-status-checked", no_argument, NULL, 'x'},
+    {"chunk-header", no_argument, NULL, 'c'},
+    {"pool", required_argument, NULL, 'l'},
     {"json", no_argument, NULL, 'j'},
     {"pdb", no_argument, NULL, 'd'},
     {"help", no_argument, NULL, 'h'},
@@ -55,11 +63,15 @@ static const struct option RUN_OPTIONS[] = {
 
 static Status check_option(const RunRequest *request, int letter, const char *word) {
     /* Any SQL user can choose a script's words, so they get few options. */
-    if (strchr(request->is_script ? "fpiomx" : request->is_call ? "parsjdh" : "fpioarsmxh", letter))
+    if (strchr(request->is_script ? "fpiomxcl"
+               : request->is_call ? "parsjdh"
+                                  : "fpioarsmxclh",
+               letter))
         return OK;
     return FAIL(FAIL_USAGE, "%.80s is not an option; %s", word,
                 request->is_script
-                    ? "a script takes --format, --param, --mode and --exit-status-checked"
+                    ? "a script takes --format, --param, --mode, --chunk-header, --pool and "
+                      "--exit-status-checked"
                 : request->is_call ? "see chudf call --help"
                                    : "see chudf run --help");
 }
@@ -89,6 +101,17 @@ static Status apply_option(RunRequest *request, int letter, Format *both) {
     case 'x':
         request->is_checked = true;
         return OK;
+    case 'c':
+        request->chunk_header = true;
+        return OK;
+    case 'l':
+        request->chunk_header = true;
+        request->pool = strcasecmp(optarg, "table") == 0        ? POOL_OF_TABLE
+                        : strcasecmp(optarg, "dictionary") == 0 ? POOL_OF_DICTIONARY
+                                                                : POOL_NONE;
+        return request->pool
+                   ? OK
+                   : FAIL(FAIL_USAGE, "--pool takes table or dictionary, not %.80s", optarg);
     case 'j':
         request->prints_json = true;
         return OK;

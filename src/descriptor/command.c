@@ -58,10 +58,21 @@ static Status extract_parameters(const char *text, Command *command, Buffer *out
     return OK;
 }
 
+/* Steps over a redirection such as 2>>log or 2> log, if one starts at `at`. */
+static const char *after_redirection(const char *at) {
+    const char *sign = at + strspn(at, "0123456789");
+    if (*sign != '<' && *sign != '>')
+        return at;
+    const char *target = sign + strspn(sign, "<>& ");
+    return target + strcspn(target, " \t\r\n");
+}
+
 static void split(const char *text, bool direct, FieldList *words) {
     Buffer word = {0};
     char quote = 0;
     for (const char *at = text;; at++) {
+        if (!direct && !quote && !word.size)
+            at = after_redirection(at);
         if (!*at || (!quote && (direct ? *at == ' ' : isspace((unsigned char)*at)))) {
             if (word.size)
                 field_list_add(words, slice_copy(buffer_slice(&word)), NULL);
@@ -106,6 +117,12 @@ static long parameter_at(const Command *command, const char *at) {
         return -1;
     const char *close = at + 1 + strcspn(at + 1, "{}");
     return *close == '}' ? find_parameter(command, between(at + 1, close)) : -1;
+}
+
+bool command_word_has_parameter(const Command *command, const char *word) {
+    while (*word && parameter_at(command, word) < 0)
+        word++;
+    return *word != '\0';
 }
 
 /* The first `follower` after the literal's first character and outside its quotes and brackets. */

@@ -4,10 +4,10 @@
 #include "chudf/base/memory.h"
 #include "chudf/base/path.h"
 #include "chudf/base/suggest.h"
+#include "chudf/descriptor/script.h"
 #include "chudf/types/parse.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { DEFAULT_TIMEOUT_MS = 10000 };
 
@@ -119,30 +119,6 @@ static Status find_python(const Document *document, const Node *function, const 
     return OK;
 }
 
-static Status file_from_command(const Document *document, int line, const Command *command,
-                                char **file) {
-    for (size_t i = 0; i < command->words.count; i++) {
-        const char *word = command->words.items[i].name;
-        const char *dot = strrchr(word, '.');
-        if (!dot || !slice_is_any_case(slice_of(dot), ".py"))
-            continue;
-        *file = path_beside(document->path, word);
-        if (word[0] == '/' || access(*file, F_OK) == 0)
-            return OK;
-        free(*file);
-        *file = text_format(DEFAULT_SCRIPTS_FOLDER "/%s", word);
-        if (access(*file, F_OK) == 0)
-            return OK;
-        return FAIL_AT(document, line,
-                       "%.200s is neither beside the descriptor nor in " DEFAULT_SCRIPTS_FOLDER
-                       "; give its path in <python><file>",
-                       word);
-    }
-    return FAIL_AT(
-        document, line,
-        "the command names no .py file; add <python> with a <file>, <module> or <script>");
-}
-
 Status function_command(const Document *document, const Node *function, bool *direct,
                         Command *command) {
     *command = (Command){0};
@@ -154,7 +130,23 @@ Status function_command(const Document *document, const Node *function, bool *di
     return located(command_parse(text, *direct, command), document, line);
 }
 
-static Status read_function(const Document *document, const Node *function, const char *script,
+static Status read_script(const Document *document, int line, const Command *command,
+                          const Script *script, FunctionSpec *spec) {
+    char *path = script ? path_beside("", script->path) : NULL;
+    size_t index = script ? script->index : 0;
+    Status status =
+        script ? OK : script_find(document, line, command, spec->execute_direct, &path, &index);
+    if (status == OK || spec->execute_direct)
+        script_keep_words(command, status == OK ? index : 0, spec);
+    if (spec->code[CODE_FILE] || spec->code[CODE_MODULE] || spec->code[CODE_SCRIPT]) {
+        free(path);
+        return OK;
+    }
+    spec->code[CODE_FILE] = path;
+    return status;
+}
+
+static Status read_function(const Document *document, const Node *function, const Script *script,
                             Command *command, FunctionSpec *spec) {
     Slice text;
     int line;
@@ -166,8 +158,11 @@ static Status read_function(const Document *document, const Node *function, cons
     TRY(function_command(document, function, &spec->execute_direct, command));
     TRY(required_text(document, function, "command", &text, &line));
     spec->command = slice_copy(text);
-    spec->parameters = command->parameters;
-    command->parameters = (FieldList){0};
+    for (size_t i = 0; i < command->words.count; i++)
+        field_list_add(&spec->command_words, text_copy(command->words.items[i].name), NULL);
+    for (size_t i = 0; i < command->parameters.count; i++)
+        field_list_add(&spec->parameters, text_copy(command->parameters.items[i].name),
+                       command->parameters.items[i].type);
     if (spec->parameters.count && spec->is_pool)
         return FAIL_AT(document, line,
                        "ClickHouse refuses parameters in a pool; use <type>executable</type>, or "
@@ -177,27 +172,23 @@ static Status read_function(const Document *document, const Node *function, cons
         return FAIL_AT(document, line,
                        "ClickHouse refuses parameters in a shell command; remove <execute_direct>");
 
+    if (script && !script->path)
+        return OK;
     const Node *python;
     TRY(find_python(document, function, &python));
     TRY(python_element_read(document, python, spec));
-    if (spec->code[CODE_FILE] || spec->code[CODE_MODULE] || spec->code[CODE_SCRIPT])
-        return OK;
-    if (!script)
-        return file_from_command(document, line, command, &spec->code[CODE_FILE]);
-    spec->code[CODE_FILE] = path_beside("", script);
-    return OK;
+    return read_script(document, line, command, script, spec);
 }
 
-Status function_spec(const Document *document, const Node *function, const char *script,
+Status function_spec(const Document *document, const Node *function, const Script *script,
                      FunctionSpec *spec) {
-    *spec = (FunctionSpec){.path = text_copy(document->path), .line = function->line};
+    *spec = (FunctionSpec){.path = text_copy(document->path),
+                           .line = function->line,
+                           .is_table = python_element_says_table(document, function)};
     Command command = {0};
     Status status = read_function(document, function, script, &command, spec);
     command_free(&command);
-    if (status != OK) {
-        Format format = spec->format;
-        spec_free(spec);
-        spec->format = format;
-    }
+    if (status != OK)
+        spec_keep_for_report(spec);
     return status;
 }

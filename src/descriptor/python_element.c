@@ -83,9 +83,15 @@ Status python_element_read(const Document *document, const Node *python, Functio
     return OK;
 }
 
-const char *spec_option(const FunctionSpec *spec, const char *name) {
-    for (size_t i = 0; i < spec->option_count; i++)
-        if (strcasecmp(spec->options[i].name, name) == 0)
-            return spec->options[i].text;
-    return NULL;
+static const Node *child_in_any_case(const Node *parent, const char *name) {
+    const Node *node = parent ? parent->first_child : NULL;
+    while (node && strcasecmp(node->name, name) != 0)
+        node = node->next;
+    return node;
+}
+
+bool python_element_says_table(const Document *document, const Node *function) {
+    const Node *mode = child_in_any_case(child_in_any_case(function, "python"), "mode");
+    Slice text;
+    return mode && node_trimmed(document, mode, &text) == OK && slice_is_any_case(text, "table");
 }

@@ -17,8 +17,6 @@ typedef struct Search {
     size_t word_count;
 
     size_t rank; /* Of the best command so far. 0 while there is none. */
-    char *found_path;
-    int found_line;
     FunctionSpec spec;
     char **literals;
     char *failure; /* Why the best command cannot be used. */
@@ -78,33 +76,42 @@ static void note_if_named(Search *search, Slice text) {
 static void forget_best(Search *search) {
     literals_free(search->literals, search->spec.parameters.count);
     spec_free(&search->spec);
-    free(search->found_path);
     free(search->failure);
     search->literals = NULL;
-    search->found_path = search->failure = NULL;
+    search->failure = NULL;
+}
+
+/* A search may reach one descriptor twice, through a link. */
+static bool is_found_already(const Search *search, const char *path, int line) {
+    for (const FunctionSpec *spec = &search->spec; spec && spec->path; spec = spec->sharer)
+        if (spec->line == line && strcmp(spec->path, path) != 0 && same_file(spec->path, path))
+            return true;
+    return false;
 }
 
 static void offer(Search *search, const Document *document, const Node *function,
                   const Command *command, size_t first_word, size_t rank) {
     char **literals;
-    if (!command_matches(command, first_word, search->words, search->word_count, &literals))
+    if (is_found_already(search, document->path, function->line) ||
+        (search->failure && rank == search->rank) ||
+        !command_matches(command, first_word, search->words, search->word_count, &literals))
         return;
     if (rank > search->rank) {
         forget_best(search);
         search->rank = rank;
-        search->found_path = text_copy(document->path);
-        search->found_line = function->line;
-        if (function_spec(document, function, search->real_script, &search->spec) == OK) {
-            search->literals = literals;
-            return;
-        }
+    }
+    FunctionSpec spec;
+    Script script = {search->real_script, first_word - 1};
+    if (function_spec(document, function, &script, &spec) != OK) {
         search->failure = text_copy(error_text());
-    } else if (!search->failure && (strcmp(document->path, search->found_path) == 0 ||
-                                    !same_file(document->path, search->found_path))) {
-        search->failure = text_format(
-            "%s:%d: the function at %s:%d has the same command; add a different word to each, "
-            "such as the function's name",
-            document->path, function->line, search->found_path, search->found_line);
+        search->spec.format = spec.format;
+        search->spec.is_table = spec.is_table;
+    } else if (search->spec.path) {
+        spec_add_sharer(&search->spec, &spec);
+    } else {
+        search->spec = spec;
+        search->literals = literals;
+        return;
     }
     literals_free(literals, command->parameters.count);
 }
@@ -204,13 +211,13 @@ Status spec_find_for_script(const char *script, char *const *words, size_t word_
 
     const char *failure = search.rank ? search.failure : search.broken;
     Status status = failure ? FAIL(FAIL_USAGE, "%s", failure) : OK;
-    Format format = search.spec.format;
-    if (failure)
-        forget_best(&search);
+    if (failure) {
+        literals_free(search.literals, search.spec.parameters.count);
+        spec_keep_for_report(&search.spec);
+    }
     *spec = search.spec;
-    spec->format = format;
-    *literals = search.literals;
-    free(search.found_path);
+    *literals = failure ? NULL : search.literals;
+    free(search.failure);
     free(search.broken);
     free(real);
     free(absolute);

@@ -1,6 +1,9 @@
 /* Picks a function from a descriptor by its name. */
 #include "chudf/descriptor/function.h"
 
+#include "chudf/base/memory.h"
+#include "chudf/base/path.h"
+
 #include <stdlib.h>
 
 enum { NAMES_LISTED = 20 };
@@ -54,6 +57,39 @@ static Status fail_with_names(const Document *document, const char *wanted) {
     return FAIL_USAGE;
 }
 
+static Slice command_of(const Document *document, const Node *function) {
+    const Node *node = node_child(function, "command");
+    Slice text;
+    return node && node_trimmed(document, node, &text) == OK ? text : slice_of("");
+}
+
+/* As in `chudf run THIS_FILE`. The functions of a #! script are matched by search.c. */
+static bool runs_this_file(const Document *document, const Node *function) {
+    Command command;
+    bool direct, found = false;
+    Status status = function_command(document, function, &direct, &command);
+    for (size_t i = 0; status == OK && !found && i < command.words.count; i++) {
+        char *path = path_beside(document->path, command.words.items[i].name);
+        found = same_file(path, document->path);
+        free(path);
+    }
+    command_free(&command);
+    return found;
+}
+
+static bool is_sharer(const Document *document, const Node *chosen, const Node *other) {
+    return other != chosen &&
+           slice_equals(command_of(document, chosen), command_of(document, other)) &&
+           runs_this_file(document, chosen);
+}
+
+static bool all_share(const Document *document, const Node *first) {
+    for (const Node *node = first; (node = function_next(document, node));)
+        if (!is_sharer(document, first, node))
+            return false;
+    return true;
+}
+
 static Status choose(const Document *document, const char *name, const Node **chosen) {
     const Node *first = function_next(document, NULL);
     *chosen = NULL;
@@ -69,13 +105,28 @@ static Status choose(const Document *document, const char *name, const Node **ch
         return OK;
     TRY(functions_present(document));
     /* A lone function without a name is told so when it is read. */
-    if (function_next(document, first) || (name && name_of(document, first).size))
+    if (name ? function_next(document, first) || name_of(document, first).size
+             : !all_share(document, first))
         return fail_with_names(document, name);
     *chosen = first;
     return OK;
 }
 
-Status spec_load(const char *path, const char *name, FunctionSpec *spec) {
+static const Script NO_CODE = {0};
+
+static Status add_sharers(const Document *document, const Node *chosen, const Script *script,
+                          FunctionSpec *spec) {
+    for (const Node *node = NULL; (node = function_next(document, node));) {
+        FunctionSpec other;
+        if (is_sharer(document, chosen, node)) {
+            TRY(function_spec(document, node, script, &other));
+            spec_add_sharer(spec, &other);
+        }
+    }
+    return OK;
+}
+
+static Status load(const char *path, const char *name, const Script *script, FunctionSpec *spec) {
     *spec = (FunctionSpec){0};
     Document document;
     const Node *function = NULL;
@@ -83,9 +134,42 @@ Status spec_load(const char *path, const char *name, FunctionSpec *spec) {
     if (status == OK)
         status = choose(&document, name, &function);
     if (status == OK)
-        status = function_spec(&document, function, NULL, spec);
+        status = function_spec(&document, function, script, spec);
+    /* A command that names its function runs that one's code for all of them. */
+    if (status == OK && !script)
+        status = add_sharers(&document, function, name ? &NO_CODE : NULL, spec);
+    if (status != OK)
+        spec_keep_for_report(spec);
     document_free(&document);
     return status;
+}
+
+Status spec_load(const char *path, const char *name, FunctionSpec *spec) {
+    return load(path, name, NULL, spec);
+}
+
+Status spec_load_outline(const char *path, const char *name, FunctionSpec *spec) {
+    return load(path, name, &NO_CODE, spec);
+}
+
+void spec_keep_for_report(FunctionSpec *spec) {
+    FunctionSpec kept = {.format = spec->format, .is_table = spec->is_table};
+    spec_free(spec);
+    *spec = kept;
+}
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+void spec_add_sharer(FunctionSpec *spec, const FunctionSpec *other) {
+    spec->is_pool |= other->is_pool;
+    spec->deterministic &= other->deterministic;
+    spec->logs_stderr &= other->logs_stderr;
+    spec->read_timeout_ms = least(spec->read_timeout_ms, other->read_timeout_ms);
+    spec->write_timeout_ms = least(spec->write_timeout_ms, other->write_timeout_ms);
+    while (spec->sharer)
+        spec = spec->sharer;
+    spec->sharer = NEW(FunctionSpec, 1);
+    *spec->sharer = *other;
 }
 
 void spec_free(FunctionSpec *spec) {
@@ -95,6 +179,8 @@ void spec_free(FunctionSpec *spec) {
     field_list_free(&spec->arguments);
     field_list_free(&spec->results);
     field_list_free(&spec->parameters);
+    field_list_free(&spec->command_words);
+    field_list_free(&spec->words);
     for (size_t i = 0; i < CODE_PART_COUNT; i++)
         free(spec->code[i]);
     for (size_t i = 0; i < spec->option_count; i++) {
@@ -102,5 +188,8 @@ void spec_free(FunctionSpec *spec) {
         free(spec->options[i].text);
     }
     free(spec->options);
+    if (spec->sharer)
+        spec_free(spec->sharer);
+    free(spec->sharer);
     *spec = (FunctionSpec){0};
 }

@@ -3,6 +3,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/execute/executor.h"
+#include "chudf/execute/held_answer.h"
 #include "chudf/process/guards.h"
 #include "chudf/runtime/interpreter.h"
 
@@ -24,9 +25,9 @@ static void give_back_memory(Execution *execution) {
 static Status rest_between_blocks(Execution *execution) {
     enum { TRIM_AFTER_MS = 1000 };
     Flow *flow = execution->flow;
-    int64_t idle_ms = flow->protocol.is_pool ? execution->definition->idle_ms : 0;
+    int64_t idle_ms = flow->protocol.pool ? execution->definition->idle_ms : 0;
     /* A pool's worker never learns that a query has ended. */
-    if (flow->protocol.is_pool)
+    if (flow->protocol.pool)
         policy_announce_total(&execution->policy);
     TRY(flow_flush(flow));
     if (!idle_ms || idle_ms > TRIM_AFTER_MS) {
@@ -41,6 +42,7 @@ static Status rest_between_blocks(Execution *execution) {
 
 Status execution_next_block(Execution *execution, bool *more) {
     Flow *flow = execution->flow;
+    TRY(held_answer_send(flow));
     if (flow_is_between_blocks(flow))
         TRY(rest_between_blocks(execution));
     TRY(flow_next_block(flow, more));
@@ -144,7 +146,9 @@ Status execute(const Definition *definition, Flow *flow) {
                         : NULL;
     execution->result = codec_of_binding(returns, TRAIT_NONE);
     Executor *executor = execution->result ? executor_open(execution) : NULL;
-    Status status = executor ? run(executor) : exception_to_status(NULL);
+    Status status = !executor                  ? exception_to_status(NULL)
+                    : definition->is_rehearsal ? OK
+                                               : run(executor);
     close_all(execution, executor);
     return status;
 }

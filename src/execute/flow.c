@@ -2,6 +2,7 @@
 
 #include "chudf/execute/flow.h"
 
+#include "chudf/execute/held_answer.h"
 #include "chudf/process/guards.h"
 #include "chudf/process/heartbeat.h"
 #include "chudf/process/pipes.h"
@@ -14,7 +15,8 @@ static Status flush(Flow *flow) {
     if (flow->output_is_busy || flow->is_flushing)
         return OK;
     flow->is_flushing = true;
-    Status status = send_rows(&flow->output);
+    Status status = protocol_holds_answers(&flow->protocol) ? held_answer_take_rows(flow)
+                                                            : send_rows(&flow->output);
     flow->is_flushing = false;
     /* A table function's results are not numbered as its input is. */
     if (status == FAIL_FUNCTION && flow->protocol.is_table)
@@ -49,7 +51,9 @@ static Status pause_between_calls(Flow *flow, bool beats) {
     return beats && !flow->output_is_busy ? heartbeat_beat() : OK;
 }
 
-Status flow_pause(Flow *flow) { return pause_between_calls(flow, flow->protocol.is_table); }
+Status flow_pause(Flow *flow) {
+    return pause_between_calls(flow, flow->protocol.is_table || flow->held.is_open);
+}
 
 Status flow_pause_with_heartbeat(Flow *flow) { return pause_between_calls(flow, true); }
 
@@ -73,7 +77,7 @@ static Status wait_for_input(Source *source, Reader *Py_UNUSED(reader)) {
     TRY(flow_flush(flow));
     if (flow->holds_rows)
         return flow_await_input(HOLD_MS) ? OK : INPUT_PAUSED;
-    while (flow->protocol.is_table && !flow_await_input(heartbeat_interval_ms()))
+    while (protocol_is_stream(&flow->protocol) && !flow_await_input(heartbeat_interval_ms()))
         TRY(flow_pause(flow));
     return flow_await_input(flow->input.is_midway ? flow->protocol.stall_limit_ms : -1)
                ? OK
@@ -88,12 +92,14 @@ void flow_open_input(Flow *flow, Format format, const Wire *wire, const FieldLis
     flow->source = (Source){wait_for_input, read_input};
     input_open(&flow->input, &flow->source, format, wire, columns->items, columns->count);
     flow->input.chunk_header = flow->protocol.chunk_header;
+    flow->input.repeats_header = flow->protocol.repeats_header;
 }
 
 bool flow_is_between_blocks(const Flow *flow) {
     const Input *input = &flow->input;
-    return !flow->protocol.is_table && !flow->holds_rows && input->count > 0 && input->row > 0 &&
-           !reader_available(&input->reader) && !input->chunk_left && !input->holds_part_of_row;
+    return !protocol_is_stream(&flow->protocol) && !flow->holds_rows && input->count > 0 &&
+           input->row > 0 && !reader_available(&input->reader) && !input->chunk_left &&
+           !input->holds_part_of_row;
 }
 
 /* ClickHouse sends a function without arguments no bytes at all, and expects one row. */
@@ -107,7 +113,10 @@ Status flow_next_block(Flow *flow, bool *more) {
     Input *input = &flow->input;
     flow->block_start = input->row;
     /* A pool expects the header again in the answer to every chunk, a failed one too. */
-    flow->owes_header |= input->chunk_header && !input->chunk_left && !flow->protocol.is_table;
+    if (input->repeats_header && !input->chunk_left) {
+        TRY(flow_flush(flow));
+        flow->owes_header = true;
+    }
     Status status = OK;
     if (input->count == 0)
         start_only_row(input, more);
@@ -120,6 +129,7 @@ Status flow_next_block(Flow *flow, bool *more) {
     }
     bool puts_header = *more && (flow->owes_header || !flow->output.has_header);
     flow->owes_header = false;
+    flow->held.is_open = *more && protocol_holds_answers(&flow->protocol);
     if (!puts_header)
         return OK;
     /* It goes out before the first call, since a worker that dies without it shows a parse error in

@@ -82,10 +82,10 @@ bool job_is_full(const Job *job) {
 
 bool jobs_block_goes_on(const Execution *execution) {
     const Flow *flow = execution->flow;
-    if (flow->input.is_counted || flow->input.reader.ended)
+    if (flow->input.is_counted || flow->input.reader.ended || input_has_ended_chunk(&flow->input))
         return false;
     return pipes_ready(execution->definition->mode != MODE_BATCH ? 0
-                       : flow->protocol.is_pool                  ? POOL_PAUSE_MS
+                       : flow->protocol.pool                     ? POOL_PAUSE_MS
                                                                  : PAUSE_MS);
 }
 

@@ -7,9 +7,13 @@ typedef struct Rows {
 } Rows;
 
 static Status take_row(Execution *execution, bool *more) {
+    const Flow *flow = execution->flow;
     *more = true;
-    while (UNLIKELY(execution->flow->input.rows_left == 0) && *more)
-        TRY(execution_next_block(execution, more));
+    while (UNLIKELY(flow->input.rows_left == 0) && *more) {
+        /* In a pool, a chunk is all of one query's input. */
+        *more = !(flow->protocol.pool && input_has_ended_chunk(&flow->input));
+        TRY(*more ? execution_next_block(execution, more) : OK);
+    }
     return *more ? table_take_row(execution) : OK;
 }
 
@@ -71,4 +75,13 @@ Status table_run_stream(Executor *executor) {
     Status status = table_call((Table *)executor, 1);
     ((Rows *)rows)->table = NULL;
     return status;
+}
+
+Status table_run_stream_of_chunk(Executor *executor) {
+    TRY(table_run_stream(executor));
+    if (((Table *)executor)->is_reading)
+        return FAIL(FAIL_FUNCTION, "the function ended while a thread was reading its rows");
+    for (bool more = true; more;) /* The rows that it left unread. */
+        TRY(take_row(executor->execution, &more));
+    return OK;
 }

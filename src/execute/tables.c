@@ -150,7 +150,9 @@ Executor *table_executor_open(Execution *execution) {
     const FieldList *results = &definition->results;
     Table *table = NEW(Table, 1);
     table->executor = (Executor){.close = close_table, .execution = execution};
-    if (is_stream || definition->arguments.count == 0)
+    if (is_stream && execution->flow->protocol.pool)
+        table->executor.run_block = table_run_stream_of_chunk;
+    else if (is_stream || definition->arguments.count == 0)
         table->executor.run_once = is_stream ? table_run_stream : run_without_input;
     else
         table->executor.run_block = run_block;

@@ -60,25 +60,41 @@ void break_with_torn_row(Buffer *out, const Field *fields, size_t count) {
         buffer_put_byte(out, (uint8_t)byte);
 }
 
+/* CSV quotes what it cannot read only if that stands in quotes. */
 static void put_one_field(Buffer *out, const char *message) {
-    for (; *message; message++)
-        buffer_put_byte(out, strchr("\t\r\n,\"\\", *message) ? ' ' : (uint8_t)*message);
+    enum { LONGEST = 400 };
+    if (!*message)
+        return;
+    buffer_put_byte(out, '"');
+    for (size_t i = 0; message[i] && i < LONGEST; i++)
+        buffer_put_byte(out, strchr("\t\r\n\"\\", message[i]) ? ' ' : (uint8_t)message[i]);
+    buffer_put_byte(out, '"');
 }
 
-/* The first line has one field and the second has more, so they cannot both be rows. ClickHouse
- * quotes the text at which it gives up, which is the message in either case. */
-void break_with_lines(Buffer *out, const char *message) {
-    put_one_field(out, message);
-    buffer_put_text(out, "\n,\t");
-    put_one_field(out, message);
-    buffer_put_byte(out, '\n');
+/* Each separator makes one more field, with tabs as with commas. */
+static void put_line(Buffer *out, const char *message, size_t fields) {
+    for (size_t i = 0; i < fields; i++) {
+        put_one_field(out, message);
+        buffer_put_text(out, i + 1 < fields ? "\t," : "\n");
+    }
+}
+
+/* The last two lines differ in their number of fields, so they can be neither two rows nor a header
+ * and a row. The first is too long for a likely row, because a pool may read no further. ClickHouse
+ * quotes the text at which it gives up, which is the message wherever that is. */
+void break_with_lines(Buffer *out, Header owed, const char *message) {
+    enum { UNLIKELY_COLUMNS = 61 };
+    for (unsigned i = 0; i < owed; i++)
+        put_line(out, message, 1);
+    put_line(out, message, UNLIKELY_COLUMNS);
+    put_line(out, message, UNLIKELY_COLUMNS + 2);
 }
 
 /* In RowBinary, 0xFF is a NULL flag, part of a fixed-width value, or a length that is too large.
  * The number of bytes is a prime, so rows of a fixed width end torn unless that width is 1 or the
  * prime itself. If the last byte is read as a NULL flag, it promises a value that never comes. */
 void break_any_format(Buffer *out, const Field *fields, size_t count) {
-    enum { PRIME = 251 };
+    enum { PRIME = 509 };
     size_t width = 0;
     bool is_fixed = true;
     for (size_t i = 0; i < count; i++) {
@@ -90,7 +106,7 @@ void break_any_format(Buffer *out, const Field *fields, size_t count) {
         return;
     }
     Buffer lines = {0};
-    break_with_lines(&lines, "");
+    break_with_lines(&lines, HEADER_NONE, "");
     memset(buffer_extend(out, PRIME - lines.size - 1), 0xFF, PRIME - lines.size - 1);
     buffer_put_slice(out, buffer_slice(&lines));
     buffer_put_byte(out, 0);

@@ -2,6 +2,7 @@
 
 #include "chudf/types/parse.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 Status chunk_header_read(Reader *reader, uint64_t *rows) {
@@ -16,13 +17,21 @@ Status chunk_header_read(Reader *reader, uint64_t *rows) {
         if (byte == '\n' && digits > 0)
             break;
         if (byte < '0' || byte > '9' || digits == MOST_DIGITS)
-            return FAIL(
-                FAIL_INPUT,
-                "expected a chunk header (a row count and a newline), as send_chunk_header is set");
+            return FAIL(FAIL_INPUT, EXPECTED_CHUNK_HEADER);
         count = count * 10 + (byte - '0');
     }
     *rows = count;
     return OK;
+}
+
+Status chunk_header_refuse(const Reader *reader, size_t columns) {
+    const uint8_t *at = reader->at;
+    while (at < reader->end && isdigit(*at))
+        at++;
+    if (at == reader->at || at == reader->end || *at != '\n' || *reader->at == columns)
+        return OK;
+    return FAIL(FAIL_INPUT,
+                "the input starts with a chunk header; add --chunk-header to the command");
 }
 
 Status header_check_count(uint64_t sent, size_t declared) {

@@ -5,6 +5,7 @@
 #include "chudf/format/input.h"
 #include "chudf/format/output.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -17,9 +18,14 @@ static Status next_block(Input *input, bool *more) {
     input->named = NULL;
     if (input->chunk_header && input->chunk_left == 0) {
         TRY(chunk_header_read(&input->reader, &input->chunk_left));
-        if (input->chunk_left == 0)
+        /* ClickHouse writes an empty block together with its chunk header. */
+        bool has_block = reader_available(&input->reader) &&
+                         (*input->reader.at == input->count || !isdigit(*input->reader.at));
+        if (input->chunk_left == 0 && !has_block)
             return OK;
     }
+    if (!input->chunk_header && input->row == 0)
+        TRY(chunk_header_refuse(&input->reader, input->count));
     TRY(native_block_read(&input->reader, input->align, block));
     if (input->chunk_header && block->rows > input->chunk_left)
         return FAIL(FAIL_INPUT, "the chunk header promised %" PRIu64 " rows, but the block has %zu",

@@ -4,6 +4,8 @@
 #include "chudf/format/input.h"
 #include "chudf/format/output.h"
 
+#include <ctype.h>
+
 static Status read_header(Input *input) {
     TRY(header_read(&input->reader, input->format, input->count, &input->header));
     input->named = input->header.items;
@@ -18,14 +20,27 @@ static Status read_header(Input *input) {
     return OK;
 }
 
+/* For a query without rows, ClickHouse sends the format's header and no chunk header. */
+static Status read_header_of_no_rows(Input *input) {
+    if (*input->reader.at == input->count)
+        TRY(read_header(input));
+    return reader_available(&input->reader) ? FAIL(FAIL_INPUT, EXPECTED_CHUNK_HEADER) : OK;
+}
+
 static Status next_block(Input *input, bool *more) {
     TRY(input_await_block(input, more));
     if (!*more)
         return OK;
     input->is_counted = input->chunk_header;
+    bool has_header =
+        format_has_leading_header(input->format) && (input->repeats_header || !input->named);
+    if (input->chunk_header && has_header && !isdigit(*input->reader.at))
+        return read_header_of_no_rows(input);
     if (input->chunk_header)
         TRY(chunk_header_read(&input->reader, &input->rows_left));
-    if (format_has_leading_header(input->format) && (input->chunk_header || !input->named))
+    else if (has_header)
+        TRY(chunk_header_refuse(&input->reader, input->count));
+    if (has_header)
         TRY(read_header(input));
     if (!input->is_counted && reader_available(&input->reader))
         input->rows_left = UINT64_MAX;

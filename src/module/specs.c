@@ -1,7 +1,8 @@
 /* Descriptors, for the Python side. */
 #include "chudf/module/module.h"
 
-#include "chudf/descriptor/function.h"
+#include "chudf/base/memory.h"
+#include "chudf/descriptor/script.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/values/type_handle.h"
@@ -36,32 +37,78 @@ static PyObject *python_of(const FunctionSpec *spec) {
     return code && PyDict_Update(python, code) == 0 ? disown(&python) : NULL;
 }
 
-PyObject *spec_to_object(const FunctionSpec *spec) {
+static PyObject *words_of(const FieldList *list) {
+    OWNED words = PyList_New(0);
+    for (size_t i = 0; words && i < list->count; i++) {
+        OWNED word = optional_text(list->items[i].name);
+        if (!word || PyList_Append(words, word) < 0)
+            return NULL;
+    }
+    return disown(&words);
+}
+
+static PyObject *one_spec(const FunctionSpec *spec) {
     OWNED python = python_of(spec);
     if (!python)
         return NULL;
     return Py_BuildValue(
-        "{sN si sN sN sN sN sN sN ss sN sN sN sN si}", "path", optional_text(spec->path), "line",
-        spec->line, "name", optional_text(spec->name), "command", optional_text(spec->command),
-        "execute_direct", PyBool_FromLong(spec->execute_direct), "is_pool",
-        PyBool_FromLong(spec->is_pool), "chunk_header", PyBool_FromLong(spec->chunk_header),
-        "deterministic", PyBool_FromLong(spec->deterministic), "format", format_name(spec->format),
-        "arguments", fields_to_object(&spec->arguments), "results",
-        fields_to_object(&spec->results), "parameters", fields_to_object(&spec->parameters),
-        "python", disown(&python), "script_line", spec->script_line);
+        "{sN si sN sN sN sN sN sN ss sN sN sN sN si sN sN s[]}", "path", optional_text(spec->path),
+        "line", spec->line, "name", optional_text(spec->name), "command",
+        optional_text(spec->command), "execute_direct", PyBool_FromLong(spec->execute_direct),
+        "is_pool", PyBool_FromLong(spec->is_pool), "chunk_header",
+        PyBool_FromLong(spec->chunk_header), "deterministic", PyBool_FromLong(spec->deterministic),
+        "format", format_name(spec->format), "arguments", fields_to_object(&spec->arguments),
+        "results", fields_to_object(&spec->results), "parameters",
+        fields_to_object(&spec->parameters), "python", disown(&python), "script_line",
+        spec->script_line, "command_words", words_of(&spec->command_words), "words",
+        words_of(&spec->words), "sharers");
 }
 
-static PyObject *read_descriptor(PyObject *Py_UNUSED(module), PyObject *arguments) {
+PyObject *spec_to_object(const FunctionSpec *spec) {
+    OWNED object = one_spec(spec);
+    for (const FunctionSpec *other = spec->sharer; object && other; other = other->sharer) {
+        OWNED sharer = one_spec(other);
+        if (!sharer || PyList_Append(PyDict_GetItemString(object, "sharers"), sharer) < 0)
+            return NULL;
+    }
+    return disown(&object);
+}
+
+static PyObject *read_with(Status (*load)(const char *, const char *, FunctionSpec *),
+                           PyObject *arguments) {
     OWNED path = NULL;
     const char *name = NULL;
     if (!PyArg_ParseTuple(arguments, "O&|z", PyUnicode_FSConverter, &path, &name))
         return NULL;
     FunctionSpec spec = {0};
-    PyObject *object = spec_load(PyBytes_AS_STRING(path), name, &spec) == OK
-                           ? spec_to_object(&spec)
-                           : raise_status(FAIL_USAGE);
+    PyObject *object = load(PyBytes_AS_STRING(path), name, &spec) == OK ? spec_to_object(&spec)
+                                                                        : raise_status(FAIL_USAGE);
     spec_free(&spec);
     return object;
+}
+
+static PyObject *read_descriptor(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return read_with(spec_load, arguments);
+}
+
+static PyObject *read_outline(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return read_with(spec_load_outline, arguments);
+}
+
+static PyObject *finds_descriptor(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    size_t count = (size_t)PyTuple_GET_SIZE(arguments);
+    char **words = NEW(char *, count + 1);
+    for (size_t i = 0; i < count && !PyErr_Occurred(); i++)
+        words[i] = PyBytes_AsString(PyTuple_GET_ITEM(arguments, i));
+    FunctionSpec spec = {0};
+    char **literals = NULL;
+    bool finds =
+        count && !PyErr_Occurred() &&
+        (spec_find_for_script(words[0], words + 1, count - 1, &spec, &literals) != OK || spec.path);
+    literals_free(literals, spec.parameters.count);
+    spec_free(&spec);
+    free((void *)words);
+    return PyErr_Occurred() ? NULL : PyBool_FromLong(finds);
 }
 
 /* Of two elements with one name, ClickHouse reads the first. */
@@ -103,6 +150,13 @@ static PyObject *list_functions(PyObject *Py_UNUSED(module), PyObject *argument)
     return functions;
 }
 
+static PyObject *is_script(PyObject *Py_UNUSED(module), PyObject *argument) {
+    OWNED path = NULL;
+    if (!PyUnicode_FSConverter(argument, (void *)&path))
+        return NULL;
+    return PyBool_FromLong(is_python_script(PyBytes_AS_STRING(path)));
+}
+
 static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
     const char *name = PyUnicode_AsUTF8(argument);
     Format format;
@@ -113,8 +167,11 @@ static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
 }
 
 PyMethodDef SPEC_FUNCTIONS[] = {
+    {"finds_descriptor", finds_descriptor, METH_VARARGS, NULL},
+    {"is_python_script", is_script, METH_O, NULL},
     {"list_functions", list_functions, METH_O, NULL},
     {"parse_format", parse_format, METH_O, NULL},
     {"read_descriptor", read_descriptor, METH_VARARGS, NULL},
+    {"read_outline", read_outline, METH_VARARGS, NULL},
     {0},
 };

@@ -13,12 +13,24 @@ Status send_rows(Output *output) {
     return status;
 }
 
-void send_break(const Output *output, const char *message) {
+static void send_break_after(const char *lead, const Output *output, const char *message) {
     KEEP_ERROR;
     Buffer bytes = {0};
+    buffer_put_text(&bytes, lead);
     output->wire->put_break(output, message, &bytes);
-    __attribute__((unused)) Status nothing_more_to_try = pipes_write(buffer_slice(&bytes));
+    if (bytes.size > strlen(lead)) {
+        __attribute__((unused)) Status nothing_more_to_try = pipes_write(buffer_slice(&bytes));
+    }
     buffer_free(&bytes);
+}
+
+void send_break(const Output *output, const char *message) {
+    send_break_after("", output, message);
+}
+
+/* No break holds as many rows. Where there is no break, the missing count fails the query. */
+void send_counted_break(const Output *output, const char *message) {
+    send_break_after("1000\n", output, message);
 }
 
 void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {

@@ -1,6 +1,7 @@
 """The module that the binary gives its Python side. It does not exist in plain Python."""
 
 from collections.abc import Iterator
+from os import PathLike
 from types import CodeType
 from typing import Any, TypedDict, final
 
@@ -67,8 +68,20 @@ class Spec(TypedDict):
     parameters: list[tuple[str | None, Type]]
     python: dict[str, Any]
     script_line: int
+    command_words: list[str]
+    words: list[str]
+    sharers: list[Spec]
+
+def is_python_script(path: str | PathLike[str], /) -> bool:
+    """By its suffix, or its #! line."""
 
 def read_descriptor(path: str, name: str | None = None, /) -> Spec: ...
+def read_outline(path: str, name: str | None = None, /) -> Spec:
+    """Without `python`, `words` and `sharers`."""
+
+def finds_descriptor(script: bytes, /, *words: bytes) -> bool:
+    """Whether a #! script with these words finds its descriptor, or a fault in one."""
+
 def list_functions(path: str, /) -> list[tuple[int, dict[str, str]]]:
     """The line of each function, and the unchecked text of its plain elements."""
 

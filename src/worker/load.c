@@ -1,29 +1,29 @@
 #include "chudf/worker/load.h"
 
+#include "chudf/descriptor/script.h"
 #include "chudf/module/module.h"
 #include "chudf/process/guards.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
-
-#include <strings.h>
-
-static bool is_python_file(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".py") == 0;
-}
 
 /* If a descriptor has these words as its command, it alone says what they mean. So whatever we took
  * them for is dropped, and so is any mistake that we found in them. */
 static Status find_descriptor(RunRequest *request, FunctionSpec *spec) {
     char **literals = NULL;
     Error mistake = *last_error();
-    TRY(spec_find_for_script(request->target, request->words, request->word_count, spec,
-                             &literals));
-    if (!spec->path) {
+    Status status =
+        spec_find_for_script(request->target, request->words, request->word_count, spec, &literals);
+    if (status == OK && !spec->path) {
         error_restore(&mistake);
         return request->status;
     }
-    request->mode = NULL;
+    if (spec->format) {
+        request->mode = NULL;
+        request->input_format = request->output_format = FORMAT_UNSET;
+        request->chunk_header = request->is_checked = false;
+        request->pool = POOL_NONE;
+    }
+    TRY(status);
     field_list_free(&request->parameters);
     field_list_free(&request->literals);
     for (size_t i = 0; i < spec->parameters.count; i++)
@@ -36,7 +36,7 @@ Status load_descriptor(RunRequest *request, FunctionSpec *spec) {
     if (request->is_script)
         return find_descriptor(request, spec);
     TRY(request->status);
-    if (is_python_file(request->target))
+    if (is_python_script(request->target))
         return OK;
     if (request->arguments || request->returns)
         return FAIL(FAIL_USAGE,

@@ -10,14 +10,23 @@ static Status check_sizes(Format format, const FieldList *fields) {
 }
 
 static Status check_pool(const Definition *definition, const FunctionSpec *spec,
-                         Format input_format) {
-    if (definition->mode == MODE_TABLE)
+                         Format input_format, Format output_format, const Protocol *protocol) {
+    bool is_function = protocol->pool == POOL_OF_FUNCTION;
+    if (is_function && protocol->is_table)
         return FAIL(FAIL_USAGE, "a table function cannot run in a pool; use the type executable");
     if (definition->arguments.count == 0)
-        return FAIL(FAIL_USAGE, "a pool never hears of a call without arguments; add a dummy "
-                                "argument, or use the type executable");
-    if (format_has_leading_header(spec->format) && spec->format == input_format &&
-        !spec->chunk_header)
+        return FAIL(FAIL_USAGE,
+                    "a pool never hears of a call without arguments; add a dummy "
+                    "argument, or use %s",
+                    is_function ? "the type executable" : "no pool");
+    if (strstr(format_name(output_format), "JSONCompact") &&
+        (!spec || spec->format == output_format))
+        return FAIL(FAIL_USAGE,
+                    "ClickHouse reads past the last row of %s, so a pool would never answer; use "
+                    "JSONEachRow",
+                    format_name(output_format));
+    if (spec && !protocol->chunk_header && format_has_leading_header(spec->format) &&
+        spec->format == input_format)
         return FAIL(FAIL_USAGE, "%s in a pool needs <send_chunk_header>1</send_chunk_header>",
                     format_name(spec->format));
     return OK;
@@ -29,18 +38,26 @@ static int stall_limit_ms(const FunctionSpec *spec) {
     return limit > 0 && limit < INT_MAX ? (int)limit : -1;
 }
 
-Status protocol_choose(const Definition *definition, const FunctionSpec *spec, Format input_format,
-                       Format output_format, Protocol *protocol) {
-    bool is_table = definition->mode == MODE_TABLE;
-    *protocol = (Protocol){.chunk_header = spec && spec->chunk_header,
-                           .is_pool = spec && spec->is_pool,
-                           .is_table = is_table,
-                           .stall_limit_ms = spec && !is_table ? stall_limit_ms(spec) : -1};
+Protocol protocol_of(const RunRequest *request, const FunctionSpec *spec, bool is_table) {
+    bool chunk_header = request->chunk_header || (spec && spec->chunk_header);
+    Pool pool = !request->pool && spec && spec->is_pool ? POOL_OF_FUNCTION : request->pool;
+    /* Without a pool, a function's process gets one chunk, so only a table's header is not
+     * repeated. */
+    bool is_function = spec && !is_table;
+    return (Protocol){.chunk_header = chunk_header,
+                      .repeats_header = chunk_header && (pool || is_function),
+                      .pool = pool,
+                      .is_table = is_table,
+                      .stall_limit_ms = is_function ? stall_limit_ms(spec) : -1};
+}
+
+Status protocol_check(const Protocol *protocol, const Definition *definition,
+                      const FunctionSpec *spec, Format input_format, Format output_format) {
     Status status = check_sizes(input_format, &definition->arguments);
     if (status == OK)
         status = check_sizes(output_format, &definition->results);
-    if (status == OK && spec && spec->is_pool)
-        status = check_pool(definition, spec, input_format);
+    if (status == OK && protocol->pool)
+        status = check_pool(definition, spec, input_format, output_format, protocol);
     if (status != OK && spec)
         error_prepend("%s:%d: ", spec->path, spec->line);
     return status;

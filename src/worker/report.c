@@ -60,9 +60,17 @@ static void describe_failure(Report *report, Status status, Buffer *line) {
  * columns will do. A break that comes first brings its own. */
 static void put_owed_header(Flow *flow, bool will_break) {
     output_roll_back(&flow->output);
-    if ((flow->owes_header || !flow->output.has_header) && !will_break)
+    flow->output.has_header &= !flow->owes_header;
+    if (!flow->output.has_header && !will_break)
         output_put_header(&flow->output);
     flow->owes_header = false;
+}
+
+static void break_stream(Flow *flow, const char *message) {
+    /* Nothing of a held answer has been sent. */
+    flow->output.has_header &= !protocol_holds_answers(&flow->protocol);
+    (flow->protocol.pool == POOL_OF_TABLE ? send_counted_break : send_break)(&flow->output,
+                                                                             message);
 }
 
 Status report_end_output(Report *report, Status status) {
@@ -84,7 +92,7 @@ Status report_end_output(Report *report, Status status) {
             describe_failure(report, status, &line);
         }
         if (flushed != OUTPUT_CLOSED && report->breaks_stream)
-            send_break(&flow->output, buffer_text(&line));
+            break_stream(flow, buffer_text(&line));
         buffer_free(&line);
     }
     flow->output_is_busy = true;
@@ -123,13 +131,15 @@ void report_last_words(Report *report, const char *message) {
     relay_print("\n");
     monitor_stop();
     Status status = OK;
-    if (!flow->output_is_busy && !flow->is_flushing && !output->wire->needs_python) {
+    if (!flow->output_is_busy && !flow->is_flushing && !protocol_holds_answers(&flow->protocol)) {
+        if (output->wire->needs_python)
+            output_forget_rows(output);
         output_leave_heap(output);
         put_owed_header(flow, report->breaks_stream);
         status = send_rows(output);
     }
     if (status != OUTPUT_CLOSED && report->breaks_stream)
-        send_break(output, buffer_text(&line));
+        break_stream(flow, buffer_text(&line));
     end_pipes(flow, status == OUTPUT_CLOSED ? status : FAIL_FUNCTION);
     _exit(FAIL_FUNCTION);
 }

@@ -24,6 +24,9 @@
 #include <errno.h>
 #include <malloc.h>
 
+/* Set by chudf._deploy.probe. */
+#define PROBE_VARIABLE "CHUDF_PROBE"
+
 static FunctionSpec spec;
 static Definition definition;
 static Flow flow;
@@ -40,7 +43,7 @@ static bool names_table_mode(const char *name) {
 }
 
 static bool is_declared_table(const RunRequest *request) {
-    return names_table_mode(request->mode) || names_table_mode(spec_option(&spec, "mode"));
+    return names_table_mode(request->mode) || spec.is_table;
 }
 
 /* executable() ignores the exit status, so a failure there must break the stream. A function's
@@ -49,6 +52,13 @@ static bool is_declared_table(const RunRequest *request) {
 static bool must_break(const RunRequest *request, bool has_loaded) {
     if (request->is_call || request->is_checked)
         return false;
+    /* A dictionary stops after its number of rows, and bytes made for no particular columns could
+     * pass for them. It checks the exit status by default. */
+    if (request->pool == POOL_OF_DICTIONARY && !has_loaded &&
+        request->output_format < FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES)
+        return false;
+    if (request->pool)
+        return true;
     if (has_loaded ? definition.mode == MODE_TABLE : is_declared_table(request))
         return true;
     if (spec.format)
@@ -103,15 +113,21 @@ static Status connect_pipes(const RunRequest *request, Format format, PyObject *
     bool is_table = definition.mode == MODE_TABLE;
     open_output(first_set(request->output_format, format), &definition.results, is_table);
     flow.output.is_format_assumed = report.breaks_stream && !request->output_format && !spec.path &&
-                                    format == FORMAT_ROW_BINARY && pipes_may_lead_to_clickhouse();
-    TRY(protocol_choose(&definition, descriptor(), input_format, flow.output.format,
-                        &flow.protocol));
-    if (flow.protocol.is_pool && parent_is_clickhouse())
+                                    !request->pool && format == FORMAT_ROW_BINARY &&
+                                    pipes_may_lead_to_clickhouse();
+    flow.protocol = protocol_of(request, descriptor(), is_table);
+    TRY(protocol_check(&flow.protocol, &definition, descriptor(), input_format,
+                       flow.output.format));
+    if (flow.protocol.pool && parent_is_clickhouse())
         header_pad_type_names();
     flow_open_input(&flow, input_format, wire_of(input_format), &definition.arguments);
     flow.input.align = definition.mode == MODE_BATCH;
-    TRY(text_wire_open(literal_io, definition.function, &flow.input, &flow.output));
-    if (is_table) {
+    /* A pooled dictionary may be told of by --chunk-header alone. */
+    bool stays_open = flow.protocol.pool || request->chunk_header;
+    TRY(text_wire_open(literal_io, &flow.input, &flow.output, stays_open));
+    if (flow.protocol.pool == POOL_OF_TABLE) {
+        heartbeat_open(slice_of("0"), false); /* The row count may have leading zeros. */
+    } else if (protocol_is_stream(&flow.protocol)) {
         output_put_header(&flow.output);
         send_as_table(&flow.output, definition.patience_ms, request->is_checked);
     } else {
@@ -120,7 +136,21 @@ static Status connect_pipes(const RunRequest *request, Format format, PyObject *
     return OK;
 }
 
+/* Tells `chudf check` what has started, and ends the process. */
+static Status answer_check(const char *answer_descriptor) {
+    Py_XDECREF(python_call("chudf._deploy.probe_child", "serve_as_worker", "(sOssN)",
+                           answer_descriptor, definition.function, format_name(flow.input.format),
+                           format_name(flow.output.format),
+                           PyBool_FromLong(flow.protocol.chunk_header)));
+    return exception_to_status(NULL);
+}
+
 static Status run(const RunRequest *request, const char *executable, int keyboard) {
+    static char answer_descriptor[16];
+    const char *probe = getenv(PROBE_VARIABLE);
+    definition.is_rehearsal = probe != NULL;
+    snprintf(answer_descriptor, sizeof answer_descriptor, "%s", probe ? probe : "");
+    unsetenv(PROBE_VARIABLE);
     TRY(start_python(request, executable));
     OWNED literal_io = request->is_call ? load_literal_io(request, keyboard) : NULL;
     if (PyErr_Occurred())
@@ -128,7 +158,8 @@ static Status run(const RunRequest *request, const char *executable, int keyboar
     Format format = FORMAT_ROW_BINARY;
     TRY(define(request, &format));
     TRY(connect_pipes(request, format, literal_io));
-    return execute(&definition, &flow);
+    TRY(execute(&definition, &flow));
+    return definition.is_rehearsal ? answer_check(answer_descriptor) : OK;
 }
 
 static int finish(Status status) {
@@ -171,6 +202,7 @@ int worker_run(RunRequest *request) {
     /* Until the function has loaded, a failure is reported with what is known so far. */
     report.name = spec.path ? spec.name : request->name;
     report.breaks_stream = must_break(request, false);
+    flow.protocol = protocol_of(request, descriptor(), is_declared_table(request));
     open_output(first_set(request->output_format, spec.format), &spec.results,
                 is_declared_table(request));
     monitor_start(protocol_tick_ms(descriptor()));

@@ -29,8 +29,10 @@ def is_doubtful_in(format, column):
     keys = [type.children[0] for type in column.type.walk() if type.kind == "map"]
     odd_keys = any(key.children or key.kind in ("bool", "json") for key in keys)
     not_finite = re.search(r"'-?(nan|inf)'", repr(column.nodes))
+    if format == "TabSeparatedRaw" and re.search(r"\\[tn]", repr(column.nodes)):
+        return True
     return column.type.has("variant", "dynamic") or (
-        format == "JSONEachRow" and (odd_keys or not_finite)
+        format.startswith("JSON") and (odd_keys or not_finite)
     )
 
 
@@ -89,7 +91,7 @@ class Run:
 
     def carried_by(self, format, columns):
         """The doubtful columns are tried alone, which costs less than splitting a large group."""
-        if format == "JSONEachRow":
+        if format.startswith("JSON"):
             columns = [column for column in columns if not has_untyped_object(column.type)]
         columns = [column for column in columns if not has_empty_dynamic_key(column)]
         doubtful = [[column] for column in columns if is_doubtful_in(format, column)]

@@ -12,7 +12,15 @@ from harness import BINARY_FORMATS, VENV, chudf, last_line, write_function
 from random_types import Type, listed, quote
 
 ROWS = 6
-TEXT_FORMATS = ("TabSeparated", "JSONEachRow")
+TEXT_FORMATS = (
+    *("TabSeparated", "JSONEachRow", "JSONCompactEachRow", "TabSeparatedRaw", "CSV"),
+    *(
+        "CSVWithNames",
+        "CSVWithNamesAndTypes",
+        "TabSeparatedWithNames",
+        "TabSeparatedWithNamesAndTypes",
+    ),
+)
 FORMATS = (*BINARY_FORMATS, *TEXT_FORMATS)
 BATCH = {"mode": "batch", "venv": VENV}
 # The function in witness.py, the hint of its arguments, and the <python> element.
@@ -34,7 +42,8 @@ SETTINGS = (
     "max_expanded_ast_elements = 10000000, input_format_null_as_default = 0, "
     "enable_named_columns_in_function_tuple = 0, input_format_tsv_detect_header = 0, "
     "input_format_parallel_parsing = 0, output_format_parallel_formatting = 0, "
-    "precise_float_parsing = 1, engine_file_skip_empty_files = 0"
+    "precise_float_parsing = 1, engine_file_skip_empty_files = 0, "
+    "input_format_csv_detect_header = 0"
 )
 
 
@@ -123,6 +132,7 @@ class Group:
 
     def carried_by(self, format):
         """The columns that the engine itself gets back from its text, in both positions."""
+        format = format.partition("With")[0]  # It cannot read its own CSV header of a Tuple.
         wrapped = self.engine.query(f"SELECT ({self.names}, 0) AS t FROM {self.source()}", format)
         types = listed(column.type.name for column in self.columns)
         alone = self.read(self.export(format), format, f"row UInt8, {self.structure}")

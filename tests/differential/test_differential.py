@@ -5,7 +5,7 @@ from agreement import agrees, is_echo, parse
 from differential import Run
 from engine import Engine
 from random_types import Type
-from routes import FORMATS
+from routes import FORMATS, MODES, TEXT_FORMATS
 
 
 @pytest.fixture(scope="module")
@@ -18,10 +18,12 @@ def own_engine(tmp_path_factory):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_random_types_in_every_mode(own_engine, format):
-    run = Run(own_engine, formats=[format])
+    # No mode can tell one text format from another, so the first two stand for the rest.
+    modes = ("row", "table") if format in TEXT_FORMATS[2:] else tuple(MODES)
+    run = Run(own_engine, formats=[format], modes=modes)
     run.run(seed=FORMATS.index(format), count=40)
     assert run.failures == []
-    assert run.counts["trips of a type through a format and mode"] > 250
+    assert run.counts["trips of a type through a format and mode"] > 25 * len(modes)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""TabSeparated and JSONEachRow, against the engine's own text."""
+"""Values in the text formats, against the engine's own text."""
 
 import struct
 
@@ -19,8 +19,14 @@ def ordered(value):
 def f(*values):
     return ascii(tuple(map(ordered, values)))
 """
-# JSONEachRow writes an infinity as null, which test_json_has_no_infinity covers.
-INFINITE = {"float32", "float64"}
+# What a format cannot carry, as docs/formats.md says.
+LOST = {
+    "TabSeparated": (),
+    "TabSeparatedRaw": ("string", "awkward_strings"),
+    "CSVWithNamesAndTypes": ("geometry",),
+    "JSONEachRow": ("float32", "float64"),
+    "JSONCompactEachRow": ("float32", "float64"),
+}
 
 
 @pytest.fixture
@@ -50,7 +56,9 @@ ALONE = [
     "awkward_strings",
     "tuple_named",
     "odd_keys",
-    *sorted(INFINITE),
+    "float32",
+    "float64",
+    "geometry",
 ]
 GROUPS = {**{name: [name] for name in ALONE}, "others": [n for n in CASES if n not in ALONE]}
 
@@ -69,13 +77,15 @@ def test_every_type_in_and_out(oracle, run, group):
             echo = {"source": "def f(*xs): yield xs", "python": {"mode": "table"}}
         binary = oracle.query(sql, "RowBinary")
         expected = seen(run, columns, binary, format="RowBinary")
-        for format in FORMATS:
+        for format, lost in LOST.items():
             text = oracle.query(sql, format)
-            if not (format == "JSONEachRow" and group in INFINITE):
+            if group not in lost:
                 assert seen(run, columns, text, format=format) == expected
+            elif not format.startswith("JSON"):  # There, only the engine loses an infinity.
+                continue
             words = ("--input-format", "RowBinary")
             ours = output(run(columns, returns, binary, *words, format=format, **echo))
-            if (group, format) == ("odd_keys", "JSONEachRow"):
+            if group == "odd_keys" and format.startswith("JSON"):
                 # The engine cannot read such keys back, even from its own text.
                 assert ours.replace(b'"result"', b'"x_odd_keys"') == text
                 continue
@@ -242,26 +252,25 @@ def test_chunks(run):
 
 def test_input_in_pieces_of_any_size(tmp_path):
     source = r"""
-    from _chudf import parse_type
-    from chudf._values.forms import Binding
+    from _chudf import parse_fields
     from chudf._text import Reader
 
     def f(size):
         data = "\ufeff2\r\n1\té\r\n\r\n2\t\\t\n1\n3\tc".encode()
-        columns = [Binding("n", parse_type("UInt8")), Binding("s", parse_type("String"))]
-        reader = Reader("TabSeparated", columns, True)
-        fed = [reader.feed(data[at : at + size]) for at in range(0, len(data), size)]
-        assert reader.inside_row
-        fed.append(reader.feed(b""))
-        reader.check()
-        assert not reader.inside_row and sum(rows for _, rows in fed) == 3
-        return b"".join(values[i] for i in (0, 1) for values, _ in fed).hex()
+        reader = Reader("TabSeparated", parse_fields("n UInt8, s String"), True)
+        blocks = []
+        for piece in [*(data[at : at + size] for at in range(0, len(data), size)), b""]:
+            assert piece or reader.holds_input
+            reader.feed(piece)
+            blocks += iter(reader.take, None)
+        assert not reader.holds_input and sum(block[1] for block in blocks) == 3
+        return b"".join(block[0][i] for i in (0, 1) for block in blocks).hex()
     """
     path = write_function(tmp_path, source, ["UInt8"], "String", format="TSV", pool=False)
     assert output(chudf("run", path, input=b"1\n2\n3\n7\n99\n")) == b"01020302c3a901090163\n" * 5
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", LOST)
 @pytest.mark.parametrize("structure", ["s String", "n UInt64", "s String, n UInt64"])
 @pytest.mark.each_engine
 def test_a_failing_table_function_fails_the_query(engine, format, structure):

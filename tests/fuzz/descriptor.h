@@ -7,7 +7,7 @@
 
 static inline void check_function(const Document *document, const Node *function) {
     FunctionSpec spec = {0};
-    if (accepted(function_spec(document, function, "/f.py", &spec), FAIL_USAGE)) {
+    if (accepted(function_spec(document, function, &(Script){"/f.py", 0}, &spec), FAIL_USAGE)) {
         REQUIRE(spec.name && spec.format != FORMAT_UNSET && spec.results.count == 1);
         REQUIRE(!spec.code[CODE_FILE] + !spec.code[CODE_MODULE] + !spec.code[CODE_SCRIPT] == 2);
     }

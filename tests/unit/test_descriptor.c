@@ -77,6 +77,13 @@ static void assert_in_folder(const char *path, const char *name) {
     free(expected);
 }
 
+static const char *option(const char *name) {
+    for (size_t i = 0; i < spec.option_count; i++)
+        if (slice_is_any_case(slice_of(spec.options[i].name), name))
+            return spec.options[i].text;
+    return NULL;
+}
+
 TEST(defaults_are_those_of_clickhouse) {
     assert_ok(load(ONE("<argument><type>bigint</type><name>a</name></argument>"
                        "<argument_b><type>Array(\n UInt8\n)</type></argument_b><other/>")));
@@ -98,9 +105,9 @@ TEST(values_become_canonical) {
                        "<venv>env</venv><script><![CDATA[\n  a < b]]> &amp; c</script></Python>")));
     assert_true(spec.chunk_header);
     assert_int_equal(spec.read_timeout_ms, 250);
-    assert_string_equal(spec_option(&spec, "mode"), "Batch");
-    assert_string_equal(spec_option(&spec, "cache"), "010");
-    assert_string_equal(spec_option(&spec, "show_values"), "no");
+    assert_string_equal(option("mode"), "Batch");
+    assert_string_equal(option("cache"), "010");
+    assert_string_equal(option("show_values"), "no");
     assert_in_folder(spec.code[CODE_VENV], "env");
     assert_string_equal(spec.code[CODE_SCRIPT], "\n  a < b & c");
     assert_int_equal(spec.script_line, 3);
@@ -125,8 +132,8 @@ TEST(mistakes_are_named) {
         {RUNS("f", "cat"), "names no .py file"},
         {RUNS("f", "absent.py"), "neither beside"},
         {RUNS("f", "f.py {a:UInt8} {a:String}"), "two types"},
-        {"<f><function><name>f</name><type>executable</type><format>CSV</format></function></f>",
-         "unsupported format CSV"},
+        {"<f><function><name>f</name><type>executable</type><format>ORC</format></function></f>",
+         "unsupported format ORC"},
         {"<f><function><type>executable_pool</type><name>f</name>" HEAD
          "<command>f.py {a:UInt8}</command></function></f>",
          "parameters in a pool"},
@@ -188,7 +195,7 @@ TEST(yaml_lists_repeat_their_key) {
     assert_int_equal(spec.arguments.count, 2);
     assert_string_equal(spec.results.items[0].type->name, "Date");
     assert_string_equal(spec.code[CODE_VERSION], "3.10");
-    assert_string_equal(spec_option(&spec, "on_null"), "null");
+    assert_string_equal(option("on_null"), "null");
     assert_int_equal(spec.script_line, 12);
     assert_fails(load_as("d.yml", yaml, "g"), FAIL_USAGE, "d.yml:13: <functions> has no <type>");
     assert_fails(load_as("d.yml", BYTES("a:\n\tb: 1"), NULL), FAIL_USAGE,
@@ -236,7 +243,8 @@ TEST(words_choose_the_function_and_fill_parameters) {
     assert_ok(find("f.py", "other"));
     assert_null(spec.path);
     write_file("c.xml", RUNS("again", "f.py"));
-    assert_fails(find("f.py"), FAIL_USAGE, "has the same command");
+    assert_ok(find("f.py"));
+    assert_string_equal(spec.sharer->name, "again");
 }
 
 TEST(only_broken_files_that_name_the_script_matter) {

@@ -8,6 +8,8 @@
 
 /* Commands set it for the children that import users' code. */
 #define GUARD_VARIABLE "CHUDF_GUARD_ROOT"
+/* Names the file from which such a child's words came, which counts as read. */
+#define GUARD_SOURCE_VARIABLE "CHUDF_GUARD_SOURCE"
 
 /* Does nothing unless we are root and the server's user, $CHUDF_USER or clickhouse, is not. */
 void privileges_start_guard(void);

@@ -11,10 +11,12 @@ typedef struct Command {
     FieldList parameters; /* In order, each once. */
 } Command;
 
-/* Unless `direct`, a shell reads the text, and its quotes count.
+/* Unless `direct`, a shell reads the text, so its quotes count and its redirections are left out.
  * The caller frees `command`, even after a failure, which is FAIL_USAGE. */
 MUST_USE Status command_parse(Slice text, bool direct, Command *command);
 void command_free(Command *command);
+
+bool command_word_has_parameter(const Command *command, const char *word);
 
 /* Whether `words` are the command's words from `first` on, with any text for each parameter.
  * If so, `*literals` has that text for each of the parameters. */

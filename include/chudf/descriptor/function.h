@@ -15,9 +15,21 @@ MUST_USE Status functions_present(const Document *document);
 MUST_USE Status function_command(const Document *document, const Node *function, bool *direct,
                                  Command *command);
 
-/* `script` is the code where <python> names none, or NULL to find it from the command. */
-MUST_USE Status function_spec(const Document *document, const Node *function, const char *script,
+/* The code where <python> names none, and the place of its word in the command. */
+typedef struct Script {
+    const char *path; /* NULL if the code does not matter. */
+    size_t index;
+} Script;
+
+/* With no `script`, finds it from the command. */
+MUST_USE Status function_spec(const Document *document, const Node *function, const Script *script,
                               FunctionSpec *spec);
+
+/* Empties a spec after a failure, but for what tells how to report it: `format` and `is_table`. */
+void spec_keep_for_report(FunctionSpec *spec);
+
+/* Never fails, so that a table function can break its stream whatever else is wrong. */
+bool python_element_says_table(const Document *document, const Node *function);
 
 /* Fills in spec->python and spec->script_line. `python` may be NULL. */
 MUST_USE Status python_element_read(const Document *document, const Node *python,

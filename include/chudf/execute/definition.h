@@ -29,6 +29,7 @@ typedef struct Definition {
     bool is_async;
     bool is_deterministic;
     bool has_descriptor;
+    bool is_rehearsal; /* For `chudf check`: all is made ready, and nothing is called. */
     bool shows_values;
     bool skips_null;
     bool answers_errors;

@@ -4,21 +4,42 @@
 
 #include "chudf/format/input.h"
 #include "chudf/format/output.h"
+#include "chudf/format/pool.h"
 #include "chudf/process/monitor.h"
 
 /* How ClickHouse treats this worker. */
 typedef struct Protocol {
     bool chunk_header;
-    bool is_pool;
-    bool is_table;      /* One stream of results, in place of an answer for each block. */
+    bool repeats_header; /* The format's own header leads each chunk, and each answer. */
+    Pool pool;
+    bool is_table;      /* The results are not one for each row. */
     int stall_limit_ms; /* How long the input may stop where bytes are owed, or -1. */
 } Protocol;
+
+/* Whether the results are one stream, in place of an answer for each block. */
+static inline bool protocol_is_stream(const Protocol *protocol) {
+    return protocol->is_table && !protocol->pool;
+}
+
+/* Whether an answer stays in memory until it is whole, because its number of rows matters. */
+static inline bool protocol_holds_answers(const Protocol *protocol) {
+    return protocol->pool == POOL_OF_TABLE || (protocol->pool && protocol->is_table);
+}
+
+/* The answer to one chunk; see held_answer.h. */
+typedef struct HeldAnswer {
+    bool is_open;
+    Buffer bytes;
+    uint64_t inputs_before;
+    uint64_t results_before;
+} HeldAnswer;
 
 typedef struct Flow {
     Source source;
     Protocol protocol;
     Input input;
     Output output;
+    HeldAnswer held;
     uint64_t block_start; /* The rows before the current block. */
     bool owes_header;
     bool holds_rows; /* Rows wait for their answers, so a read gives INPUT_PAUSED and never blocks.

@@ -35,3 +35,6 @@ static ALWAYS_INLINE MUST_USE Status table_take_row(Execution *execution) {
 
 /* The run_once of a function that takes an iterator of all rows. */
 MUST_USE Status table_run_stream(Executor *executor);
+
+/* Its run_block in a pool. */
+MUST_USE Status table_run_stream_of_chunk(Executor *executor);

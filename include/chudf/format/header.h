@@ -5,8 +5,15 @@
 #include "chudf/types/construct.h"
 #include "chudf/types/format.h"
 
+#define EXPECTED_CHUNK_HEADER                                                                      \
+    "expected a chunk header (a row count and a newline); set send_chunk_header to 1"
+
 /* A row count in ASCII digits, then a newline. */
 MUST_USE Status chunk_header_read(Reader *reader, uint64_t *rows);
+
+/* For a format that starts with its number of columns, where no chunk header is expected: fails if
+ * the bytes that have arrived start with one all the same. */
+MUST_USE Status chunk_header_refuse(const Reader *reader, size_t columns);
 
 /* Replaces `fields` with the header's, of which there must be `count`. */
 MUST_USE Status header_read(Reader *reader, Format format, size_t count, FieldList *fields);

@@ -20,7 +20,8 @@ struct Input {
     Format format;
     const Wire *wire;
     bool chunk_header;
-    bool align; /* As in native_block_read. */
+    bool repeats_header; /* The format's own header comes with each chunk, not just the first. */
+    bool align;          /* As in native_block_read. */
     const Field *declared;
     size_t count;
 
@@ -37,7 +38,7 @@ struct Input {
     size_t row_width;    /* RowBinary: the size of every row, or 0 if they differ. */
     bool is_columnar;
     bool is_counted;        /* Otherwise a block is just the rows that have arrived. */
-    bool holds_part_of_row; /* Text: the reader is inside a line or a chunk. */
+    bool holds_part_of_row; /* Text: the reader has input that no block has taken. */
     bool is_midway;         /* More bytes are owed, so a long silence is a fault. */
 };
 
@@ -46,6 +47,10 @@ void input_open(Input *input, Source *source, Format format, const Wire *wire,
 
 /* Gives back memory. Call it only between blocks. */
 void input_trim(Input *input);
+
+static inline bool input_has_ended_chunk(const Input *input) {
+    return input->chunk_header && !input->chunk_left && !input->rows_left;
+}
 
 /* Whether the rows of a block can be seen in place. Take them either so or one by one. */
 static inline bool input_offers_views(const Input *input) { return input->wire == &NATIVE_WIRE; }

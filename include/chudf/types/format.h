@@ -1,4 +1,4 @@
-/* The names of the wire formats. */
+/* The wire formats, by name. */
 #pragma once
 
 #include "chudf/base/error.h"
@@ -11,18 +11,20 @@ typedef enum Format {
     FORMAT_ROW_BINARY_WITH_NAMES,
     FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES,
     FORMAT_NATIVE,
-    FORMAT_TAB_SEPARATED,
-    FORMAT_JSON_EACH_ROW,
+    FORMAT_TAB_SEPARATED, /* The other text formats follow it, as rows of the table in format.c. */
 } Format;
+
+/* What precedes the rows. A header with types has the names too, so in text this counts lines. */
+typedef enum Header { HEADER_NONE, HEADER_NAMES, HEADER_TYPES } Header;
 
 /* Ignores case, as ClickHouse does. The failure, FAIL_USAGE, lists the formats. */
 MUST_USE Status format_parse(const char *name, Format *format);
 const char *format_name(Format format);
+Header format_header(Format format);
 
 static inline bool format_is_text(Format format) { return format >= FORMAT_TAB_SEPARATED; }
 
 /* Whether the rows follow one header, which a pool repeats for every block. */
 static inline bool format_has_leading_header(Format format) {
-    return format == FORMAT_ROW_BINARY_WITH_NAMES ||
-           format == FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES;
+    return format_header(format) != HEADER_NONE;
 }

@@ -1,6 +1,7 @@
 /* `chudf run`, the #! form of it, and `chudf call`. */
 #pragma once
 
+#include "chudf/format/pool.h"
 #include "chudf/types/construct.h"
 #include "chudf/types/format.h"
 
@@ -14,6 +15,8 @@ typedef struct RunRequest {
     const char *signature;
     Format input_format;
     Format output_format;
+    Pool pool;
+    bool chunk_header;
     bool is_script;
     bool is_call;
     bool is_checked; /* The caller checks the exit status, and logs stderr. */

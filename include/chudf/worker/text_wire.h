@@ -12,7 +12,8 @@ static inline const Wire *wire_of(Format format) {
 }
 
 /* Makes a reader and a writer for whichever of the two is text. `io` takes the place of the module
- * chudf._text, unless it is NULL. */
-MUST_USE Status text_wire_open(PyObject *io, PyObject *function, const Input *input,
-                               const Output *output);
+ * chudf._text, unless it is NULL. `stays_open` tells that ClickHouse may read up to the last row
+ * and find no end of the output after it. */
+MUST_USE Status text_wire_open(PyObject *io, const Input *input, const Output *output,
+                               bool stays_open);
 void text_wire_close(void);

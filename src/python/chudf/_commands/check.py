@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from _chudf import UsageError, list_functions, read_descriptor
+from _chudf import UsageError, is_python_script, list_functions, read_outline
 from chudf._deploy import dependencies, hazards, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
+from chudf._function.sharing import traits_of, wire_difference
 
 if TYPE_CHECKING:
     from _chudf import Spec
@@ -96,48 +96,33 @@ class Checker:
         if elements.get("check_exit_code", "1").strip().lower() in ("0", "false", "no", "off"):
             self.report("warning", where, [f"<check_exit_code> is off, {_TRACEBACK_FIX} 1"])
 
-    def check_start(self, where: str, spec: Spec) -> list[Path]:
+    def check_function(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
+        self.note_name(self.in_descriptors, spec["name"], where)
+        self.check_elements(where, spec, elements)
         path = Path(spec["path"])
         scripts = self.scripts or path.absolute().parent
         if spec["execute_direct"]:
             self.script_folders.add(scripts)
-        try:
-            programs = startup.programs(spec, scripts)
-        except (UsageError, OSError) as error:
-            self.fail(where, error)
-            return []
-        if startup.is_out_of_reach(path, programs):
-            message = (
-                "the script will not find this descriptor; move it beside the script or into "
-                "/etc/clickhouse-server, or set CHUDF_DESCRIPTORS for the server"
+        programs = startup.programs(spec, scripts)
+        start = startup.start_of(spec, programs)
+        self.report("warning", where, start.caveats)
+        # The worker itself is the judge of all the rest, so the two cannot disagree.
+        loaded, traits = probe.start_worker(start.words, start.variables, path)
+        declared = traits_of(spec)
+        if difference := wire_difference(declared, traits):
+            raise UsageError(
+                f"the command starts a worker that expects the {difference} {traits[difference]}, "
+                f"not {declared[difference]}; make it `chudf run DESCRIPTOR {spec['name']}`"
             )
-            self.report("warning", where, [message])
-        return programs
-
-    def check_function(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
-        self.note_name(self.in_descriptors, spec["name"], where)
-        self.check_elements(where, spec, elements)
-        programs = self.check_start(where, spec)
-        path, python = Path(spec["path"]), spec["python"]
-        loaded = probe.load_described(path, spec["name"], python.get("venv"), python.get("version"))
         self.check_loaded(where, loaded, [path], programs)
         [function] = loaded.functions
+        function = function._replace(format=spec["format"])
         self.report("warning", where, hazards.format_hazards(function))
         if function.is_table:
-            raise UsageError("a table function has no descriptor; `chudf describe` prints its SQL")
-        # Only the worker knows what its protocol cannot do. It calls no function without input,
-        # unless that takes no arguments.
-        if spec["is_pool"] or function.is_pool:
-            worker = subprocess.run(
-                [probe.this_binary(), "run", "--", spec["path"], spec["name"]],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                env=probe.guarded_environment(),
+            message = (
+                "a query fails unless this table function yields one row for each that it gets"
             )
-            if worker.returncode:
-                last = worker.stderr.decode(errors="replace").rstrip().rpartition("\n")[2]
-                raise UsageError(last.removeprefix("chudf: "))
+            self.report("warning", where, [f"{message}; `chudf describe` prints its SQL"])
 
     def check_descriptor(self, path: Path) -> None:
         functions = list_functions(str(path))
@@ -151,13 +136,13 @@ class Checker:
             try:
                 if not name:
                     raise UsageError(f"{path}:{line}: the function has no <name>")
-                self.check_function(where, read_descriptor(str(path), name), elements)
-            except (UsageError, probe.LoadError) as error:
+                self.check_function(where, read_outline(str(path), name), elements)
+            except (UsageError, OSError, probe.LoadError) as error:
                 self.fail(where, error)
 
     def check_target(self, path: Path) -> None:
         try:
-            if path.suffix.lower() == ".py":
+            if is_python_script(path):
                 self.check_python(path)
             else:
                 self.check_descriptor(path)
@@ -179,8 +164,8 @@ def _counted(count: int, noun: str) -> str:
 
 
 def main(args: list[str]) -> int:
-    if len(args) == 3 and args[0] == probe.OPTION:
-        probe_child.serve(args[1], int(args[2]))
+    if len(args) == 2 and args[0] == probe.OPTION:
+        probe_child.serve(args[1])
     parser = argparse.ArgumentParser(
         prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
     )

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from _chudf import UsageError, parse_format
+from _chudf import UsageError, is_python_script, parse_format
 from chudf._deploy import aggregates, dependencies, probe
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
@@ -24,7 +24,7 @@ def main(args: list[str]) -> int:
     parser.add_argument("--format", metavar="F", help="in the place of the functions' own")
     options = parser.parse_intermixed_args(args)
     format = options.format and parse_format(options.format)
-    if options.file.suffix.lower() != ".py":
+    if not is_python_script(options.file):
         raise UsageError(f"{options.file} is not a .py file")
     script = plain_word(options.file.name, "the file name")
     declared = dependencies.load_file(options.file, options.venv, probe.BY_OPTION).functions

@@ -11,6 +11,7 @@ from pathlib import Path
 from _chudf import Type, parse_type
 from chudf._deploy.declaration import DEFAULT_FORMAT, Declaration, takes_no_bytes
 from chudf._deploy.probe import this_binary
+from chudf._text.wire import without_null
 
 _TYPED = f"use {DEFAULT_FORMAT}"
 
@@ -34,15 +35,18 @@ def format_hazards(function: Declaration) -> Iterator[str]:
             "Native fails from HTTP clients that send client_protocol_version, such as "
             f"clickhouse-connect and clickhouse-go; for those, {fix}"
         )
-    if format not in ("TabSeparated", "JSONEachRow"):
+    if format == "Native" or format.startswith("RowBinary"):
         return
-    if "datetime" in kinds:
+    if "datetime" in kinds and not format.endswith("AndTypes"):
         yield (
             f"{format} writes times without their zone, so a column or session in "
             f"another zone shifts them; {_TYPED}"
         )
-    if "float" in kinds and format == "JSONEachRow":
+    if "float" in kinds and format.startswith("JSON"):
         yield f"{format} writes NaN and infinity as null; {_TYPED}"
+    sent = {without_null(parse_type(type)).kind for _, type in function.arguments}
+    if format.startswith("TabSeparatedRaw") and sent & {"string", "fixed_string"}:
+        yield f"{format} splits an argument that holds a tab or a newline; use TabSeparated"
 
 
 def restart_hazard(function: Declaration) -> Iterator[str]:

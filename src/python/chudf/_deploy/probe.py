@@ -9,11 +9,12 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, Callable, NamedTuple
 
 from chudf._deploy.declaration import Declaration
 
 OPTION = "--probe"  # Of `chudf check`.
+ANSWER_VARIABLE = "CHUDF_PROBE"  # Makes a worker answer there, in place of reading rows.
 SCRIPT_BLOCK = "# /// script"  # Opens the metadata of PEP 723.
 # How the user of a command names a venv.
 BY_VARIABLE = "set CHUDF_VENV to that"
@@ -75,6 +76,42 @@ def _early_end(status: int, printed: str) -> LoadError:
     return LoadError(f"the process ended with status {status} while loading", 1, before)
 
 
+def _refusal(status: int, printed: str) -> LoadError:
+    """A worker that does not start ends with its summary, after any traceback."""
+    traceback, found, summary = f"\n{printed}".rpartition("\nchudf: ")
+    if not found:
+        return _early_end(status, printed)
+    return LoadError(summary.rstrip(), status, f"{traceback[1:]}\n" if traceback else "")
+
+
+def _answer_of(
+    words: list[str], environment: Mapping[str, str], explain: Callable[[int, str], LoadError]
+) -> Any:
+    # The files are in memory, so a full disk cannot cut them short. Unlike pipes, they need not
+    # wait for processes that the code leaves running. The working folder is empty, because
+    # ClickHouse's does not hold the function's files either.
+    with _memory_file() as answer, _memory_file() as output, TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)  # The child may become another user.
+        status = subprocess.run(
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=[answer.fileno()],
+            cwd=folder,
+            env={**environment, ANSWER_VARIABLE: str(answer.fileno())},
+        ).returncode
+        answer.seek(0)
+        output.seek(0)
+        try:
+            reply = json.load(answer)
+        except ValueError:
+            raise explain(status, output.read().decode(errors="replace")) from None
+    if "failure" in reply:
+        raise LoadError(*reply["failure"])
+    return reply["answer"]
+
+
 def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = None) -> Any:
     binary = this_binary()
     environment = guarded_environment()
@@ -88,29 +125,8 @@ def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = Non
     if environment["CHUDF_VENV"]:
         environment["CHUDF_VENV"] = os.path.abspath(environment["CHUDF_VENV"])
 
-    # The files are in memory, so a full disk cannot cut them short. Unlike pipes, they need not
-    # wait for processes that the code leaves running. The working folder is empty, because
-    # ClickHouse's does not hold the function's files either.
-    with _memory_file() as answer, _memory_file() as output, TemporaryDirectory() as folder:
-        os.chmod(folder, 0o755)  # The child may become another user.
-        status = subprocess.run(
-            [binary, "check", OPTION, json.dumps(request), str(answer.fileno())],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            pass_fds=[answer.fileno()],
-            cwd=folder,
-            env=environment,
-        ).returncode
-        answer.seek(0)
-        output.seek(0)
-        try:
-            reply = json.load(answer)
-        except ValueError:
-            raise _early_end(status, output.read().decode(errors="replace")) from None
-    if "failure" in reply:
-        raise LoadError(*reply["failure"])
-    return reply["answer"]
+    words = [binary, "check", OPTION, json.dumps(request)]
+    return _answer_of(words, environment, _early_end)
 
 
 def _loaded(answer: list[Any]) -> Loaded:
@@ -125,9 +141,16 @@ def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE) -> Loaded
     return _loaded(_ask({"file": os.path.abspath(path), "naming": naming}, venv))
 
 
-def load_described(path: Path, name: str, venv: str | None, version: str | None) -> Loaded:
-    request = {"descriptor": os.path.abspath(path), "name": name, "naming": "name that in <venv>"}
-    return _loaded(_ask(request, venv, version))
+def start_worker(
+    words: list[str], variables: Mapping[str, str], descriptor: Path
+) -> tuple[Loaded, dict[str, object]]:
+    """Starts the worker itself, up to its first row. Also gives the traits of its wire."""
+    environment = {**guarded_environment(), **variables}
+    environment["CHUDF_GUARD_SOURCE"] = os.path.abspath(descriptor)
+    if environment.get("CHUDF_VENV"):
+        environment["CHUDF_VENV"] = os.path.abspath(environment["CHUDF_VENV"])
+    loaded, traits = _answer_of([this_binary(), *words], environment, _refusal)
+    return _loaded(loaded), traits
 
 
 def load_one(path: Path, venv: str | None, version: str | None, **details: Any) -> Loaded:

@@ -7,12 +7,13 @@ import os
 import sys
 from typing import Any, NoReturn
 
-from _chudf import UsageError, read_descriptor
+from _chudf import UsageError
 from chudf._deploy.declaration import declare
-from chudf._deploy.probe import Loaded, this_binary
+from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, this_binary
 from chudf._function import load
 from chudf._function.definition import Function
 from chudf._function.report import explain_exception
+from chudf._function.sharing import wire_traits
 
 
 def _built_in(names: list[str]) -> list[str]:
@@ -33,13 +34,12 @@ def _answer(request: dict[str, Any]) -> object:
         return read_needs(request["needs"])
     if "import" in request:
         return bool(load.load_file(request["import"]))
-    functions: list[Function]
     if "file" in request:
-        functions = load.all_from_file(request["file"])
-    elif "body" in request:
-        functions = [load.from_body(request["body"], **request["details"])]
-    else:
-        functions = [load.from_spec(read_descriptor(request["descriptor"], request["name"]))]
+        return _describe(load.all_from_file(request["file"]))
+    return _describe([load.from_body(request["body"], **request["details"])])
+
+
+def _describe(functions: list[Function]) -> Loaded:
     paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
     files = [path for path in paths if isinstance(path, str) and os.path.isabs(path)]
     venv = sys.prefix if sys.prefix != sys.base_prefix else None
@@ -60,14 +60,29 @@ def _failure(error: BaseException, naming_a_venv: str) -> list[object]:
     return [summary, 1, traceback, str(missing or ""), advice]
 
 
-def serve(request_text: str, answer_descriptor: int) -> NoReturn:
-    request = json.loads(request_text)
-    os.set_inheritable(answer_descriptor, False)
+def _reply(descriptor: int, reply: dict[str, object]) -> NoReturn:
+    with open(descriptor, "w") as answer:
+        json.dump(reply, answer)
+    # The code may have left threads running.
+    os._exit(0)
+
+
+def serve(request_text: str) -> NoReturn:
+    request, descriptor = json.loads(request_text), int(os.environ.pop(ANSWER_VARIABLE))
+    os.set_inheritable(descriptor, False)
     try:
         reply = {"answer": _answer(request)}
     except BaseException as error:
         reply = {"failure": _failure(error, request.get("naming", ""))}
-    with open(answer_descriptor, "w") as answer:
-        json.dump(reply, answer)
-    # The code may have left threads running.
-    os._exit(0)
+    _reply(descriptor, reply)
+
+
+def serve_as_worker(
+    descriptor: str, function: Function, reads: str, writes: str, chunk_header: bool
+) -> NoReturn:
+    """For a worker that has started, and would now read its first row."""
+    columns = [(column.name, column.type) for column in function.arguments + function.results]
+    traits = wire_traits(
+        reads if reads == writes else f"{reads} and {writes}", chunk_header, columns
+    )
+    _reply(int(descriptor), {"answer": [_describe([function]), traits]})

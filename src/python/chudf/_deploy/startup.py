@@ -1,20 +1,36 @@
-"""Whether ClickHouse can start a descriptor's command, and the command find its descriptor."""
+"""Whether ClickHouse can start a descriptor's command, and how that starts the worker."""
 
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from _chudf import UsageError
+from _chudf import UsageError, default_value, finds_descriptor, is_python_script
 from chudf._deploy.hazards import is_chudf
-from chudf._deploy.layout import DEFAULT_CONFIG
 from chudf._deploy.probe import this_binary
+from chudf._text.literals import from_wire
 
 if TYPE_CHECKING:
     from _chudf import Spec
+
+
+_ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.S)
+# Any other variable, such as LD_PRELOAD, could make our binary run code as root.
+_OUR_VARIABLES = ("CHUDF_DESCRIPTORS", "CHUDF_VENV", "PYTHONPATH")
+_SHELL_OPERATORS = ("|", "||", "&", "&&", ";")
+
+
+class Start(NamedTuple):
+    """What the binary gets from a command. `caveats` say what was assumed."""
+
+    words: list[str]
+    variables: dict[str, str]
+    caveats: list[str]
 
 
 def _interpreter(script: Path) -> Path:
@@ -73,10 +89,74 @@ def programs(spec: Spec, scripts: Path) -> list[Path]:
     return [script, _interpreter(script)]
 
 
-def is_out_of_reach(descriptor: Path, started: list[Path]) -> bool:
-    """Whether a #! script would miss its descriptor, and so run on its hints alone."""
-    if len(set(started)) != 2 or not is_chudf(started[1]) or os.environ.get("CHUDF_DESCRIPTORS"):
-        return False
-    folder = descriptor.absolute().parent.resolve()
-    beside = (started[0].parent.resolve(), started[0].resolve().parent)
-    return folder not in beside and DEFAULT_CONFIG.resolve() not in (folder, folder.parent)
+def _is_binary(program: Path) -> bool:
+    with program.open("rb") as file:
+        return file.read(2) != b"#!"
+
+
+def _words_for_chudf(program: Path | None, rest: list[str]) -> list[str] | None:
+    """None unless the program is chudf, or a script that names chudf on its #! line."""
+    if program and is_chudf(program):
+        return rest
+    if program and is_python_script(program) and is_chudf(_interpreter(program)):
+        return [os.path.abspath(program), *rest]
+    return None
+
+
+def _read_shell_command(words: list[str]) -> tuple[list[str] | None, dict[str, str]]:
+    words, variables = list(map(os.path.expandvars, words)), {}
+    for index, word in enumerate(words):
+        found = shutil.which(word)
+        rest = list(takewhile(lambda word: word not in _SHELL_OPERATORS, words[index + 1 :]))
+        if assignment := _ASSIGNMENT.fullmatch(word):
+            variables[assignment[1]] = assignment[2]
+        elif (ours := _words_for_chudf(Path(found) if found else None, rest)) is not None:
+            return ours, variables
+    return None, variables
+
+
+def _in_place(word: str, descriptor: Path, caveats: list[str]) -> str:
+    """Files are often checked before they are copied to where the command expects them."""
+    beside = descriptor.parent / Path(word).name
+    is_elsewhere = os.path.isabs(word) and Path(word).resolve() != beside.resolve()
+    is_missing_script = beside.is_file() and is_python_script(beside) and not os.path.exists(word)
+    if beside != descriptor and not is_missing_script:
+        return word
+    if is_elsewhere:
+        caveats.append(f"the command runs {word}, so copy {beside.name} there")
+    return str(beside)
+
+
+def start_of(spec: Spec, started: list[Path]) -> Start:
+    """`started` are the function's programs. Only our own binary is ever run, because under sudo
+    the command itself would run as root, and the server's user may have written it."""
+    descriptor, caveats = Path(spec["path"]).absolute(), []
+    literals = {name: from_wire(type, default_value(type)) for name, type in spec["parameters"]}
+    words = [
+        re.sub(r"\{([^{}]*)\}", lambda found: literals.get(found[1], found[0]), word)
+        for word in spec["command_words"]
+    ]
+    if spec["execute_direct"]:
+        ours, variables = _words_for_chudf(started[0], words[1:]), dict[str, str]()
+    else:
+        ours, variables = _read_shell_command(words)
+    variables = {name: text for name, text in variables.items() if name in _OUR_VARIABLES}
+    if ours is None and started and _is_binary(started[0]) and "chudf" not in spec["command"]:
+        raise UsageError(
+            f"<command> starts {started[0]}, which is not chudf; "
+            f"name a Python script whose first line is #!{this_binary()}"
+        )
+    if not ours or (ours[0] != "run" and not is_python_script(ours[0])):
+        # A launcher, or some other wrapper, is taken to run its own function.
+        options = [f"--param={name}={literal}" for name, literal in literals.items()]
+        return Start(["run", *options, "--", str(descriptor), spec["name"]], variables, [])
+    if not spec["execute_direct"]:
+        ours = [_in_place(word, descriptor, caveats) for word in ours]
+    is_searching = ours[0] != "run" and "CHUDF_DESCRIPTORS" not in variables
+    if is_searching and not finds_descriptor(*map(os.fsencode, ours)):
+        variables["CHUDF_DESCRIPTORS"] = re.sub(r"[][*?{}\\]", r"\\\g<0>", str(descriptor))
+        caveats.append(
+            "the script will not find this descriptor; move it beside the script or into "
+            "/etc/clickhouse-server, or set CHUDF_DESCRIPTORS for the server"
+        )
+    return Start(ours, variables, caveats)

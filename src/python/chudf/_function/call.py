@@ -10,39 +10,44 @@ from chudf import _text
 from chudf._function import report
 from chudf._text.literals import to_wire
 from chudf._text.nodes import LITERAL, to_bytes
+from chudf._text.reader import Block
 from chudf._text.render import renderer
+from chudf._text.syntax import Column
 from chudf._text.wire import Cursor
-from chudf._values.forms import Binding
 
 
 class _Arguments:
-    inside_row = False
+    holds_input = False
 
-    def __init__(self, columns: list[Binding], literals: list[str]) -> None:
+    def __init__(self, columns: list[Column], literals: list[str]) -> None:
         if len(literals) != len(columns):
-            fields = ", ".join(f"{column.name} {column.type.name}" for column in columns)
+            fields = ", ".join(f"{name} {type.name}" for name, type in columns)
             raise UsageError(
                 f"expected {len(columns)} literal{'s' * (len(columns) != 1)} after -- ({fields}), "
                 f"but got {len(literals)}"
             )
-        self._values = []
-        for column, literal in zip(columns, literals):
+        values = []
+        for (name, type), literal in zip(columns, literals):
             try:
-                self._values.append(to_wire(literal, column.type))
+                values.append(to_wire(literal, type))
             except InputError as error:
-                raise InputError(f"argument {column.name}: {error}") from None
+                raise InputError(f"argument {name}: {error}") from None
+        self._block: Block | None = (values, 1, 0)
 
-    def feed(self, data: bytes) -> tuple[list[bytes], int]:
-        """The worker's input is empty, so it asks once."""
-        return self._values, 1
+    def feed(self, data: bytes) -> None:
+        """The worker's input is empty."""
 
-    def check(self) -> None:
-        pass
+    def take(self) -> Block | None:
+        block, self._block = self._block, None
+        return block
 
 
 class _Results:
-    def __init__(self, columns: list[Binding]) -> None:
-        self._renderers = [renderer(column.type, LITERAL) for column in columns]
+    def __init__(self, columns: list[Column]) -> None:
+        self._renderers = [renderer(type, LITERAL) for _, type in columns]
+
+    def header(self) -> bytes:
+        return b""
 
     def format(self, values: list[bytes], rows: int) -> tuple[bytes, int, str]:
         columns = list(zip(self._renderers, map(Cursor, values)))
@@ -69,8 +74,10 @@ class Call:
         if debugs:
             report.watchers.append(_debug)
 
-    def Reader(self, format_name: str, columns: list[Binding], *options: bool) -> _Arguments:
+    def Reader(self, format_name: str, columns: list[Column], *options: bool) -> _Arguments:
         return _Arguments(columns, self._literals)
 
-    def Writer(self, format_name: str, columns: list[Binding]) -> _Results | _text.Writer:
+    def Writer(
+        self, format_name: str, columns: list[Column], stays_open: bool
+    ) -> _Results | _text.Writer:
         return _text.Writer("JSONEachRow", columns) if self._as_json else _Results(columns)

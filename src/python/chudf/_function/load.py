@@ -52,6 +52,7 @@ def load_file(path: str) -> ModuleType:
             source = file.read()
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    sys.argv[0] = path
     return _execute(source, os.path.abspath(path))
 
 
@@ -146,7 +147,18 @@ def _check_not_a_loop(function: Any) -> None:
 def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
     """The function that a descriptor declares."""
     python = spec["python"]
-    _, function = _choose(_load_code(spec), python.get("entry", spec["name"]), "entry" in python)
+    sys.argv[:] = [python.get("file", spec["path"]), *spec["words"]]
+    module = _load_code(spec)
+
+    def resolve(spec: Spec) -> Any:
+        entry = spec["python"].get("entry")
+        return _choose(module, entry or spec["name"], bool(entry))[1]
+
+    function = resolve(spec)
+    if spec["sharers"]:
+        from chudf._function.sharing import check_sharers
+
+        check_sharers(spec, resolve)
     _check_not_a_loop(function)
     try:
         return Function(

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ast
 
-from _chudf import UsageError
+from _chudf import UsageError, is_python_script
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Source:
-    """A file that is not .py, such as a descriptor with a script in it, counts as empty."""
+    """A file that is not Python, such as a descriptor with a script in it, counts as empty."""
 
     def __init__(self, path: str) -> None:
         self.tree = ast.Module([], [])
-        if path.lower().endswith(".py"):
+        if is_python_script(path):
             try:
                 with open(path, "rb") as file:
                     self.tree = ast.parse(file.read())

@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from _chudf import UsageError, list_functions, quote_identifier, read_descriptor
+from _chudf import UsageError, is_python_script, list_functions, quote_identifier, read_descriptor
 from chudf._deploy import aggregates, launcher, probe
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
@@ -78,7 +78,7 @@ class Registry:
 
     def prepare(self, target: Path, source: str) -> dict[str, Entry]:
         """Writes the scripts of a file's functions. The engine sees none before `publish`."""
-        if target.suffix.lower() == ".py":
+        if is_python_script(target):
             return self._prepare_python(target, source)
         found = {}
         for line, elements in list_functions(str(target)):

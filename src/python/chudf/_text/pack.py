@@ -24,7 +24,7 @@ from chudf._text.nodes import (
     to_bytes,
     too_deep,
 )
-from chudf._text.quoting import unescape
+from chudf._text.quoting import NULL_FIELD, unescape
 from chudf._text.render import field_renderer, renderer
 from chudf._values import scalar_text
 
@@ -310,7 +310,8 @@ def packer(type: Type, dialect: str) -> Pack:
     return lambda node: pack(node.node if isinstance(node, Cast) and node.type is type else node)
 
 
-def _choice_field(type: Type, escaped: bool) -> Callable[[str], bytes]:
+def choice_packer(type: Type, escaped: bool, numbers_last: bool = False) -> Callable[[str], bytes]:
+    """Picks the member of a Variant or Dynamic for a whole field that is not NULL."""
     declared = _members(type, FIELD)
 
     def guesses(field: str) -> Iterator[Type]:
@@ -322,10 +323,11 @@ def _choice_field(type: Type, escaped: bool) -> Callable[[str], bytes]:
         yield parse_type("String")
 
     def pack(field: str) -> bytes:
+        members = declared or [(type_encoding(t), t) for t in guesses(field) if not t.holds_null]
+        if numbers_last:
+            members = sorted(members, key=lambda entry: entry[1].kind in scalar_text.NUMBERS)
         data = _best_member(
-            declared
-            if type.kind == "variant"
-            else [(type_encoding(held), held) for held in guesses(field) if not held.holds_null],
+            members,
             lambda member: field_packer(member, escaped)(field),
             lambda member, data: (
                 field_renderer(member, escaped)(wire.Cursor(data)) == field
@@ -346,11 +348,11 @@ def field_packer(type: Type, escaped: bool = True) -> Callable[[str], bytes]:
     bare = wire.without_null(type)
     pack = packer(type, FIELD)
     if bare.kind in ("variant", "dynamic"):
-        choose = _choice_field(bare, escaped)
-        return lambda field: pack(None) if field == "\\N" else choose(field)
+        choose = choice_packer(bare, escaped)
+        return lambda field: pack(None) if field == NULL_FIELD else choose(field)
     parse: Callable[[str], Node] = parse_literal
     if bare.kind in (*scalar_text.QUOTED, *scalar_text.NUMBERS, "json"):
         parse = unescape if escaped else str
     if not escaped:
         return lambda field: pack(parse(field))
-    return lambda field: pack(None if field == "\\N" else parse(field))
+    return lambda field: pack(None if field == NULL_FIELD else parse(field))

@@ -7,12 +7,13 @@ What ClickHouse would not write is left to the general path, which also words th
 from __future__ import annotations
 
 import json
+import math
 import re
+from collections.abc import Sequence
 from typing import Any, Callable
 
 from _chudf import Codec, Type
-from chudf._text.nodes import JSON
-from chudf._text.quoting import QUOTE, escape, unescape
+from chudf._text.quoting import NULL_FIELD
 from chudf._text.wire import without_null
 from chudf._values.number_text import spell_float
 
@@ -25,79 +26,109 @@ _FLOATS = {
 _MOST_COLUMNS = 200
 
 
-def _pattern(type: Type, is_json: bool) -> str | None:
+class Spelling:
+    """How a syntax writes plain values.
+
+    `string` is the regular expression of a String. `read_strings` takes a column's fields and
+    whether it is Nullable, and is None where the fields are JSON.
+    """
+
+    def __init__(
+        self,
+        string: str,
+        read_strings: Callable[[list[str], bool], list[str | None]] | None,
+        write_string: Callable[[str], str],
+        around_array: str = "",
+    ) -> None:
+        self.string = string
+        self.read_strings = read_strings
+        self.write_string = write_string
+        self.around_array = around_array
+        self.is_json = read_strings is None
+        self.null = "null" if self.is_json else NULL_FIELD
+
+
+def _pattern(type: Type, spelling: Spelling) -> str | None:
+    around = spelling.around_array
     if type.kind == "integer":
         return r"-?\d{1,80}"
     if type.kind == "float":
         return _FLOATS.get(type.width)
     if type.kind == "string":
-        return r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"' if is_json else r"[^\t\n]*"
+        return spelling.string
     if type.kind == "array" and type.children[0].kind == "integer":
-        return r"\[[-\d,]*\]"
+        return rf"{around}\[[-\d,]*\]{around}"
     if type.kind == "array" and type.children[0].kind == "float":
-        number = _pattern(type.children[0], is_json)
-        return number and rf"\[(?:{number}(?:,{number})*)?\]"
+        number = _pattern(type.children[0], spelling)
+        return number and rf"{around}\[(?:{number}(?:,{number})*)?\]{around}"
     if type.kind == "low_cardinality":
-        return _pattern(type.children[0], is_json)
-    if type.kind == "nullable" and (inner := _pattern(type.children[0], is_json)):
-        return f"null|{inner}" if is_json else rf"\\N|{inner}"
+        return _pattern(type.children[0], spelling)
+    if type.kind == "nullable" and (inner := _pattern(type.children[0], spelling)):
+        return f"{re.escape(spelling.null)}|{inner}"
     return None
 
 
-def _values(fields: list[str], type: Type, is_json: bool) -> list[Any]:
+def _values(fields: list[str], type: Type, spelling: Spelling) -> list[Any]:
     bare = without_null(type)
-    if bare.kind == "string" and not is_json:
-        return [f if "\\" not in f else None if f == "\\N" else unescape(f) for f in fields]
+    if bare.kind == "string" and spelling.read_strings:
+        return spelling.read_strings(fields, type.holds_null)
     text = f"[{','.join(fields)}]"
+    if not spelling.is_json:
+        text = text.replace(NULL_FIELD, "null").replace('"', "")
     has_floats = (bare.children[0] if bare.children else bare).kind == "float"
-    values: list[Any] = json.loads(
-        text if is_json else text.replace("\\N", "null"),
-        parse_int=float if has_floats else None,  # Which keeps the sign of -0.
-    )
+    # Reading -0 as an int would lose its sign.
+    values: list[Any] = json.loads(text, parse_int=float if has_floats else None)
     return values
 
 
 class PlainRows:
-    def __init__(self, types: list[Type], keys: list[str] | None) -> None:
-        """`keys` are those of JSONEachRow, and None for TabSeparated."""
-        self._is_json = keys is not None
-        self._columns = [(type, Codec(type)) for type in types]
-        patterns = [_pattern(type, self._is_json) for type in types]
-        row = "\t".join(f"({pattern})" for pattern in patterns)
-        if keys is not None:
-            members = (f"{re.escape(QUOTE[JSON](k))}: ?({p})" for k, p in zip(keys, patterns))
-            row = rf"\{{{', ?'.join(members)}\}}"
-        usable = 0 < len(types) <= _MOST_COLUMNS and all(patterns)
-        self._row = re.compile(f"^{row}$", re.ASCII | re.MULTILINE) if usable else None
+    def __init__(
+        self, types: list[Type], spelling: Spelling, row: Callable[[Sequence[str]], str]
+    ) -> None:
+        """`row` makes the regular expression of a row from those of its fields."""
+        self._spelling = spelling
+        self._row = None
+        patterns = [_pattern(type, spelling) for type in types]
+        if 0 < len(types) <= _MOST_COLUMNS and all(patterns):
+            self._columns = [(type, Codec(type)) for type in types]
+            # The first line that is not plain matches the second choice, with all that follows.
+            plain = row([f"({pattern})" for pattern in patterns])
+            self._row = re.compile(rf"{plain}\n|(?s:.+)", re.ASCII)
 
-    def pack(self, lines: list[str]) -> list[bytearray] | None:
-        """Each column's values, or None unless every line is plain and right."""
-        if not self._row or not lines:
-            return None
-        text = "\n".join(lines)
-        rows = [] if "\r" in text or "\0" in text else self._row.findall(text)
-        if len(rows) != len(lines):
-            return None
+    def pack(self, lines: list[str]) -> tuple[list[bytearray], int, int]:
+        """The values of the leading rows that are plain, their number, and that of their lines."""
+        if not self._row:
+            return [], 0, 0
+        # The text ends with a line that cannot be a row, so the last match is never one.
+        rows = self._row.findall("\n".join(lines) + "\n.")[:-1]
         packed = [bytearray() for _ in self._columns]
+        used = len(rows)
         for index, (type, codec) in enumerate(self._columns):
             fields = rows if len(packed) == 1 else [row[index] for row in rows]
+            if len(rows) < len(lines):
+                used += "".join(fields).count("\n")  # A value of CSV may take several lines.
             try:
-                codec.encode_into(_values(fields, type, self._is_json), packed[index])
+                codec.encode_into(_values(fields, type, self._spelling), packed[index])
             except ValueError:
-                return None
-        return packed
+                return [], 0, 0
+        return packed, len(rows), used
 
 
-def column_renderer(type: Type, is_json: bool) -> Callable[[bytes, int], list[str]] | None:
+def _spell_json_float(number: float) -> str:
+    return spell_float(number) if math.isfinite(number) else f'"{number}"'
+
+
+def plain_renderer(type: Type, spelling: Spelling) -> Callable[[bytes, int], list[str]] | None:
     spell: Callable[[Any], str]
+    around = spelling.around_array
     if type.kind == "integer":
         spell = str
     elif type.kind == "string":
-        spell = QUOTE[JSON] if is_json else escape
-    elif type.kind == "float" and type.width == 8 and not is_json:
-        spell = spell_float
+        spell = spelling.write_string
+    elif type.kind == "float" and type.width == 8:
+        spell = _spell_json_float if spelling.is_json else spell_float
     elif type.kind == "array" and type.children[0].kind == "integer":
-        spell = lambda numbers: str(numbers).replace(" ", "")  # noqa: E731
+        spell = lambda numbers: f"{around}{numbers}{around}".replace(" ", "")  # noqa: E731
     else:
         return None
     decode_all = Codec(type).decode_all

@@ -7,6 +7,7 @@ from json.encoder import encode_basestring
 import _chudf
 from chudf._text.nodes import FIELD, JSON, LITERAL, Mismatch, to_bytes, to_text
 
+NULL_FIELD = "\\N"
 _ESCAPES = dict(zip("\\'\0\b\f\n\r\t", (f"\\{letter}" for letter in "\\'0bfnrt")))
 
 

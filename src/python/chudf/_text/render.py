@@ -7,12 +7,14 @@ from typing import Callable
 
 from _chudf import Type, parse_type
 from chudf._text.nodes import FIELD, JSON, LITERAL, to_text
-from chudf._text.quoting import QUOTE, escape, visible
+from chudf._text.quoting import NULL_FIELD, QUOTE, escape, visible
 from chudf._text.wire import VARIANT_NULL, Cursor
 from chudf._values import json_text, scalar_text
 from chudf._values.number_text import NOT_FINITE
 
 Render = Callable[[Cursor], str]
+
+_CHOICES = ("nothing", "nullable", "variant", "dynamic")
 
 
 def _held(cursor: Cursor, type: Type) -> Type | None:
@@ -26,12 +28,21 @@ def _held(cursor: Cursor, type: Type) -> Type | None:
     return None if held.kind == "nothing" else held
 
 
-def _choice(type: Type, null: str, inner: Callable[[Type], Render], casts: bool = False) -> Render:
+def choice_renderer(
+    type: Type, null: str, inner: Callable[[Type], Render], casts: bool = False
+) -> Render:
+    """Renders NULL itself, and leaves to `inner` the type that a value turns out to have."""
+    if type.kind == "low_cardinality":
+        return choice_renderer(type.children[0], null, inner, casts)
+    if type.kind not in _CHOICES:
+        return inner(type)
+    render_held = cache(lambda held: choice_renderer(held, null, inner))
+
     def render(cursor: Cursor) -> str:
         held = _held(cursor, type)
         if held is None:
             return null
-        text = inner(held)(cursor)
+        text = render_held(held)(cursor)
         if casts:
             return f"{text}::{visible(held.name)}"
         if type.kind == "dynamic" and held.kind == "float" and text.lstrip("-").isdigit():
@@ -106,10 +117,10 @@ def _json(type: Type, dialect: str) -> Render:
 
 @cache
 def renderer(type: Type, dialect: str) -> Render:
-    if type.kind in ("nothing", "nullable", "variant", "dynamic"):
+    if type.kind in _CHOICES:
         casts = dialect == LITERAL and type.kind != "nullable"
         null = "null" if dialect == JSON else "NULL"
-        return _choice(type, null, lambda held: renderer(held, dialect), casts)
+        return choice_renderer(type, null, lambda held: renderer(held, dialect), casts)
     if type.kind == "low_cardinality":
         return renderer(type.children[0], dialect)
     if type.kind in ("array", "qbit"):
@@ -121,8 +132,8 @@ def renderer(type: Type, dialect: str) -> Render:
 @cache
 def field_renderer(type: Type, escaped: bool = True) -> Render:
     """A whole field, where text has no quotes. A Map's key in JSON is such a field, unescaped."""
-    if type.kind in ("nothing", "nullable", "variant", "dynamic"):
-        return _choice(type, "\\N", lambda held: field_renderer(held, escaped))
+    if type.kind in _CHOICES:
+        return choice_renderer(type, NULL_FIELD, lambda held: field_renderer(held, escaped))
     if type.kind == "low_cardinality":
         return field_renderer(type.children[0], escaped)
     if type.kind != "json" and type.kind not in scalar_text.QUOTED:

@@ -2,43 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Callable
-
-from _chudf import ConversionError, Type
-from chudf._text import plain
-from chudf._text.nodes import JSON, to_bytes
-from chudf._text.quoting import QUOTE
-from chudf._text.render import field_renderer, renderer
+from _chudf import ConversionError, parse_type
+from chudf._text import wire
+from chudf._text.nodes import to_bytes
+from chudf._text.syntax import Column
+from chudf._text.syntaxes import parts_of
 from chudf._text.wire import Cursor
-from chudf._values.forms import Binding
-
-
-def _value_renderer(type: Type, is_json: bool) -> Callable[[Cursor], str]:
-    return renderer(type, JSON) if is_json else field_renderer(type)
-
-
-def _column_renderer(type: Type, is_json: bool) -> Callable[[bytes, int], list[str]]:
-    render = _value_renderer(type, is_json)
-
-    def render_all(data: bytes, rows: int) -> list[str]:
-        cursor = Cursor(data)
-        return [render(cursor) for _ in range(rows)]
-
-    return plain.column_renderer(type, is_json) or render_all
 
 
 class Writer:
-    def __init__(self, format_name: str, columns: list[Binding]) -> None:
-        self._columns = columns
-        self._is_json = format_name == "JSONEachRow"
-        self._renderers = [_column_renderer(column.type, self._is_json) for column in columns]
-        # What stands before each column's value, and after the last.
-        self._before = ["\t" if index else "" for index in range(len(columns))]
-        self._after = "\n"
-        if self._is_json:
-            keys = [QUOTE[JSON](column.name) for column in columns]
-            self._before = [f"{',' if index else '{'}{key}:" for index, key in enumerate(keys)]
-            self._after = "}\n"
+    def __init__(self, format_name: str, columns: list[Column], stays_open: bool = False) -> None:
+        syntax, self._header_lines = parts_of(format_name)
+        self._syntax = syntax(columns)
+        self._renderers = [self._syntax.column_renderer(type) for _, type in columns]
+        self._prefixes = self._syntax.prefixes()
+        self._end = syntax.closing + (syntax.final_line_end if stays_open else "\n")
+
+    def header(self) -> bytes:
+        """ClickHouse reads one name for a Tuple even in CSV, where it writes several."""
+        columns, render = self._syntax.columns, self._syntax.renderer(parse_type("String"))
+        lines = [name for name, _ in columns], [type.name for _, type in columns]
+        return b"".join(
+            self._join([[render(Cursor(wire.string(to_bytes(text))))] for text in texts], 1)
+            for texts in lines[: self._header_lines]
+        )
 
     def format(self, values: list[bytes], rows: int) -> tuple[bytes, int, str]:
         """The lines up to the first row that has no text form, their number, and the reason."""
@@ -47,7 +34,7 @@ class Writer:
         except ConversionError:
             pass
         cursors = [Cursor(data) for data in values]
-        renderers = [_value_renderer(column.type, self._is_json) for column in self._columns]
+        renderers = [self._syntax.renderer(type) for _, type in self._syntax.columns]
         for row in range(rows):
             starts = [cursor.at for cursor in cursors]
             try:
@@ -59,16 +46,14 @@ class Writer:
         raise AssertionError("every row has a text form")
 
     def _lines(self, values: list[bytes], rows: int) -> bytes:
-        step = 2 * len(values) + 1
-        pieces = [self._after] * (step * rows)
-        for index, (render, data) in enumerate(zip(self._renderers, values)):
-            pieces[2 * index :: step] = [self._before[index]] * rows
-            pieces[2 * index + 1 :: step] = render(data, rows)
-        return to_bytes("".join(pieces))
+        return self._join(
+            [render(data, rows) for render, data in zip(self._renderers, values)], rows
+        )
 
-    def failure(self, message: str) -> bytes:
-        """A line that cannot be a row. ClickHouse quotes the text at which it gives up."""
-        text = " ".join(message.split()).encode(errors="replace")
-        if self._is_json:
-            return text + b"\n"
-        return b"\t".join([text] * (len(self._renderers) + 1)) + b"\n"
+    def _join(self, columns: list[list[str]], rows: int) -> bytes:
+        step = 2 * len(columns) + 1
+        pieces = [self._end] * (step * rows)
+        for index, (prefix, texts) in enumerate(zip(self._prefixes, columns)):
+            pieces[2 * index :: step] = [prefix] * rows
+            pieces[2 * index + 1 :: step] = texts
+        return to_bytes("".join(pieces))

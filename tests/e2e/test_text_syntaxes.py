@@ -1,0 +1,217 @@
+"""CSV, TabSeparatedRaw, JSONCompactEachRow, and the headers of the text formats."""
+
+import pytest
+from engine import NEWEST, EngineError
+from harness import BINARY, ECHO, Functions, chudf, last_line, write_function
+from text_cases import EVERY_BYTE
+
+SYNTAXES = ("TabSeparated", "TabSeparatedRaw", "CSV", "JSONCompactEachRow")
+HEADERS = ("", "WithNames", "WithNamesAndTypes")
+FORMATS = ("JSONEachRow", *(syntax + header for syntax in SYNTAXES for header in HEADERS))
+
+# Feeds many inputs to one worker's Reader, whole and byte by byte. Each answer is the rows as
+# Python values, and then any error.
+READ = """
+from _chudf import Codec, InputError, parse_fields
+from chudf._text import Reader
+
+def read(format, columns, pieces, from_file):
+    reader, rows = Reader(format, columns, from_file=from_file), []
+    try:
+        for piece in [*pieces, b""]:
+            reader.feed(piece)
+            while block := reader.take():
+                values = [Codec(t).decode_all(v, block[1]) for (_, t), v in zip(columns, block[0])]
+                rows += zip(*values)
+    except InputError as error:
+        return f"{rows} {error}"
+    return str(rows)
+
+def f(format, structure, data: bytes, from_file):
+    whole = read(format, parse_fields(structure), [data], from_file)
+    pieces = [data[i : i + 1] for i in range(len(data))]
+    assert whole == read(format, parse_fields(structure), pieces, from_file)
+    return whole.encode(errors="backslashreplace")
+"""
+
+
+@pytest.fixture(scope="module")
+def read(engines):
+    functions = Functions(engines(NEWEST))
+    name = functions.define(READ, ["String", "String", "String", "Bool"], "String", pool_size=1)
+
+    def read(format, structure, text, from_file=True):
+        data = text if isinstance(text, bytes) else text.encode()
+        words = ", ".join(
+            f"unhex('{w.hex()}')" for w in (format.encode(), structure.encode(), data)
+        )
+        return functions.engine.text(f"SELECT {name}({words}, {str(from_file).lower()})")
+
+    yield read
+    functions.clear()
+
+
+PEOPLE = "n UInt8, s String"
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("CSV", '1,"a"\n2,"b c"\n3,"d"\n'),
+        ("CSV", '\ufeff"1",a\r\n\r\n 2 , b c \r\n,\r\n3, "d"'),
+        ("CSV", "1,a,\n2,b c,,\n , ,\n3,d,\n"),
+        ("CSVWithNames", "\ufeff\r\nn,s\r\n1,a\r\n2,b c\r\n3,d\r\n"),
+        ("CSVWithNames", "Number,Text,\n1,a,\n2,b c,\n3,d\n"),
+        ("CSVWithNames", '"id", S ,N\n7,a,1\n8,b c,2\n9,d,3\n'),
+        ("CSVWithNamesAndTypes", "s,n\nString,UInt64\na,1\nb c,2\nd,3\n"),
+        ("TabSeparated", "1\ta\t\n\t\n2\tb c\n3\td\n"),
+        ("TabSeparatedWithNames", "\ufeffs\tn\r\na\t1\r\n\t\r\nb c\t2\r\nd\t3"),
+        ("TabSeparatedRaw", "\ufeff1\ta\t\r\n\r\n2\tb c\r\n3\td\r\n"),
+        ("JSONCompactEachRow", '\ufeff[1, "a"],\r\n\r\n [ "2","b c" ]\n[3,"d"]'),
+        ("JSONCompactEachRowWithNames", '["s","n"]\n["a",1]\n["b c",2]\n["d",3]\n'),
+    ],
+)
+def test_files_as_people_save_them(read, format, text):
+    assert read(format, PEOPLE, text) == "[(1, 'a'), (2, 'b c'), (3, 'd')]"
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "rows", "message"),
+    [
+        ("CSV", "n,s\n1,a\n", 0, "use the format CSVWithNames"),
+        ("CSV", "1;a\n", 0, "not semicolons"),
+        ("CSV", '"1";"a"\n', 0, "put commas between fields"),
+        (
+            "CSV",
+            "1,a\n1,a\n2,b,c\n",
+            2,
+            "expected 2 comma-separated fields (n, s), but the line has 3",
+        ),
+        ("CSV", '1,a\n2,"b\n3,c\n', 1, "input ends inside quotes"),
+        ("CSV", '1,a\n2,"b"c\n', 1, "text follows a closing quote"),
+        ("CSV", '1,\t"a"\n', 0, "a tab stands before a quote"),
+        ("CSV", "1,a\r2,b\r", 0, "carriage return"),
+        ("CSV", "1,a\n,b\n", 1, "argument n: '' is not a UInt8"),
+        ("CSV", "1,a\n1,a\n300,b\n", 2, "out of range"),
+        ("CSV", "1,a\n2,\\N\n", 1, "NULL is not a String"),
+        ("CSV", "1,a\n".encode("utf-16"), 0, "UTF-16"),
+        ("CSV", "1,a\n".encode("utf-16-le"), 0, "UTF-16"),
+        ("CSVWithNames", "1,a\n2,b\n", 0, "holds values, not names; use the format CSV"),
+        ("CSVWithNames", "Report\nn,s\n1,a\n", 0, "it names Report, but the function takes n, s"),
+        ("CSVWithNames", "Report,\nn,s\n1,a\n", 0, "the names must be in the first line"),
+        ("CSVWithNames", "s,m\na,1\n", 0, "it names s, m, but the function takes n, s"),
+        ("CSVWithNames", "n;s\n1;a\n", 0, "not semicolons"),
+        ("CSVWithNamesAndTypes", "n,s\n1,a\n", 0, "its second line must name the types"),
+        ("TabSeparated", "1,a\n", 0, "use the format CSV"),
+        ("TabSeparatedRaw", "1\ta\tb\n", 0, "if a value holds a tab or a newline"),
+        ("JSONCompactEachRow", '[1,"a"]\n[2]\n', 1, "expected 2 values (n, s)"),
+        ("JSONCompactEachRow", '{"n":1,"s":"a"}\n', 0, "must be one array"),
+    ],
+)
+def test_a_bad_line_names_its_cause_after_the_rows_before_it(read, format, text, rows, message):
+    answer = read(format, PEOPLE, text)
+    assert answer.startswith(f"{[(1, 'a')] * rows} ") and message in answer
+
+
+def test_names_are_not_taken_for_a_row_of_text(read):
+    assert "use the format CSVWithNames" in read("CSV", "a String", "a\nb\n", from_file=False)
+    assert "TabSeparatedWithNames" in read("TabSeparated", "a String", "a\nb\n")
+    assert read("CSV", "a String", '"a"\n"b"\n', from_file=False) == "[('a',), ('b',)]"
+
+
+def test_quotes_decide_as_in_the_engine(read, oracle):
+    structure = "a Nullable(String), b Nullable(UInt8), c Dynamic"
+    text = b'\\N,\\N,\\N\n"\\N",,"\\N"\n,"1",1\n"",2,"1"\n" a ", 3 ,5" disk\n"a\r\n""b"",\0",4,""\n'
+    theirs = oracle.rows(f"SELECT * FROM format(CSV, '{structure}', unhex('{text.hex()}'))")
+    assert read("CSV", structure, text) == str(list(map(tuple, theirs)))
+
+
+def test_either_header_of_a_tuple_in_csv(read):
+    for header in ("n,t.a,t.b\nInt8,Int8,String", 'n,t\nInt8,"Tuple(a Int8, b String)"'):
+        answer = read(
+            "CSVWithNamesAndTypes", "t Tuple(a Int8, b String), n Int8", f"{header}\n1,2,c"
+        )
+        assert answer == "[({'a': 2, 'b': 'c'}, 1)]"
+
+
+@pytest.mark.parametrize("format", [f for f in FORMATS[2:] if "JSON" not in f])
+def test_blocks_in_a_pool(engine, define, format):
+    name = define(
+        "def f(n, s, t): return f'{n}{s}{t}', n",
+        ["UInt64", "Nullable(String)", "Tuple(Int8, String)"],
+        "Tuple(text String, n UInt64)",
+        format=format,
+        chunk_header="With" in format,
+        pool_size=1,
+    )
+    sql = f"""
+        SELECT countIf({name}(number, s, (1, 'x')) =
+                       (concat(number, ifNull(s, 'None'), '(1, \\'x\\')'), number))
+        FROM (SELECT number, if(number % 7, concat('\\\\,"é', number), NULL) AS s FROM numbers(30))
+        SETTINGS max_block_size = 10"""
+    assert engine.text(sql) == "30"
+
+
+def test_compact_json_works_only_outside_a_pool(engine, define):
+    options = {"format": "JSONCompactEachRowWithNamesAndTypes", "chunk_header": True}
+    plain = define("def f(n): return [n]", ["UInt8"], "Array(UInt8)", pool=False, **options)
+    assert engine.text(f"SELECT {plain}(7)") == "[7]"
+    with pytest.raises(EngineError, match="a pool would never answer"):
+        engine.query(f"SELECT {define(ECHO, ['UInt8'], 'UInt8', **options)}(7)")
+
+
+@pytest.mark.parametrize("format", ["CSV", "CSVWithNames"])
+def test_values_of_several_lines_cross_every_boundary(engine, define, format):
+    name = define("def f(s, n): return s * 2", ["String", "UInt64"], "String", format=format)
+    text = f"concat(repeat('1,2\\n\"', number % 4), if(number % 999 > 0, '', {EVERY_BYTE}))"
+    sql = f"SELECT countIf({name}({text} AS s, number) = s || s) FROM numbers(20000)"
+    assert engine.text(f"{sql} SETTINGS max_block_size = 12000") == "20000"
+
+
+@pytest.mark.each_engine
+def test_the_header_tells_the_zone_and_keeps_no_dictionary(engine, define):
+    source = "def f(ts): return str(int(ts[0].timestamp()))"
+    name = define(
+        source, ["Array(DateTime)"], "LowCardinality(String)", format="CSVWithNamesAndTypes"
+    )
+    assert engine.text(f"SELECT {name}([toDateTime(86400, 'Asia/Tokyo')])") == "86400"
+
+
+def test_raw_keeps_every_byte_or_refuses(engine, define):
+    name = define("def f(s): return s.replace('t', '\\t')", ["String"], "String", format="Raw")
+    assert engine.rows(rf"SELECT {name}(arrayJoin(['\0', 'a\\b\r', '']))") == [
+        ["\0"],
+        ["a\\b\r"],
+        [""],
+    ]
+    with pytest.raises(EngineError, match="row 4: result: TabSeparatedRaw cannot hold a tab"):
+        engine.query(f"SELECT {name}('t')")
+
+
+def test_the_rows_before_a_bad_line_follow_the_header(tmp_path):
+    path = write_function(
+        tmp_path, ECHO, {"n": "UInt8"}, "UInt8", format="csvwithnames", pool=False
+    )
+    result = chudf("run", path, input=b"n\n1\n2\nx\n")
+    assert (result.returncode, result.stdout) == (3, b'"result"\n1\n2\n')
+    assert last_line(result) == "chudf: f: row 3: argument n: 'x' is not a UInt8"
+
+
+@pytest.mark.parametrize("format", ["TSVWithNames", "CSVWithNamesAndTypes"])
+def test_a_scalar_function_that_does_not_load_says_why(engine, define, format):
+    name = define("import absent_module", ["UInt8"], "UInt8", format=format)
+    with pytest.raises(EngineError, match="No module named 'absent_module'"):
+        engine.query(f"SELECT {name}(1)")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_table_script_that_does_not_load_fails_the_query(engine, format):
+    script = engine.folder / "unloadable.py"
+    script.write_text(f"#!{BINARY}\nimport absent_module\n")
+    script.chmod(0o755)
+    for structure in ("v String", "v Nullable(String), w String"):
+        source = (
+            f"executable('unloadable.py --format {format}', {format}, '{structure}', (SELECT 1))"
+        )
+        with pytest.raises(EngineError, match="absent_module"):
+            engine.query(f"SELECT * FROM {source} LIMIT 1")
