@@ -195,10 +195,11 @@ def test_mistakes_leave_the_session_usable(chudf, db, capsys):
 
 
 CALLER = """
-import chudf, os, pathlib, sys, time
+import chudf, os, pathlib, subprocess
 def hang(n: int) -> int:
-    pathlib.Path("pids").write_text(f"{os.getpid()} {os.getppid()}")
-    time.sleep(100)
+    child = subprocess.Popen(["sleep", "100"])
+    pathlib.Path("pids").write_text(f"{child.pid} {os.getpid()} {os.getppid()}")
+    return child.wait()
 chudf.connect(hang).sql("SELECT hang(1)")
 """
 

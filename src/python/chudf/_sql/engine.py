@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -69,13 +70,18 @@ def _plain_message(text: str) -> str:
 
 
 def stop_workers() -> None:
-    """A worker that is inside a long call would notice neither a cancellation nor our end."""
+    """Ends them, and all that they started. One that is inside a long call would notice neither a
+    cancellation nor our end."""
+    children = defaultdict(list)
     for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            if int(status.read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                os.kill(int(status.parent.name), signal.SIGKILL)
-        except (OSError, IndexError):
-            pass  # The process has just ended.
+        with suppress(OSError, IndexError):  # The process has just ended.
+            parent = int(status.read_bytes().rpartition(b")")[2].split()[1])
+            children[parent].append(int(status.parent.name))
+    descendants = children.pop(os.getpid(), [])
+    for process in descendants:
+        descendants += children.pop(process, [])
+        with suppress(OSError):
+            os.kill(process, signal.SIGKILL)
 
 
 class Engine:
