@@ -12,13 +12,14 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 TOOLS := $(abspath $(DEPS))/venv/bin
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wformat=2 -Wvla
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -DCHUDF_VERSION='"$(VERSION)"' -Iinclude -pthread \
-	-fvisibility=hidden $(WARNINGS)
+	-fvisibility=hidden -ffp-contract=off $(WARNINGS)
 CORE_LIBS := -lexpat -lyaml -lm -pthread
 
 # These layers compile without Python's headers, so the compiler guards that border.
 CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
 EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c src/*/*/*.c))
 PYTHON_SOURCES := $(shell find src/python -name '*.py')
+KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*.c)
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -54,11 +55,12 @@ $(BUILD)/%.o: %.c
 $(BUILD)/frozen.o: $(BUILD)/frozen.c
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/frozen.c: scripts/freeze.py $(PYTHON_SOURCES) $(BUILD)/python.mk
-	$(PYTHON) scripts/freeze.py src/python >$@
+$(BUILD)/frozen.c: scripts/freeze.py $(PYTHON_SOURCES) $(KERNEL_SOURCES) $(BUILD)/python.mk
+	$(PYTHON) scripts/freeze.py >$@
 
+# Kernels find their runtime among the exported symbols.
 $(BUILD)/chudf: $(CORE_OBJECTS) $(EMBED_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PYTHON_LDFLAGS) $(CORE_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $^ $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl -o $@
 
 # GCC optimises the core here, once, and not again for each unit test. Clang lacks the flag.
 FINISH_LTO = $(shell $(CC) -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1 && \

@@ -1,16 +1,21 @@
-"""Prints C source that holds the bytecode of every module under a folder."""
+"""Prints C source that holds the bytecode of src/python, and of two modules that it makes."""
 
 import __future__
 
 import ast
+import hashlib
 import marshal
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+ROOT = Path(__file__).parent.parent
+PYTHON = ROOT / "src/python"
+COMPILER = PYTHON / "chudf/_compiler"
 
-def bytecode(path: Path, name: str) -> bytes:
+
+def bytecode(source: str, name: str) -> bytes:
     # The compiler flag does the work of the statement, which would import a file at start-up.
-    tree = ast.parse(path.read_bytes())
+    tree = ast.parse(source)
     tree.body = [
         node
         for node in tree.body
@@ -20,17 +25,29 @@ def bytecode(path: Path, name: str) -> bytes:
     return marshal.dumps(compile(tree, f"<frozen {name}>", "exec", flags, dont_inherit=True))
 
 
+def texts(folder: Path, *patterns: str) -> dict[str, str]:
+    paths = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    return {str(path.relative_to(folder)): path.read_text("utf-8") for path in paths}
+
+
+def modules() -> Iterator[tuple[str, str, bool]]:
+    """The name and the source of each, and whether it is a package."""
+    for path, source in texts(PYTHON, "**/*.py").items():
+        name = path.removesuffix(".py").replace("/", ".")
+        yield name.removesuffix(".__init__"), source, name.endswith(".__init__")
+    headers = texts(ROOT / "include", "chudf/base/*.h", "chudf/kernel/*.h")
+    library = texts(COMPILER / "library", "*.py")
+    yield "_chudf_files", f"HEADERS = {headers!r}\nLIBRARY = {library!r}", False
+    runtime = repr([headers, texts(COMPILER, "**/*.py"), texts(ROOT / "src/kernel", "*.c")])
+    yield "_chudf_build", f"RUNTIME = {hashlib.sha256(runtime.encode()).hexdigest()!r}", False
+
+
 def main() -> None:
-    root = Path(sys.argv[1])
     entries = []
     print('#include "chudf/runtime/frozen.h"')
-    for index, path in enumerate(sorted(root.rglob("*.py"))):
-        is_package = path.name == "__init__.py"
-        name = ".".join(
-            (path.parent if is_package else path.with_suffix("")).relative_to(root).parts
-        )
+    for index, (name, source, is_package) in enumerate(modules()):
         # A C compiler reads one string many times faster than a list of numbers.
-        code = "".join(f"\\{byte:o}" for byte in bytecode(path, name))
+        code = "".join(f"\\{byte:o}" for byte in bytecode(source, name))
         print(f'static const unsigned char code{index}[] = "{code}";')
         entries.append(f'{{"{name}", code{index}, sizeof code{index} - 1, {int(is_package)}}}')
     print(f"const FrozenModule FROZEN_MODULES[] = {{{', '.join(entries)}}};")

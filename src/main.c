@@ -16,6 +16,7 @@ static const char HELP[] =
     "  sql QUERY              Runs SQL on embedded ClickHouse, with the functions of -f TARGET.\n"
     "  call TARGET [NAME]     Calls a function once, with the literals after --.\n"
     "  describe FILE.py       Prints the descriptor, or the SQL that calls a table function.\n"
+    "  compile TARGET [NAME]  Compiles functions to machine code, or says why one stays interpreted.\n"
     "  install FILE.py...     Installs the @udf functions on this ClickHouse server.\n"
     "  uninstall FILE.py...   Removes them.\n"
     "  list                   Lists the installed functions and their releases.\n"
@@ -28,7 +29,7 @@ static const char HELP[] =
     "TARGET is a descriptor (XML or YAML) or a .py file. Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
-static const char *const PYTHON_COMMANDS[] = {"sql",  "describe", "install", "uninstall",
+static const char *const PYTHON_COMMANDS[] = {"sql",  "describe", "compile", "install", "uninstall",
                                               "list", "rollback", "check",   "driver"};
 
 static bool is_script(const char *word) {

@@ -21,6 +21,8 @@ typedef struct Search {
     char **literals;
     char *failure; /* Why the best command cannot be used. */
     char *broken;  /* What is wrong with a file that names the script but gave no command. */
+    CallerVisitor *visit; /* If set, it is told of every function, and none is chosen. */
+    void *context;
 } Search;
 
 static const char *file_name(const char *path) {
@@ -126,7 +128,9 @@ static void search_function(Search *search, const Document *document, const Node
     /* In a shell command, words such as `exec` or `chudf` may come first. */
     for (size_t i = 0; i < command.words.count && (i == 0 || !direct); i++) {
         size_t rank = naming_rank(search, document->path, command.words.items[i].name);
-        if (rank && rank >= search->rank)
+        if (rank && search->visit)
+            search->visit(search->context, document->path, function->line);
+        else if (rank && rank >= search->rank)
             offer(search, document, function, &command, i + 1, rank);
     }
     command_free(&command);
@@ -200,6 +204,16 @@ static void search_everywhere(Search *search) {
         search_beside(search, search->real_script);
     search_pattern(search, DEFAULT_CONFIG_FOLDER "/" DESCRIPTOR_FILES);
     search_pattern(search, DEFAULT_CONFIG_FOLDER "/*/" DESCRIPTOR_FILES);
+}
+
+void spec_visit_callers(const char *script, CallerVisitor *visit, void *context) {
+    char *absolute = path_beside("", script);
+    char *real = realpath(script, NULL);
+    Search search = {absolute, real ? real : absolute, .visit = visit, .context = context};
+    search_everywhere(&search);
+    free(search.broken);
+    free(real);
+    free(absolute);
 }
 
 Status spec_find_for_script(const char *script, char *const *words, size_t word_count,

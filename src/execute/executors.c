@@ -6,6 +6,8 @@
 Executor *executor_open(Execution *execution) {
     static Executor *(*const BY_MODE[])(Execution *) = {EACH_MODE(OPENER)};
     const Definition *definition = execution->definition;
-    return definition_is_concurrent(definition) ? concurrent_executor_open(execution)
-                                                : BY_MODE[definition->mode](execution);
+    Executor *executor = definition_is_concurrent(definition)
+                             ? concurrent_executor_open(execution)
+                             : BY_MODE[definition->mode](execution);
+    return executor && definition->kernel ? kernel_executor_open(executor) : executor;
 }

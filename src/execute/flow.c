@@ -74,6 +74,7 @@ bool flow_await_input(int timeout_ms) {
 static Status wait_for_input(Source *source, Reader *Py_UNUSED(reader)) {
     enum { HOLD_MS = 20 };
     Flow *flow = (Flow *)source;
+    flow->has_waited = true;
     TRY(flow_flush(flow));
     if (flow->holds_rows)
         return flow_await_input(HOLD_MS) ? OK : INPUT_PAUSED;

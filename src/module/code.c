@@ -1,6 +1,7 @@
 /* Python code: the user's source, and the modules that are frozen into the binary. */
 #include "chudf/module/module.h"
 
+#include "chudf/base/slice.h"
 #include "chudf/runtime/frozen.h"
 
 /* The built-in compile first sets up every class of the ast module, which slows each start. */
@@ -30,7 +31,17 @@ static PyObject *frozen_modules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
     return disown(&modules);
 }
 
+/* Importing hashlib would slow each start. */
+static PyObject *hash_bytes(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const uint8_t *data;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "y#", &data, &size))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(slice_hash((Slice){data, (size_t)size}, 0));
+}
+
 PyMethodDef CODE_FUNCTIONS[] = {
+    {"hash_bytes", hash_bytes, METH_VARARGS, NULL},
     {"compile_source", compile_source, METH_VARARGS, NULL},
     {"frozen_modules", frozen_modules, METH_NOARGS, NULL},
     {0},

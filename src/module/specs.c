@@ -111,6 +111,20 @@ static PyObject *finds_descriptor(PyObject *Py_UNUSED(module), PyObject *argumen
     return PyErr_Occurred() ? NULL : PyBool_FromLong(finds);
 }
 
+static void add_caller(void *callers, const char *descriptor, int line) {
+    OWNED caller = PyErr_Occurred() ? NULL : Py_BuildValue("(Ni)", optional_text(descriptor), line);
+    if (caller)
+        PyList_Append(callers, caller);
+}
+
+static PyObject *callers_of(PyObject *Py_UNUSED(module), PyObject *script) {
+    OWNED path = NULL;
+    OWNED callers = PyUnicode_FSConverter(script, (void *)&path) ? PyList_New(0) : NULL;
+    if (callers)
+        spec_visit_callers(PyBytes_AS_STRING(path), add_caller, callers);
+    return PyErr_Occurred() ? NULL : disown(&callers);
+}
+
 /* Of two elements with one name, ClickHouse reads the first. */
 static PyObject *plain_elements(const Document *document, const Node *function) {
     OWNED elements = PyDict_New();
@@ -167,6 +181,7 @@ static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
 }
 
 PyMethodDef SPEC_FUNCTIONS[] = {
+    {"callers_of", callers_of, METH_O, NULL},
     {"finds_descriptor", finds_descriptor, METH_VARARGS, NULL},
     {"is_python_script", is_script, METH_O, NULL},
     {"list_functions", list_functions, METH_O, NULL},

@@ -1,6 +1,6 @@
 """The module that the binary gives its Python side. It does not exist in plain Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from os import PathLike
 from types import CodeType
 from typing import Any, TypedDict, final
@@ -44,6 +44,7 @@ def parse_fields(text: str, /) -> list[tuple[str | None, Type]]: ...
 def quote_identifier(name: str, /) -> str: ...
 def quote_string(text: str, /) -> str: ...
 def compile_source(source: bytes | str, path: str, /) -> CodeType: ...
+def hash_bytes(data: bytes, /) -> int: ...
 def export_arrow(type: Type, form: Form, data: memoryview, /) -> tuple[object, object, int]:
     """The Arrow capsules of a schema and of an array for the first RowBinary values of `data`, and
     the size of those. Its strings may not be UTF-8."""
@@ -82,6 +83,9 @@ def read_outline(path: str, name: str | None = None, /) -> Spec:
 def finds_descriptor(script: bytes, /, *words: bytes) -> bool:
     """Whether a #! script with these words finds its descriptor, or a fault in one."""
 
+def callers_of(script: str | PathLike[str], /) -> list[tuple[str, int]]:
+    """The descriptor and the line of each function whose command names a #! script."""
+
 def list_functions(path: str, /) -> list[tuple[int, dict[str, str]]]:
     """The line of each function, and the unchecked text of its plain elements."""
 
@@ -98,6 +102,16 @@ class Codec:
     def encode_into(self, values: list[Any], out: bytearray, /) -> None:
         """Appends each value. After a failure, `out` holds the values before the bad one."""
     def decode_all(self, data: bytes, count: int, /) -> list[Any]: ...
+
+@final
+class Kernel:
+    """A compiled function. `resolve` gives what chudf._function.links.resolve does."""
+
+    def __init__(self, path: str, identity: int, resolve: Callable[[], object], /) -> None: ...
+    def refresh(self) -> bool:
+        """Copies the globals again if they have changed. False if they no longer suit it."""
+    def answer(self, *arguments: bytes) -> bytes | None:
+        """The result for these valid RowBinary values, or None if it hands them back."""
 
 def parse_literal(text: bytes, word: type, pairs: type, cast: type, /) -> Any:
     """The nodes of chudf/_text/nodes.py, whose classes it takes."""

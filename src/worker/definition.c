@@ -75,6 +75,7 @@ Status definition_read(PyObject *function, Definition *definition, Format *forma
     definition->function = function;
     definition->callable = object_of(function, "callable");
     definition->take_turn = object_of(function, "take_turn");
+    definition->kernel = object_of(function, "kernel");
     definition->name = text_of(function, "name");
     definition->concurrency = (size_t)number_of(function, "concurrency");
     definition->timeout_ms = milliseconds_of(function, "timeout");
@@ -98,5 +99,6 @@ Status definition_read(PyObject *function, Definition *definition, Format *forma
 void definition_release(Definition *definition) {
     Py_CLEAR(definition->callable);
     Py_CLEAR(definition->take_turn);
+    Py_CLEAR(definition->kernel);
     Py_CLEAR(definition->function);
 }

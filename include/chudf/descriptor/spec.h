@@ -74,3 +74,7 @@ MUST_USE Status spec_find_for_script(const char *script, char *const *words, siz
 void spec_add_sharer(FunctionSpec *spec, const FunctionSpec *other);
 
 void spec_free(FunctionSpec *spec);
+
+/* Visits each function whose command names the script, in the places where it would look. */
+typedef void CallerVisitor(void *context, const char *descriptor, int line);
+void spec_visit_callers(const char *script, CallerVisitor *visit, void *context);

@@ -15,6 +15,7 @@ typedef struct Definition {
     PyObject *function; /* A chudf._function.definition.Function. */
     PyObject *callable;
     PyObject *take_turn; /* Of a rate limit, or NULL; see chudf._function.rate. */
+    PyObject *kernel;    /* A _chudf.Kernel, or NULL. */
     const char *name;
     const char *target; /* The file that `chudf call` would need. */
     FieldList arguments;

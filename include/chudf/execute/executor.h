@@ -37,6 +37,10 @@ typedef struct Executor {
 /* Each returns NULL with an exception set, or memory that the caller frees. */
 Executor *executor_open(Execution *execution);
 Executor *concurrent_executor_open(Execution *execution);
+
+/* Takes over `interpreter`, an executor of rows or of tables, for the rows that it hands back. */
+Executor *kernel_executor_open(Executor *interpreter);
+
 #define DECLARE_EXECUTOR(constant, name) Executor *name##_executor_open(Execution *execution);
 EACH_MODE(DECLARE_EXECUTOR)
 

@@ -41,6 +41,7 @@ typedef struct Flow {
     Output output;
     HeldAnswer held;
     uint64_t block_start; /* The rows before the current block. */
+    bool has_waited;      /* Set by each wait for input, in which other threads may run. */
     bool owes_header;
     bool holds_rows; /* Rows wait for their answers, so a read gives INPUT_PAUSED and never blocks.
                       */
@@ -67,10 +68,13 @@ MUST_USE Status flow_pause(Flow *flow);
  */
 MUST_USE Status flow_pause_with_heartbeat(Flow *flow);
 
-static inline MUST_USE Status flow_keep_moving(Flow *flow) {
+static inline bool flow_pause_is_due(const Flow *flow) {
     enum { FLUSH_SIZE = 128 * 1024 };
-    bool due = flow->output.values[0].size >= FLUSH_SIZE || monitor_tick_is_due();
-    return UNLIKELY(due) ? flow_pause(flow) : OK;
+    return flow->output.values[0].size >= FLUSH_SIZE || monitor_tick_is_due();
+}
+
+static inline MUST_USE Status flow_keep_moving(Flow *flow) {
+    return UNLIKELY(flow_pause_is_due(flow)) ? flow_pause(flow) : OK;
 }
 
 /* Commits rows from a view of each result column, and keeps moving. */

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, is_python_script, list_functions, read_outline
-from chudf._deploy import dependencies, hazards, probe, probe_child, startup
+from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
@@ -55,6 +55,7 @@ class Checker:
         self, where: str, loaded: probe.Loaded, files: list[Path], programs: list[Path]
     ) -> None:
         self.some_venv = self.some_venv or loaded.venv
+        self.report("warning", where, kernels.mismatches(loaded.kernels))
         if self.user:
             obstacles = self.user.obstacles(
                 [*files, *loaded.files], [*programs, loaded.binary], loaded.venv
@@ -63,7 +64,8 @@ class Checker:
 
     def check_python(self, path: Path) -> None:
         venv = dependencies.choose_venv(path, self.venv)
-        loaded = probe.load_file(path, venv, probe.BY_OPTION)
+        loaded = probe.load_file(path, venv, probe.BY_OPTION, kernels.Request(only_required=True))
+        kernels.enforce(loaded.kernels)
         launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
         # Install copies the code, so only what lies elsewhere has to be readable.
         home = path.resolve().parent

@@ -13,10 +13,11 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf._deploy import aggregates, files, probe
+from chudf._deploy import aggregates, files, kernels, probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.driver_arguments import with_quotes
 from chudf._deploy.launcher import launched_descriptor, launcher
+from chudf._function.kernel import FOLDER
 from chudf._function.options import DESCRIPTOR, DRIVER, OPTIONS, names_in
 
 USAGE = """\
@@ -67,6 +68,7 @@ def _create(given: dict[str, str], body: str) -> str:
         code,
         given.get("venv"),
         given.get("version"),
+        kernels.Request(),
         name=given["name"],
         entry=given.get("entry"),
         # The server leaves --args out for an empty list, and where the hints are to tell.
@@ -81,6 +83,8 @@ def _create(given: dict[str, str], body: str) -> str:
             f"the driver cannot make an aggregate's SQL function; name this one "
             f"{loaded.functions[0].name}, and then run: {aggregates.creation(loaded.functions[0])}"
         )
+    kernels.enforce(loaded.kernels)
+    kernels.store(loaded.kernels, code.with_name(FOLDER))
     chosen = {**options, "file": code, "entry": given.get("entry"), "venv": loaded.venv}
     python = {
         key: str(value)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import dependencies, layout, probe, summary
+from chudf._deploy import dependencies, kernels, layout, probe, summary
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.installation import Installation, commit, remove_unused
 from chudf._deploy.staging import StagedRelease
@@ -112,6 +112,7 @@ def _install(options: argparse.Namespace, places: list[layout.Place], store: Sto
         with layout.locked(places[0].config):
             names_before = [name for p in places for name in layout.names_in(p.descriptor)]
             installations = _put_in_place(staged)
+    kernels.announce([outcome for each in staged for outcome in each.kernels])
     summary.announce("installed", installations, names_before)
 
 

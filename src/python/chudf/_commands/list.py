@@ -8,9 +8,17 @@ import sys
 from typing import Any
 
 from _chudf import UsageError
-from chudf._deploy import layout, summary
+from chudf._deploy import kernels, layout, summary
 from chudf._deploy.declaration import Declaration, Fields
 from chudf._deploy.installation import Installation
+
+
+_STATES = {
+    "current": "compiled",
+    "missing": "",
+    "stale": "interpreted, as its kernel is damaged; install it again",
+    "outdated": "interpreted, as another chudf compiled it; install it again",
+}
 
 
 def _columns(fields: Fields) -> list[dict[str, str]]:
@@ -28,6 +36,7 @@ def _row(installation: Installation, function: Declaration) -> dict[str, Any]:
         "arguments": _columns(function.group or function.arguments),
         "returns": summary.result_of(function),
         "format": function.format or None,
+        "compiled": kernels.installed_state(release.file, function.kernel) == "current",
         "release": release.name,
         "installed": installation.live_entry.installed,
         "previous_release": previous and previous.release,
@@ -44,7 +53,8 @@ def _print(installation: Installation) -> None:
         + (f", previous release {previous.release}" if previous else "")
     )
     for function in release.functions:
-        print("", *filter(None, [summary.signature(function), function.format]), sep="  ")
+        state = _STATES[kernels.installed_state(release.file, function.kernel)]
+        print("", *filter(None, [summary.signature(function), function.format, state]), sep="  ")
 
 
 def main(args: list[str]) -> int:

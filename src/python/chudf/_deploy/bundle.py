@@ -10,8 +10,9 @@ from pathlib import Path
 from _chudf import UsageError
 from chudf._deploy import files
 from chudf._deploy.layout import Place
+from chudf._function.kernel import FOLDER
 
-_LEFT_OUT = ("__pycache__", ".git")
+_LEFT_OUT = ("__pycache__", ".git", FOLDER)
 
 
 def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -54,7 +55,7 @@ def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> 
 
 
 def digest(folder: Path, names: Sequence[Path]) -> str:
-    """Of those files' names, modes and content. What Python or a compiler adds does not count."""
+    """Of those files' names, modes and content. What Python adds does not count."""
     whole = hashlib.sha256()
     for name in names:
         path = folder / name

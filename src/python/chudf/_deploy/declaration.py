@@ -47,6 +47,7 @@ class Declaration(NamedTuple):
     is_yql: bool = False
     is_rate_limited: bool = False
     group: Fields = ()  # An aggregate's columns. `name` and `arguments` are its executable's.
+    kernel: str = ""  # The name of its file, if it was compiled.
 
     @property
     def sql_name(self) -> str:

@@ -3,6 +3,7 @@
 CONFIG/NAME_function.xml                    what the server reads: the live release's descriptor
 SCRIPTS/NAME.py                             the launcher, which also holds the history
 CONFIG/chudf/NAME/RELEASE/code/             the code and its includes, outside user_scripts
+CONFIG/chudf/NAME/RELEASE/code/__chudf__/   its kernels
 CONFIG/chudf/NAME/RELEASE/descriptor.xml    what that code's workers read
 CONFIG/chudf/NAME/RELEASE/release.json      what list and rollback need to know of it
 CONFIG/chudf/.venvs/HASH/                   a venv that install built, shared by equal dependencies
@@ -60,6 +61,12 @@ class Place(NamedTuple):
         for folder in (self.releases, self.venvs, self.releases.parent):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def user_cache() -> Path:
+    """For the commands that install nothing on a server."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(home).resolve() / "chudf"
 
 
 def add_folder_options(parser: argparse.ArgumentParser) -> None:

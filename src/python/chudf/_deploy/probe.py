@@ -12,6 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Callable, NamedTuple
 
 from chudf._deploy.declaration import Declaration
+from chudf._deploy.kernels import Outcome, Request
+from chudf._function.kernel import REQUEST_VARIABLE
 
 OPTION = "--probe"  # Of `chudf check`.
 ANSWER_VARIABLE = "CHUDF_PROBE"  # Makes a worker answer there, in place of reading rows.
@@ -26,6 +28,7 @@ class Loaded(NamedTuple):
     binary: str  # The one of the venv's Python version.
     venv: str | None
     files: list[str]  # Every module that loading read.
+    kernels: list[Outcome]  # For each function.
 
 
 class Needs(NamedTuple):
@@ -112,9 +115,18 @@ def _answer_of(
     return reply["answer"]
 
 
-def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = None) -> Any:
+def _environment(compiling: Request | None) -> dict[str, str]:
+    return {**guarded_environment(), REQUEST_VARIABLE: json.dumps(compiling) if compiling else ""}
+
+
+def _ask(
+    request: Mapping[str, Any],
+    venv: str | None,
+    version: str | None = None,
+    compiling: Request | None = None,
+) -> Any:
     binary = this_binary()
-    environment = guarded_environment()
+    environment = _environment(compiling)
     environment["CHUDF_VENV"] = venv or os.environ.get("CHUDF_VENV", "")
     if version and version != "{}.{}".format(*sys.version_info):
         binary = os.path.join(os.path.dirname(binary), f"chudf-{version}")
@@ -130,22 +142,24 @@ def _ask(request: Mapping[str, Any], venv: str | None, version: str | None = Non
 
 
 def _loaded(answer: list[Any]) -> Loaded:
-    return Loaded([Declaration(*fields) for fields in answer[0]], *answer[1:])
+    declarations, binary, venv, files, kernels = answer
+    functions = [Declaration(*fields) for fields in declarations]
+    return Loaded(functions, binary, venv, files, [Outcome(*fields) for fields in kernels])
 
 
-def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE) -> Loaded:
+def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE, compiling: Request | None = None) -> Loaded:
     """Every @udf function of a .py file, or its only function.
 
     `naming` ends the advice to install a missing module into a venv.
     """
-    return _loaded(_ask({"file": os.path.abspath(path), "naming": naming}, venv))
+    return _loaded(_ask({"file": os.path.abspath(path), "naming": naming}, venv, None, compiling))
 
 
 def start_worker(
-    words: list[str], variables: Mapping[str, str], descriptor: Path
+    words: list[str], variables: Mapping[str, str], descriptor: Path, compiling: Request | None = None
 ) -> tuple[Loaded, dict[str, object]]:
     """Starts the worker itself, up to its first row. Also gives the traits of its wire."""
-    environment = {**guarded_environment(), **variables}
+    environment = {**_environment(compiling), **variables}
     environment["CHUDF_GUARD_SOURCE"] = os.path.abspath(descriptor)
     if environment.get("CHUDF_VENV"):
         environment["CHUDF_VENV"] = os.path.abspath(environment["CHUDF_VENV"])
@@ -153,11 +167,11 @@ def start_worker(
     return _loaded(loaded), traits
 
 
-def load_one(path: Path, venv: str | None, version: str | None, **details: Any) -> Loaded:
+def load_one(path: Path, venv: str | None, version: str | None, compiling: Request, **details: Any) -> Loaded:
     """`details` are the keywords of load.from_body."""
     naming = "name that in Python(venv = '...')"
     request = {"body": os.path.abspath(path), "details": details, "naming": naming}
-    return _loaded(_ask(request, venv, version))
+    return _loaded(_ask(request, venv, version, compiling))
 
 
 def imports(path: Path) -> bool:

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 
 from _chudf import UsageError
 from chudf._deploy.declaration import declare
+from chudf._deploy.kernels import Outcome, Request
 from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, this_binary
-from chudf._function import load
+from chudf._function import kernel, load
 from chudf._function.definition import Function
 from chudf._function.report import explain_exception
 from chudf._function.sharing import wire_traits
@@ -39,11 +40,25 @@ def _answer(request: dict[str, Any]) -> object:
     return _describe([load.from_body(request["body"], **request["details"])])
 
 
+def _outcome(function: Function) -> Outcome:
+    request = os.environ.get(kernel.REQUEST_VARIABLE)
+    if not request:
+        return Outcome(function.name, kernel.state_of(function))
+    from chudf._compiler.build import build
+
+    return build(function, Request(*json.loads(request)))
+
+
 def _describe(functions: list[Function]) -> Loaded:
     paths = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
     files = [path for path in paths if isinstance(path, str) and os.path.isabs(path)]
     venv = sys.prefix if sys.prefix != sys.base_prefix else None
-    return Loaded([declare(function) for function in functions], this_binary(), venv, files)
+    kernels = [_outcome(function) for function in functions]
+    declarations = [
+        declare(function)._replace(kernel=outcome.file)
+        for function, outcome in zip(functions, kernels)
+    ]
+    return Loaded(declarations, this_binary(), venv, files, kernels)
 
 
 def _failure(error: BaseException, naming_a_venv: str) -> list[object]:

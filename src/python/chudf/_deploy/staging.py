@@ -9,11 +9,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from _chudf import VERSION
-from chudf._deploy import bundle, files, probe
+from chudf._deploy import bundle, files, kernels, probe
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
 from chudf._deploy.release import Release
 from chudf._deploy.sealed import LAYOUT, seal
+from chudf._function.kernel import FOLDER
 
 
 def _about_the_source(error: probe.LoadError, copy: Path, source: Path) -> probe.LoadError:
@@ -53,12 +54,17 @@ class StagedRelease:
         self._is_new = False
         copy = scratch / CODE / source.name
         self._copied = bundle.copy(source, includes, copy.parent, place)
-        self._digest = bundle.digest(copy.parent, self._copied)
         venv = choose_venv(source, copy)
+        earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/{FOLDER}")]
         try:
-            loaded = probe.load_file(copy, venv, probe.BY_OPTION)
+            loaded = probe.load_file(copy, venv, probe.BY_OPTION, kernels.Request(earlier))
         except probe.LoadError as error:
             raise _about_the_source(error, copy, source) from None
+        self.kernels = [outcome.moved(copy.parent, source.parent) for outcome in loaded.kernels]
+        kernels.enforce(self.kernels)
+        kernels.store(self.kernels, copy.parent / FOLDER)
+        self._copied += sorted(Path(FOLDER, each.file) for each in self.kernels if each.file)
+        self._digest = bundle.digest(copy.parent, self._copied)
         self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]
 
         # A pool reloads when its descriptor changes, and this name is in the descriptor.

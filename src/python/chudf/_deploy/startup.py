@@ -127,11 +127,21 @@ def _in_place(word: str, descriptor: Path, caveats: list[str]) -> str:
     return str(beside)
 
 
+def _default_literals(spec: Spec) -> dict[str | None, str]:
+    return {name: from_wire(type, default_value(type)) for name, type in spec["parameters"]}
+
+
+def run_words(spec: Spec) -> list[str]:
+    """Start the descriptor's function, whatever its command is."""
+    options = [f"--param={name}={literal}" for name, literal in _default_literals(spec).items()]
+    return ["run", *options, "--", os.path.abspath(spec["path"]), spec["name"]]
+
+
 def start_of(spec: Spec, started: list[Path]) -> Start:
     """`started` are the function's programs. Only our own binary is ever run, because under sudo
     the command itself would run as root, and the server's user may have written it."""
     descriptor, caveats = Path(spec["path"]).absolute(), []
-    literals = {name: from_wire(type, default_value(type)) for name, type in spec["parameters"]}
+    literals = _default_literals(spec)
     words = [
         re.sub(r"\{([^{}]*)\}", lambda found: literals.get(found[1], found[0]), word)
         for word in spec["command_words"]
@@ -148,8 +158,7 @@ def start_of(spec: Spec, started: list[Path]) -> Start:
         )
     if not ours or (ours[0] != "run" and not is_python_script(ours[0])):
         # A launcher, or some other wrapper, is taken to run its own function.
-        options = [f"--param={name}={literal}" for name, literal in literals.items()]
-        return Start(["run", *options, "--", str(descriptor), spec["name"]], variables, [])
+        return Start(run_words(spec), variables, [])
     if not spec["execute_direct"]:
         ours = [_in_place(word, descriptor, caveats) for word in ours]
     is_searching = ours[0] != "run" and "CHUDF_DESCRIPTORS" not in variables

@@ -120,8 +120,7 @@ class Store:
 
 
 def user_store() -> Store:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "chudf"
-    return Store(folder / "venvs", folder)
+    return Store(layout.user_cache() / "venvs", layout.user_cache())
 
 
 def server_store(place: layout.Place) -> Store:

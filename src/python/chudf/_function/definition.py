@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, Optional
 
+    from _chudf import Kernel
     from chudf._values.forms import Form
 
     Fields = Sequence[tuple[Optional[str], Type]]
@@ -42,13 +43,17 @@ class Function:
         callable: Any,
         name: str | None = None,
         *,
+        origin: str,
         options: dict[str, Any] | None = None,
         arguments: Fields | None = None,
         results: Fields | None = None,
         parameters: Fields | None = None,
         keywords: Sequence[str] = (),
     ) -> None:
-        """`options` win over @udf, and given types over hints. `keywords` will be bound later."""
+        """`options` win over @udf, and given types over hints. `keywords` will be bound later.
+
+        `origin` is the file that names the function, beside which its kernel is kept.
+        """
         self.callable = self.original = callable
         self.shape = Shape(callable)
         self.options = Options({**(options_of(callable) or {}), **(options or {})})
@@ -60,6 +65,8 @@ class Function:
         self.concurrency: int = self.options.concurrency or (ASYNC_CONCURRENCY if is_task else 1)
         self.timeout: float | None = self.options.timeout  # The one that a worker enforces.
         self.patience: float = self.timeout or DEFAULT_TIMEOUT
+        self.origin = origin
+        self.kernel: Kernel | None = None  # A worker sets it, if the function was compiled.
         self.take_turn: Callable[[], float] | None = None  # A worker sets it for a rate limit.
 
         self.arguments: list[Binding] = []

@@ -28,6 +28,7 @@ def _execute(source: bytes | str, path: str) -> ModuleType:
     if name in sys.modules or name in getattr(sys, "stdlib_module_names", ()):
         name = f"chudf_function_{name}"
     code = compile_source(source, path)
+    script.sources[path] = source
     module = sys.modules[name] = type(sys)(name)
     sys.path.insert(0, script.Folder(os.path.dirname(os.path.realpath(path))))
     if _may_read_stdin(code):
@@ -164,6 +165,7 @@ def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
         return Function(
             function,
             spec["name"],
+            origin=python.get("file", spec["path"]),
             options={**python, "deterministic": spec["deterministic"], "format": spec["format"]},
             arguments=spec["arguments"],
             results=spec["results"],
@@ -175,6 +177,7 @@ def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
 
 
 def _named(
+    path: str,
     function: Any,
     name: str,
     options: dict[str, Any] | None = None,
@@ -187,6 +190,7 @@ def _named(
         return Function(
             function,
             name,
+            origin=path,
             options=options,
             arguments=None if arguments is None else parse_fields(arguments),
             results=None if returns is None else parse_fields(returns),
@@ -209,7 +213,7 @@ def from_file(
     """A function of a .py file, with the types that the command line adds."""
     name, function = _choose(load_file(path), name, True, marked_only)
     options = {"signature": signature} if signature else None
-    return _named(function, name, options, arguments, returns, keywords)
+    return _named(path, function, name, options, arguments, returns, keywords)
 
 
 def all_from_file(path: str) -> list[Function]:
@@ -223,7 +227,7 @@ def all_from_file(path: str) -> list[Function]:
     if not marked and len(_public_functions(module)) > 1:
         raise UsageError(f"{path} defines several functions; mark those for SQL with @udf")
     chosen = marked.items() or [_choose(module, None, True)]
-    return [_named(function, name) for name, function in chosen]
+    return [_named(path, function, name) for name, function in chosen]
 
 
 def from_body(
@@ -236,4 +240,4 @@ def from_body(
 ) -> Function:
     """The function of a CREATE FUNCTION, whose body is in `path`."""
     _, function = _choose(load_file(path), entry or name, bool(entry))
-    return _named(function, name, options, arguments, returns)
+    return _named(path, function, name, options, arguments, returns)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         timeout: float
         rate_limit: str
         idle: float
+        compile: Literal["auto", "off", "require"]
         show_values: bool
         signature: str
         deterministic: bool
@@ -147,6 +148,7 @@ OPTIONS: dict[str, Option] = {
     "timeout": Seconds(),
     "rate_limit": Rate(),
     "idle": Seconds(),
+    "compile": Choice("auto", "off", "require"),
     "show_values": Flag(True),
     "signature": Option(),
     "deterministic": Flag(False, DECORATOR | DRIVER),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # The code of each file that has run, by the name of its module.
 codes: dict[str, CodeType] = {}
+sources: dict[str, bytes | str] = {}  # By their paths, for the compiler.
 _preloaded = set(sys.modules)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from _chudf import UsageError
-from chudf._function import load
+from chudf._function import kernel, load
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def prepare(
     assignments: list[str],
     words: list[str],
     is_script: bool,
+    is_call: bool,
 ) -> Function:
     """`is_script` tells of the #! form, whose words come from any SQL user."""
     # A launcher sets this for its worker alone, so no process that the function starts may see it.
@@ -77,4 +78,5 @@ def prepare(
         from chudf._function.parameters import bind
 
         bind(function, named, words)
+    kernel.attach(function, is_trial=is_call)
     return function

@@ -25,6 +25,9 @@ class Log:
         taken, self._unread = self._unread[:size], self._unread[size:]
         return taken.decode(errors="replace")
 
+    def add(self, text: str) -> None:
+        self._unread += self._file.read() + text.encode()
+
     def prints(self) -> str:
         """The new whole lines, unless they hold a report, which waits for the query's end."""
         self._unread += self._file.read()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import UsageError, is_python_script, list_functions, quote_identifier, read_descriptor
-from chudf._deploy import aggregates, launcher, probe
+from chudf._deploy import aggregates, kernels, launcher, probe, startup
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
 from chudf._function.definition import GROUP_SUFFIX
@@ -71,6 +72,7 @@ class Registry:
             "</clickhouse>"
         )
         self.functions: dict[str, Entry] = {}  # By SQL name, as the engine sees them.
+        self._kernels = kernels.Cache(folder / "kernels")
         self._numbers = map(str, itertools.count())
         self._descriptors: dict[str, Path] = {}  # Of each SQL name.
         self._table_scripts: dict[str, str] = {}  # The source of each.
@@ -87,6 +89,7 @@ class Registry:
                 raise UsageError(f"{target}:{line}: the function has no <name>")
             spec = read_descriptor(str(target), name)
             function = _as_declared(spec)
+            self._compile(spec)
             found[function.sql_name] = _entry(source, self._copy(spec, elements), function)
         return found
 
@@ -115,11 +118,24 @@ class Registry:
     def _write_script(self, name: str, text: str) -> None:
         interpreter, _, commands = text.partition("\n")
         path = self._scripts / name
-        path.write_text(f"{interpreter}\n{self.log.redirection}\n{commands}")
+        path.write_text(f"{interpreter}\n{self.log.redirection}\n{self._kernels.export}\n{commands}")
         path.chmod(0o700)
 
+    def _keep(self, loaded: probe.Loaded) -> None:
+        kernels.enforce(loaded.kernels)
+        self.log.add(self._kernels.keep(loaded.kernels))
+
+    def _compile(self, spec: Spec) -> None:
+        if spec["python"].get("compile") == "off":
+            return
+        # If the function does not load, the query that calls it reports that.
+        with suppress(probe.LoadError):
+            words, path = startup.run_words(spec), Path(spec["path"])
+            self._keep(probe.start_worker(words, {}, path, self._kernels.request)[0])
+
     def _prepare_python(self, target: Path, source: str) -> dict[str, Entry]:
-        loaded = probe.load_file(target, None)
+        loaded = probe.load_file(target, None, compiling=self._kernels.request)
+        self._keep(loaded)
         functions = [_for_this_engine(function) for function in loaded.functions]
         python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
         script = next(self._numbers)

@@ -1,0 +1,90 @@
+/* Dicts and sets: entries in the order of their insertion, chained by hash.
+ * The kernel hashes and compares the keys itself, since only it knows their type. */
+#pragma once
+
+#include "chudf/kernel/floats.h"
+#include "chudf/kernel/text.h"
+
+enum { NO_ENTRY = -1, REMOVED = -2 };
+
+typedef struct DictLink {
+    uint32_t hash;
+    int32_t next;
+} DictLink;
+
+typedef struct Dict {
+    void *keys;
+    void *values;
+    DictLink *links;
+    int32_t *buckets;
+    uint32_t mask;
+    int32_t used;     /* Entries, the removed ones included. */
+    int32_t capacity; /* SHARED, as in a List. */
+    int32_t size;
+    int32_t version; /* Counts the keys added and removed, so that an iterator notices. */
+} Dict;
+
+#define KEY(Key, dict, entry) (((Key *)(dict)->keys)[entry])
+#define VALUE(Value, dict, entry) (((Value *)(dict)->values)[entry])
+
+EXPORTED Dict *rt_dict_new(void);
+EXPORTED Dict *rt_dict_copy(const Dict *dict, size_t key_width, size_t value_width);
+EXPORTED void rt_dict_grow(Dict *dict, size_t key_width, size_t value_width);
+EXPORTED void rt_dict_remove(Dict *dict, int64_t entry);
+EXPORTED void rt_dict_clear(Dict *dict);
+EXPORTED uint64_t rt_hash_str(Str text);
+
+/* NaN is found by identity, which a kernel does not keep, so it hands back. */
+EXPORTED uint64_t rt_hash_float(double value);
+
+static ALWAYS_INLINE uint64_t rt_hash_mix(uint64_t a, uint64_t b) {
+    UnsignedWide product = (UnsignedWide)(a ^ 0xD6E8FEB86659FD93) * (b ^ 0x9E3779B97F4A7C15);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static ALWAYS_INLINE uint64_t rt_hash_int(Wide value) { return rt_hash_mix((uint64_t)value, 0); }
+
+/* Text of up to three bytes. */
+static ALWAYS_INLINE uint64_t rt_hash_short(const uint8_t *at, size_t size) {
+    return rt_hash_mix(size ? at[0] | at[size / 2] << 8 | at[size - 1] << 16 : 0, size);
+}
+
+static ALWAYS_INLINE uint64_t rt_hash_char(Char c) {
+    return LIKELY(c < 0x80) ? rt_hash_short(&(uint8_t){c}, 1) : rt_hash_str(rt_encode_char(c));
+}
+
+/* The first entry with this hash in the chain that starts at `entry`, or NO_ENTRY. */
+static ALWAYS_INLINE int64_t rt_dict_match(const Dict *dict, int32_t entry, uint32_t hash) {
+    while (entry != NO_ENTRY && dict->links[entry].hash != hash)
+        entry = dict->links[entry].next;
+    return entry;
+}
+
+static ALWAYS_INLINE int64_t rt_dict_first(const Dict *dict, uint32_t hash) {
+    return rt_dict_match(dict, dict->buckets[hash & dict->mask], hash);
+}
+
+static ALWAYS_INLINE int64_t rt_dict_next(const Dict *dict, int64_t entry) {
+    return rt_dict_match(dict, dict->links[entry].next, dict->links[entry].hash);
+}
+
+/* Adds an entry for the caller to fill. */
+static ALWAYS_INLINE int64_t rt_dict_add(Dict *dict, uint32_t hash, size_t key_width,
+                                         size_t value_width) {
+    if (UNLIKELY(dict->used >= dict->capacity))
+        rt_dict_grow(dict, key_width, value_width);
+    int32_t entry = dict->used++;
+    int32_t *bucket = &dict->buckets[hash & dict->mask];
+    dict->links[entry] = (DictLink){hash, *bucket};
+    *bucket = entry;
+    dict->size++;
+    dict->version++;
+    return entry;
+}
+
+/* The first entry from `entry` on that was not removed, or `used`. */
+static ALWAYS_INLINE int64_t rt_dict_skip(const Dict *dict, int64_t entry) {
+    while (entry < dict->used && UNLIKELY(dict->links[entry].next == REMOVED))
+        entry++;
+    return entry;
+}

@@ -1,0 +1,46 @@
+/* The worker's side of the runtime: what must be in place before a kernel's code runs. */
+#pragma once
+
+#include "chudf/runtime/python.h"
+
+#include "chudf/kernel/runtime.h"
+
+#include <setjmp.h>
+
+/* Memory that is handed out in order and given back all at once. A zeroed Arena is ready. */
+typedef struct Arena {
+    struct Chunk *newest;
+    uint8_t *start; /* Of the first chunk, which is kept. */
+    uint8_t *end;
+    size_t size;
+    bool has_grown;
+} Arena;
+
+typedef struct Host {
+    jmp_buf hand_back;
+    Arena *arena;
+    PyObject *held;    /* A list of the objects that the kernel has made. */
+    PyObject *watched; /* While a kernel is being bound, a list of (container, its items). */
+
+    /* Optional. Runs on each tick of a long loop. False hands the row back. */
+    bool (*on_tick)(void *context);
+    void *context;
+} Host;
+
+extern Host host;
+
+void arena_shrink(Arena *arena);
+void arena_free(Arena *arena);
+
+/* Empties the arena, and makes it the one that kernels allocate from. */
+static inline void arena_enter(Arena *arena) {
+    if (UNLIKELY(arena->has_grown))
+        arena_shrink(arena);
+    host.arena = arena;
+    rt.top = arena->start;
+    rt.end = arena->end;
+    rt.seen_text = NULL;
+}
+
+/* A tuple of what rt_unbox_items gives, or NULL with an exception set. */
+PyObject *container_items(PyObject *container);

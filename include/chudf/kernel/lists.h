@@ -1,0 +1,74 @@
+/* Lists, and all else that is a row of items of one C type. `width` is the size of an item. */
+#pragma once
+
+#include "chudf/kernel/integers.h"
+
+/* The counts are 32 bits so that the C compiler knows that storing an item leaves them alone. */
+typedef struct List {
+    void *items;
+    int32_t size;
+    int32_t capacity; /* SHARED in a copy of a global, which no row may change. */
+} List;
+
+enum { SHARED = -1, MOST_ITEMS = 1 << 30 };
+
+#define ITEM(Item, list, index) (((Item *)(list)->items)[index])
+
+typedef struct Deque {
+    List list;
+    int64_t most;
+    int64_t version; /* Counts the changes, so that an iterator notices. */
+} Deque;
+
+typedef bool (*Before)(const void *a, const void *b);
+
+EXPORTED void rt_list_reserve(List *list, int64_t size, size_t width);
+EXPORTED void rt_list_extend(List *list, const List *more, size_t width);
+EXPORTED List *rt_list_concatenate(const List *a, const List *b, size_t width);
+EXPORTED List *rt_list_repeat(const List *list, int64_t times, size_t width);
+EXPORTED List *rt_list_slice(const List *list, int64_t start, int64_t stop, int64_t step,
+                             size_t width);
+EXPORTED List *rt_list_copy(const List *list, size_t width);
+EXPORTED void rt_list_reverse(List *list, size_t width);
+
+/* Moves the items to a new list, and leaves this one with no capacity. */
+EXPORTED List *rt_list_take(List *list);
+
+EXPORTED List *rt_deque_new(void);
+
+/* Replaces the items from `start` to `stop` with those of `with`, which may be NULL. */
+EXPORTED void rt_list_splice(List *list, int64_t start, int64_t stop, const List *with,
+                             size_t width);
+
+/* A stable sort of `list` by `keys`, which may be the list itself. */
+EXPORTED void rt_sort(List *list, size_t width, const List *keys, size_t key_width, Before before);
+EXPORTED void rt_sort_integers(List *list);
+EXPORTED void rt_sort_floats(List *list);
+
+/* An empty list with room for `capacity` items. */
+static ALWAYS_INLINE List *rt_list_new(int64_t capacity, size_t width) {
+    rt_require(capacity <= MOST_ITEMS);
+    List *list = rt_allocate(sizeof(List) + (size_t)capacity * width);
+    *list = (List){list + 1, 0, (int32_t)capacity};
+    return list;
+}
+
+/* Adds an item for the caller to fill, and returns its index. */
+static ALWAYS_INLINE int32_t rt_list_push(List *list, size_t width) {
+    int32_t size = list->size;
+    if (UNLIKELY(size >= list->capacity))
+        rt_list_reserve(list, size + 1, width);
+    list->size = size + 1;
+    return size;
+}
+
+/* Drops the item that makes a deque longer than its maxlen. */
+static ALWAYS_INLINE void rt_deque_trim(List *list, bool drops_first, size_t width) {
+    if (list->size <= ((Deque *)list)->most)
+        return;
+    list->size--;
+    if (drops_first) {
+        list->items = (uint8_t *)list->items + width;
+        list->capacity--;
+    }
+}

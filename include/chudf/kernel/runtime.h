@@ -1,0 +1,64 @@
+/* What every kernel stands on: handing a row back, and memory that lasts for one row.
+ *
+ * A runtime function either gives exactly what CPython would, or calls rt_hand_back. The binary
+ * exports these functions to kernels, and their prefix keeps them clear of other libraries. */
+#pragma once
+
+#include "chudf/base/compiler.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+typedef __int128 Wide;
+typedef unsigned __int128 UnsignedWide;
+typedef uint8_t Unit; /* Stands for a value that the compiler knows, such as None. */
+
+typedef struct Runtime {
+    uint8_t *top; /* The free part of the arena. */
+    uint8_t *end;
+    const atomic_bool *tick;
+    int64_t call_budget; /* How deep recursion may go, in Python frames. */
+    int64_t rows;        /* How many a table function has yielded. */
+
+    /* The last character found by its index, so that a walk over non-ASCII text is linear. */
+    const uint8_t *seen_text;
+    uint32_t seen_index;
+    uint32_t seen_offset;
+} Runtime;
+
+EXPORTED extern Runtime rt;
+
+/* Leaves the kernel, so that CPython runs the row from its start. */
+EXPORTED COLD _Noreturn void rt_hand_back(void);
+
+EXPORTED COLD void rt_pause(void);
+EXPORTED COLD void rt_grow_arena(size_t size);
+
+static ALWAYS_INLINE void rt_require(bool condition) {
+    if (UNLIKELY(!condition))
+        rt_hand_back();
+}
+
+/* Every loop that the user wrote calls this, so that the worker's other duties go on. */
+static ALWAYS_INLINE void rt_poll(void) {
+    if (UNLIKELY(*(const volatile bool *)rt.tick))
+        rt_pause();
+}
+
+/* Room for `size` bytes at the top of the arena, which the caller then moves past those it used. */
+static ALWAYS_INLINE uint8_t *rt_reserve(size_t size) {
+    if (UNLIKELY(size > (size_t)(rt.end - rt.top)))
+        rt_grow_arena(size);
+    return rt.top;
+}
+
+static ALWAYS_INLINE void *rt_allocate(size_t size) {
+    uint8_t *start = rt_reserve(size + _Alignof(Wide));
+    start += -(uintptr_t)start % _Alignof(Wide);
+    rt.top = start + size;
+    return start;
+}

@@ -1,0 +1,95 @@
+/* Machine code answers the rows, and the interpreter's executor those that it hands back. */
+#include "chudf/execute/kernel_duty.h"
+
+#include "chudf/base/memory.h"
+#include "chudf/execute/rows.h"
+#include "chudf/execute/tables.h"
+
+typedef struct KernelExecutor {
+    Executor executor;
+    Executor *interpreter;
+    KernelDuty duty;
+    Ticket ticket;
+    bool is_table;
+} KernelExecutor;
+
+static Status interpret(KernelExecutor *self) {
+    Execution *execution = self->executor.execution;
+    if (self->is_table)
+        return table_answer_in_python((Table *)self->interpreter);
+    TRY(row_answer_in_python(execution, &self->ticket));
+    output_commit(&execution->flow->output, 1);
+    return OK;
+}
+
+static ALWAYS_INLINE Status answer_row(KernelExecutor *self, Flow *flow, bool has_options) {
+    Execution *execution = self->executor.execution;
+    Output *output = &flow->output;
+    size_t start = output->values->size;
+    if (has_options && policy_answer(&execution->policy, &flow->input,
+                                     execution->arguments.wire_types, output->values, &self->ticket)) {
+        output_commit(output, 1);
+        return OK;
+    }
+    if (has_options && execution->arguments.has_casts)
+        TRY(arguments_cast(&execution->arguments, &flow->input));
+    if (UNLIKELY(!duty_is_on(&self->duty, flow)))
+        return interpret(self);
+    kernel_run(self->duty.kernel, flow->input.values, output->values, output->stride);
+    self->duty.credit++;
+    if (has_options)
+        policy_accept(&execution->policy, &self->ticket, output->values, start);
+    output_commit(output, (size_t)rt.rows + !self->is_table);
+    return OK;
+}
+
+/* Inlined once for each common case, as in rows.c. */
+static ALWAYS_INLINE Status answer_rows_of(KernelExecutor *self, size_t count, bool has_options) {
+    Flow *flow = self->executor.execution->flow;
+    for (;;) {
+        TRY(duty_keep_moving(&self->duty, flow));
+        if (flow->input.rows_left == 0)
+            return OK;
+        TRY(input_take_row_of(&flow->input, count));
+        TRY(answer_row(self, flow, has_options));
+    }
+}
+
+static __attribute__((noinline)) Status answer_rows(KernelExecutor *self) {
+    const Execution *execution = self->executor.execution;
+    size_t count = execution->arguments.count;
+    if (policy_spares_calls(&execution->policy) || execution->policy.captures_errors ||
+        execution->arguments.has_casts)
+        return answer_rows_of(self, count, true);
+    if (count == 1)
+        return answer_rows_of(self, 1, false);
+    return count == 2 ? answer_rows_of(self, 2, false) : answer_rows_of(self, count, false);
+}
+
+static Status run_block(Executor *executor) {
+    KernelExecutor *self = (KernelExecutor *)executor;
+    if (_setjmp(host.hand_back)) {
+        output_roll_back(&executor->execution->flow->output);
+        TRY(duty_hand_back(&self->duty));
+        TRY(interpret(self));
+    }
+    return answer_rows(self);
+}
+
+static void close_both(Executor *executor) {
+    Executor *interpreter = ((KernelExecutor *)executor)->interpreter;
+    if (interpreter->close)
+        interpreter->close(interpreter);
+    free(interpreter);
+}
+
+Executor *kernel_executor_open(Executor *interpreter) {
+    Execution *execution = interpreter->execution;
+    KernelExecutor *self = NEW(KernelExecutor, 1);
+    *self = (KernelExecutor){
+        .executor = {.run_block = run_block, .close = close_both, .execution = execution},
+        .interpreter = interpreter,
+        .is_table = execution->definition->mode == MODE_TABLE};
+    duty_open(&self->duty, execution);
+    return &self->executor;
+}

@@ -1,0 +1,188 @@
+#include "chudf/runtime/python.h"
+
+#include "chudf/kernel/numerals.h"
+#include "chudf/kernel/objects.h"
+
+#include <math.h>
+
+static const char DIGITS[] = "0123456789abcdef";
+
+/* Drops the spaces and the sign. Other scripts' digits and spaces are left to CPython. */
+static Str unsigned_part(Str text, bool *is_negative) {
+    rt_require(rt_is_ascii(text));
+    if (text.size && (*text.data <= ' ' || text.data[text.size - 1] <= ' '))
+        text = rt_strip_spaces(text, BOTH_SIDES, BYTES_SPACE);
+    *is_negative = text.size && *text.data == '-';
+    size_t sign = *is_negative || (text.size && *text.data == '+');
+    return rt_bytes(text.data + sign, text.size - sign);
+}
+
+static bool has_prefix_of(Str digits, int64_t base) {
+    int letter = base == 16 ? 'x' : base == 8 ? 'o' : base == 2 ? 'b' : 0;
+    return digits.size > 2 && digits.data[0] == '0' && (digits.data[1] | 0x20) == letter;
+}
+
+bool rt_parse_int(Str text, int64_t base, Wide *value) {
+    enum { FITS_64_BITS = 12, MOST_DIGITS = 512 }; /* CPython refuses very long ones. */
+    bool is_negative;
+    Str digits = unsigned_part(text, &is_negative);
+    rt_require(base >= 2 && base <= 36 && digits.size <= MOST_DIGITS);
+    Wide number = 0;
+    for (size_t i = has_prefix_of(digits, base) ? 2 : 0; i < digits.size; i++) {
+        int64_t digit = rt_digit_value(digits.data[i]);
+        if (LIKELY(digit < base && i < FITS_64_BITS))
+            number = (int64_t)number * base + digit;
+        else if (digit < base)
+            number = rt_wide_add(rt_wide_multiply(number, base), digit);
+        else if (digits.data[i] != '_' || i == 0 || i + 1 == digits.size ||
+                 digits.data[i - 1] == '_')
+            return false;
+    }
+    *value = is_negative ? -number : number;
+    return digits.size > 0;
+}
+
+/* Up to 15 digits and their power of ten are both exact, so one division rounds correctly. */
+static bool parse_short_decimal(Str digits, double *value) {
+    enum { MOST_EXACT = 15 };
+    int64_t number = 0, divisor = 1;
+    size_t points = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        if (digits.data[i] == '.') {
+            points++;
+        } else if (rt_ascii_classes[digits.data[i]] & DIGIT && i - points < MOST_EXACT) {
+            number = number * 10 + (digits.data[i] - '0');
+            divisor *= points ? 10 : 1;
+        } else {
+            return false;
+        }
+    }
+    *value = (double)number / (double)divisor;
+    return points <= 1 && digits.size > points;
+}
+
+bool rt_parse_float(Str text, double *value) {
+    bool is_negative;
+    if (rt_is_ascii(text) && parse_short_decimal(unsigned_part(text, &is_negative), value)) {
+        *value = is_negative ? -*value : *value;
+        return true;
+    }
+    PyObject *number = PyFloat_FromString(rt_box_str(text));
+    bool is_refused = !number && PyErr_ExceptionMatches(PyExc_ValueError);
+    bool is_number = number != NULL;
+    *value = number ? PyFloat_AS_DOUBLE(number) : 0;
+    Py_XDECREF(number);
+    PyErr_Clear();
+    rt_release_objects();
+    rt_require(is_number || is_refused);
+    return is_number;
+}
+
+static Str keep(const uint8_t *data, size_t size) {
+    uint8_t *copy = rt_reserve(size);
+    slice_copy_to(copy, (Slice){data, size});
+    rt.top += size;
+    return rt_bytes(copy, size);
+}
+
+/* Writes backwards from `end`, and returns the start. */
+static ALWAYS_INLINE uint8_t *put_digits(uint8_t *end, UnsignedWide number, unsigned base) {
+    for (; number > UINT64_MAX; number /= base)
+        *--end = DIGITS[number % base];
+    uint64_t rest = (uint64_t)number;
+    do
+        *--end = DIGITS[rest % base];
+    while (rest /= base);
+    return end;
+}
+
+Str rt_int_to_str(Wide value, int base) {
+    uint8_t text[sizeof(Wide) * 8 + 1];
+    uint8_t *end = text + sizeof text;
+    UnsignedWide size = value < 0 ? -(UnsignedWide)value : (UnsignedWide)value;
+    uint8_t *start = base == 10   ? put_digits(end, size, 10)
+                     : base == 16 ? put_digits(end, size, 16)
+                     : base == 8  ? put_digits(end, size, 8)
+                                  : put_digits(end, size, 2);
+    if (value < 0)
+        *--start = '-';
+    return keep(start, (size_t)(end - start));
+}
+
+static Str format_by_python(double value, char code, int digits, int flags) {
+    char *text = PyOS_double_to_string(value, code, digits, flags, NULL);
+    size_t size = text ? strlen(text) : 0;
+    uint8_t copy[512];
+    if (text && size <= sizeof copy)
+        memcpy(copy, text, size);
+    PyMem_Free(text);
+    PyErr_Clear();
+    rt_require(size > 0 && size <= sizeof copy);
+    return keep(copy, size);
+}
+
+Str rt_float_to_str(double value) {
+    /* No shorter text can name the same double as one of at most 15 digits. */
+    enum { DECIMALS = 4 };
+    uint64_t scaled;
+    double size = fabs(value);
+    if (size < 1e10 && rt_scale_decimal(value, DECIMALS, &scaled) && (double)scaled / 1e4 == size) {
+        int digits = DECIMALS;
+        for (; digits > 1 && scaled % 10 == 0; scaled /= 10)
+            digits--;
+        return rt_format_fixed(value, digits);
+    }
+    return format_by_python(value, 'r', 0, Py_DTSF_ADD_DOT_0);
+}
+
+Str rt_format_fixed(double value, int64_t digits) {
+    uint64_t scaled;
+    if (UNLIKELY(!rt_scale_decimal(value, digits, &scaled)))
+        return format_by_python(value, 'f', (int)digits, 0);
+    uint8_t text[40];
+    uint8_t *end = text + sizeof text;
+    uint8_t *start = end;
+    for (int64_t i = 0; i < digits; i++, scaled /= 10)
+        *--start = DIGITS[scaled % 10];
+    if (digits > 0)
+        *--start = '.';
+    start = put_digits(start, scaled, 10);
+    if (signbit(value))
+        *--start = '-';
+    return keep(start, (size_t)(end - start));
+}
+
+Str rt_group_thousands(Str number) {
+    size_t first = *number.data == '-';
+    size_t end = first;
+    while (end < number.size && rt_ascii_classes[number.data[end]] & DIGIT)
+        end++;
+    uint8_t *start = rt_reserve((size_t)2 * number.size);
+    uint8_t *out = start;
+    for (size_t i = 0; i < number.size; i++) {
+        if (i > first && i < end && (end - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = number.data[i];
+    }
+    rt.top = out;
+    return rt_bytes(start, (size_t)(out - start));
+}
+
+Str rt_bytes_to_hex(Str bytes) {
+    uint8_t *out = rt_allocate((size_t)2 * bytes.size);
+    for (size_t i = 0; i < bytes.size; i++) {
+        out[2 * i] = DIGITS[bytes.data[i] >> 4];
+        out[2 * i + 1] = DIGITS[bytes.data[i] & 15];
+    }
+    return rt_bytes(out, (size_t)2 * bytes.size);
+}
+
+Wide rt_int_from_bytes(Str bytes, bool is_big_endian, bool is_signed) {
+    rt_require(bytes.size < sizeof(Wide));
+    Wide value = 0;
+    for (size_t i = 0; i < bytes.size; i++) {
+        uint8_t byte = bytes.data[is_big_endian ? i : bytes.size - 1 - i];
+        value = value * 256 + (i == 0 && is_signed ? (int8_t)byte : byte);
+    }
+    return value;
+}

@@ -1,0 +1,141 @@
+#include "chudf/kernel/host.h"
+
+#include "chudf/kernel/floats.h"
+#include "chudf/kernel/objects.h"
+
+/* A hand-back skips every cleanup, so each new reference goes straight into `host.held`. */
+static PyObject *hold(PyObject *object) {
+    bool is_held = object && PyList_Append(host.held, object) == 0;
+    Py_XDECREF(object);
+    if (!is_held) {
+        PyErr_Clear();
+        rt_hand_back();
+    }
+    return object;
+}
+
+void rt_release_objects(void) {
+    Py_ssize_t count = host.watched ? 0 : PyList_GET_SIZE(host.held);
+    if (count == 0)
+        return;
+    /* The list keeps its memory for the next row. */
+    Py_SET_SIZE(host.held, 0);
+    for (Py_ssize_t i = 0; i < count; i++)
+        Py_DECREF(((PyListObject *)host.held)->ob_item[i]);
+}
+
+Object rt_class(ObjectClass class) {
+    PyTypeObject *const classes[] = {
+        [CLASS_NONE] = Py_TYPE(Py_None), [CLASS_BOOL] = &PyBool_Type,
+        [CLASS_INT] = &PyLong_Type,      [CLASS_FLOAT] = &PyFloat_Type,
+        [CLASS_STR] = &PyUnicode_Type,   [CLASS_BYTES] = &PyBytes_Type,
+        [CLASS_TUPLE] = &PyTuple_Type,   [CLASS_LIST] = &PyList_Type,
+        [CLASS_DICT] = &PyDict_Type,     [CLASS_SET] = &PySet_Type,
+        [CLASS_FROZENSET] = &PyFrozenSet_Type,
+    };
+    return classes[class];
+}
+
+bool rt_has_class(Object object, Object class) { return Py_TYPE((PyObject *)object) == class; }
+
+Wide rt_unbox_int(Object object) {
+    int overflow;
+    int64_t small = PyLong_AsLongLongAndOverflow(object, &overflow);
+    if (!overflow)
+        return small;
+    int64_t high = PyLong_AsLongLongAndOverflow(hold(PyNumber_Rshift(object, rt_box_int(64))),
+                                                &overflow);
+    rt_require(!overflow);
+    return WIDE((uint64_t)high, PyLong_AsUnsignedLongLongMask(object));
+}
+
+double rt_unbox_float(Object object) { return PyFloat_AS_DOUBLE((PyObject *)object); }
+
+static Str copy_of(const void *data, Py_ssize_t size, Py_ssize_t length) {
+    uint8_t *copy = rt_reserve((size_t)size + 1);
+    slice_copy_to(copy, (Slice){data, (size_t)size});
+    rt.top += size;
+    return (Str){copy, (uint32_t)size, (uint32_t)length};
+}
+
+Str rt_unbox_str(Object object) {
+    Py_ssize_t size;
+    const char *data = PyUnicode_AsUTF8AndSize(object, &size);
+    if (!data)
+        hold(NULL);
+    return copy_of(data, size, PyUnicode_GET_LENGTH((PyObject *)object));
+}
+
+Str rt_unbox_bytes(Object object) {
+    PyObject *bytes = object;
+    return copy_of(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes), PyBytes_GET_SIZE(bytes));
+}
+
+PyObject *container_items(PyObject *container) {
+    if (!PyDict_CheckExact(container))
+        return PySequence_Tuple(container);
+    OWNED items = PyList_New(0);
+    PyObject *key, *value;
+    for (Py_ssize_t position = 0; items && PyDict_Next(container, &position, &key, &value);)
+        if (PyList_Append(items, key) < 0 || PyList_Append(items, value) < 0)
+            return NULL;
+    return items ? PyList_AsTuple(items) : NULL;
+}
+
+List *rt_unbox_items(Object container) {
+    PyObject *object = container;
+    PyObject *items = PyTuple_Check(object) ? object : hold(container_items(object));
+    if (host.watched && items != object && !PyFrozenSet_CheckExact(object) &&
+        PyList_Append(host.watched, hold(PyTuple_Pack(2, object, items))) < 0)
+        hold(NULL);
+    rt_require(PyTuple_GET_SIZE(items) <= MOST_ITEMS);
+    List *list = rt_list_new(0, sizeof(Object));
+    *list = (List){PySequence_Fast_ITEMS(items), (int32_t)PyTuple_GET_SIZE(items), SHARED};
+    return list;
+}
+
+Object rt_box_none(void) { return Py_None; }
+
+Object rt_box_bool(bool value) { return value ? Py_True : Py_False; }
+
+Object rt_box_int(Wide value) {
+    if (rt_is_narrow(value))
+        return hold(PyLong_FromLongLong((int64_t)value));
+    PyObject *high = hold(PyNumber_Lshift(rt_box_int(value >> 64), rt_box_int(64)));
+    return hold(PyNumber_Or(high, hold(PyLong_FromUnsignedLongLong((uint64_t)value))));
+}
+
+Object rt_box_float(double value) { return hold(PyFloat_FromDouble(rt_number(value))); }
+
+Object rt_box_str(Str text) {
+    return hold(PyUnicode_DecodeUTF8((const char *)text.data, text.size, NULL));
+}
+
+Object rt_intern(Str name) {
+    PyObject *text = Py_NewRef((PyObject *)rt_box_str(name));
+    PyUnicode_InternInPlace(&text);
+    return hold(text);
+}
+
+Object rt_box_bytes(Str bytes) {
+    return hold(PyBytes_FromStringAndSize((const char *)bytes.data, bytes.size));
+}
+
+Object rt_box_items(const List *objects, bool as_tuple) {
+    PyObject *sequence = hold(as_tuple ? PyTuple_New(objects->size) : PyList_New(objects->size));
+    for (int32_t i = 0; i < objects->size; i++)
+        PySequence_Fast_ITEMS(sequence)[i] = Py_NewRef((PyObject *)ITEM(Object, objects, i));
+    return sequence;
+}
+
+Object rt_call(Object function, size_t count, const Object *arguments) {
+    return hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, NULL));
+}
+
+Object rt_call_method(Object name, size_t count, const Object *arguments) {
+    return hold(PyObject_VectorcallMethod(name, (PyObject *const *)arguments, count, NULL));
+}
+
+Object rt_format(Object value, Object specification) {
+    return hold(PyObject_Format(value, specification));
+}

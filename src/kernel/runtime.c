@@ -1,0 +1,55 @@
+#include "chudf/kernel/host.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CHUNK = 1 << 20, MOST_FOR_A_ROW = 64 << 20, MOST_FOR_GLOBALS = 1 << 30 };
+
+typedef struct Chunk {
+    struct Chunk *older;
+    uint8_t bytes[];
+} Chunk;
+
+static const atomic_bool NO_TICK;
+
+Runtime rt = {.tick = &NO_TICK};
+Host host;
+
+void rt_hand_back(void) { _longjmp(host.hand_back, 1); }
+
+void rt_pause(void) { rt_require(!host.on_tick || host.on_tick(host.context)); }
+
+void rt_grow_arena(size_t size) {
+    Arena *arena = host.arena;
+    size_t left = (host.watched ? MOST_FOR_GLOBALS : MOST_FOR_A_ROW) - arena->size;
+    rt_require(size <= left);
+    /* Twice the need leaves room for a string or a list to go on growing in place. */
+    size_t room = size > FIRST_CHUNK / 2 ? 2 * size : FIRST_CHUNK;
+    room = room < left ? room : left;
+    Chunk *chunk = malloc(sizeof(Chunk) + room);
+    rt_require(chunk);
+    chunk->older = arena->newest;
+    arena->newest = chunk;
+    arena->size += room;
+    arena->has_grown = true;
+    rt.top = chunk->bytes;
+    rt.end = chunk->bytes + room;
+    if (!chunk->older && room == FIRST_CHUNK) {
+        arena->start = rt.top;
+        arena->end = rt.end;
+    }
+}
+
+void arena_shrink(Arena *arena) {
+    while (arena->newest && arena->newest->bytes != arena->start) {
+        Chunk *chunk = arena->newest;
+        arena->newest = chunk->older;
+        free(chunk);
+    }
+    arena->size = arena->start ? FIRST_CHUNK : 0;
+    arena->has_grown = false;
+}
+
+void arena_free(Arena *arena) {
+    arena->start = arena->end = NULL;
+    arena_shrink(arena);
+}

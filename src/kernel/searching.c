@@ -1,0 +1,196 @@
+/* Finds, splits and strips. In UTF-8 a match of bytes is always a match of characters. */
+#include "chudf/kernel/objects.h"
+
+enum { ABSENT = -1, SOME_PARTS = 16 };
+
+/* The offset of the first match from `from` on. `part` is not empty. */
+static ALWAYS_INLINE int64_t search(Str text, size_t from, Str part) {
+    enum { SHORT_TEXT = 256 };
+    const uint8_t *at = text.data + from;
+    const uint8_t *end = text.data + text.size;
+    /* memmem prepares a table first, which pays only on long text, where it also bounds the time. */
+    if (part.size > 1 && end - at > SHORT_TEXT) {
+        at = memmem(at, (size_t)(end - at), part.data, part.size);
+        return at ? at - text.data : ABSENT;
+    }
+    for (; (size_t)(end - at) >= part.size; at++) {
+        at = memchr(at, *part.data, (size_t)(end - at) - part.size + 1);
+        if (!at)
+            break;
+        if (part.size == 1 || memcmp(at, part.data, part.size) == 0)
+            return at - text.data;
+    }
+    return ABSENT;
+}
+
+/* The offset of the last match that ends by `to`. */
+static int64_t search_backwards(Str text, size_t to, Str part) {
+    for (size_t room = to < part.size ? 0 : to - part.size + 1; room > 0;) {
+        const uint8_t *at = memrchr(text.data, *part.data, room);
+        if (!at)
+            break;
+        room = (size_t)(at - text.data);
+        if (memcmp(at, part.data, part.size) == 0)
+            return (int64_t)room;
+    }
+    return ABSENT;
+}
+
+static ALWAYS_INLINE int64_t find(Str text, Str part, int64_t start, int64_t stop, bool is_last) {
+    if (start > text.length)
+        return ABSENT;
+    start = rt_clamp(start, text.length);
+    stop = rt_clamp(stop, text.length);
+    if (stop - start < part.length)
+        return ABSENT;
+    if (part.size == 0)
+        return is_last ? stop : start;
+    Str window = rt_str_slice(text, start, stop);
+    int64_t offset = is_last ? search_backwards(window, window.size, part) : search(window, 0, part);
+    return offset == ABSENT ? ABSENT : start + rt_str_part(window, 0, (size_t)offset).length;
+}
+
+int64_t rt_str_find(Str text, Str part, int64_t start, int64_t stop) {
+    return find(text, part, start, stop, false);
+}
+
+int64_t rt_str_rfind(Str text, Str part, int64_t start, int64_t stop) {
+    return find(text, part, start, stop, true);
+}
+
+bool rt_str_contains(Str text, Str part) { return !part.size || search(text, 0, part) != ABSENT; }
+
+int64_t rt_str_count(Str text, Str part) {
+    if (part.size == 0)
+        return (int64_t)text.length + 1;
+    int64_t count = 0;
+    if (part.size == 1) {
+        for (size_t i = 0; i < text.size; i++)
+            count += text.data[i] == *part.data;
+        return count;
+    }
+    for (int64_t at = 0; (at = search(text, (size_t)at, part)) != ABSENT; at += part.size)
+        count++;
+    return count;
+}
+
+static ALWAYS_INLINE void add_part(List *parts, Str text, size_t from, size_t to) {
+    int32_t index = rt_list_push(parts, sizeof(Str));
+    ITEM(Str, parts, index) = rt_str_part(text, from, to);
+}
+
+List *rt_str_split(Str text, Str separator, int64_t most) {
+    List *parts = rt_list_new(SOME_PARTS, sizeof(Str));
+    size_t from = 0;
+    for (int64_t at; parts->size != most && (at = search(text, from, separator)) != ABSENT;) {
+        add_part(parts, text, from, (size_t)at);
+        from = (size_t)at + separator.size;
+    }
+    add_part(parts, text, from, text.size);
+    return parts;
+}
+
+List *rt_str_rsplit(Str text, Str separator, int64_t most) {
+    List *parts = rt_list_new(SOME_PARTS, sizeof(Str));
+    size_t to = text.size;
+    for (int64_t at;
+         parts->size != most && (at = search_backwards(text, to, separator)) != ABSENT;) {
+        add_part(parts, text, (size_t)at + separator.size, to);
+        to = (size_t)at;
+    }
+    add_part(parts, text, 0, to);
+    rt_list_reverse(parts, sizeof(Str));
+    return parts;
+}
+
+Str rt_str_replace(Str text, Str old, Str with, int64_t most) {
+    rt_require(old.size > 0);
+    int64_t at = most ? search(text, 0, old) : ABSENT;
+    if (at == ABSENT)
+        return text;
+    size_t growth = with.size > old.size ? (size_t)rt_str_count(text, old) * with.size : 0;
+    uint8_t *start = rt_reserve(text.size + growth);
+    uint8_t *out = start;
+    size_t from = 0;
+    for (int64_t done = 1; at != ABSENT; at = done++ != most ? search(text, from, old) : ABSENT) {
+        slice_copy_to(out, (Slice){text.data + from, (size_t)at - from});
+        out += (size_t)at - from;
+        slice_copy_to(out, (Slice){with.data, with.size});
+        out += with.size;
+        from = (size_t)at + old.size;
+        text.length += with.length - old.length;
+    }
+    slice_copy_to(out, (Slice){text.data + from, text.size - from});
+    rt.top = out + text.size - from;
+    return (Str){start, (uint32_t)(rt.top - start), text.length};
+}
+
+/* The character at `offset`, or nothing if that is the middle of one. */
+static Str char_starting(Str text, size_t offset) {
+    const uint8_t *at = text.data + offset;
+    if (rt_is_ascii(text) || *at < 0x80)
+        return rt_bytes(at, 1);
+    return *at < 0xC0 ? rt_bytes(at, 0) : (Str){at, (uint32_t)rt_char_size(rt_decode_char(at)), 1};
+}
+
+/* The size of the space at `offset`, or 0. */
+static ALWAYS_INLINE size_t space_at(Str text, size_t offset, int spaces) {
+    uint8_t byte = text.data[offset];
+    if (LIKELY(byte < 0xC0) || spaces == BYTES_SPACE)
+        return (rt_ascii_classes[byte] & spaces) != 0;
+    Str c = char_starting(text, offset);
+    return rt_all_chars_are(c, IS_SPACE) ? c.size : 0;
+}
+
+static ALWAYS_INLINE size_t skip_spaces(Str text, size_t offset, int spaces) {
+    for (size_t size; offset < text.size && (size = space_at(text, offset, spaces));)
+        offset += size;
+    return offset;
+}
+
+List *rt_split_words(Str text, int64_t most, int spaces) {
+    List *parts = rt_list_new(SOME_PARTS, sizeof(Str));
+    for (size_t from = skip_spaces(text, 0, spaces); from < text.size;) {
+        size_t to = parts->size == most ? text.size : from + 1;
+        while (to < text.size && !space_at(text, to, spaces))
+            to++;
+        add_part(parts, text, from, to);
+        from = skip_spaces(text, to, spaces);
+    }
+    return parts;
+}
+
+static size_t previous_start(Str text, size_t offset) {
+    do
+        offset--;
+    while (!rt_is_ascii(text) && (text.data[offset] & 0xC0) == 0x80);
+    return offset;
+}
+
+Str rt_strip_spaces(Str text, int sides, int spaces) {
+    size_t from = sides & LEFT ? skip_spaces(text, 0, spaces) : 0;
+    size_t to = text.size;
+    while (sides & RIGHT && to > from && space_at(text, previous_start(text, to), spaces))
+        to = previous_start(text, to);
+    return rt_str_part(text, from, to);
+}
+
+static bool is_among(Str c, Str chars) {
+    if (c.size > 1)
+        return rt_str_contains(chars, c);
+    for (size_t i = 0; i < chars.size; i++)
+        if (chars.data[i] == *c.data)
+            return true;
+    return false;
+}
+
+Str rt_strip_chars(Str text, Str chars, int sides) {
+    size_t from = 0;
+    size_t to = text.size;
+    while (sides & LEFT && from < to && is_among(char_starting(text, from), chars))
+        from += char_starting(text, from).size;
+    while (sides & RIGHT && to > from &&
+           is_among(char_starting(text, previous_start(text, to)), chars))
+        to = previous_start(text, to);
+    return rt_str_part(text, from, to);
+}

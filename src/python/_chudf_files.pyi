@@ -1,0 +1,4 @@
+"""The text that the compiler needs, by path. scripts/freeze.py puts it into the binary."""
+
+HEADERS: dict[str, str]
+LIBRARY: dict[str, str]  # The source of chudf._compiler.library.

@@ -1,0 +1,98 @@
+"""Makes a function's kernel, unless one that matches is at hand."""
+
+from __future__ import annotations
+
+import os
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from _chudf import hash_bytes
+from _chudf_build import RUNTIME
+from chudf._compiler.ir import Interpreted, Place
+from chudf._deploy.kernels import NO_COMPILER, Outcome, Request
+from chudf._function import kernel
+
+if TYPE_CHECKING:
+    from chudf._compiler.translation import Translation
+    from chudf._function.definition import Function
+
+
+def place_of(function: Function) -> Place:
+    target = kernel.target_of(function)
+    code = getattr(target, "__code__", None) or getattr(
+        getattr(target, "__wrapped__", None), "__code__", None
+    )
+    return Place(code.co_filename, code.co_firstlineno) if code else Place(function.origin, 1)
+
+
+def _identity(translation: Translation) -> int:
+    return hash_bytes(translation.c.encode())
+
+
+def link(function: Function, translation: Translation, flags: Sequence[str] = ()) -> bytes:
+    """The content of the kernel's file."""
+    from chudf._compiler import cc
+
+    if not cc.find():
+        raise Interpreted(place_of(function), NO_COMPILER)
+    identity = _identity(translation)
+    c = f"{translation.c}\nEXPORTED const uint64_t kernel_identity = {identity:#x};\n"
+    try:
+        shared_object = cc.shared_object(c, translation.libraries, flags)
+    except cc.Failure as failure:
+        raise Interpreted(place_of(function), str(failure)) from None
+    record: kernel.Record = {
+        "runtime": RUNTIME,
+        "key": kernel.key_of(function),
+        "identity": identity,
+        "manifest": translation.manifest,
+        "hands_back": bool(translation.hand_backs),
+    }
+    return kernel.pack(shared_object, record)
+
+
+def in_memory(content: bytes) -> str:
+    """The path of a file that stays open, since dlopen knows a library by its path."""
+    descriptor = os.memfd_create("kernel")
+    with open(descriptor, "wb", closefd=False) as file:
+        file.write(content)
+    return f"/proc/self/fd/{descriptor}"
+
+
+def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome:
+    place = place_of(function)
+    if obstacle := kernel.obstacle(function):
+        raise Interpreted(place, obstacle)
+    name = kernel.file_name(function)
+    paths = (os.path.join(folder, name) for folder in (*request.folders, outcome.folder))
+    found = next((path for path in paths if kernel.load(function, path)[1]), None)
+    content, record = (Path(found).read_bytes(), kernel.read(found)[1]) if found else (b"", None)
+    if not record or request.shows or (request.explains and record["hands_back"]):
+        from chudf._compiler.translation import translate
+
+        translation = translate(function, place)
+        lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
+        outcome = outcome._replace(hand_backs=lines, c=translation.c if request.shows else "")
+        if not record or record["identity"] != _identity(translation):
+            content = link(function, translation)
+            if not function.parameters and not kernel.load(function, in_memory(content))[1]:
+                raise Interpreted(place, "its kernel does not load, or cannot hold its globals")
+    return outcome._replace(state="current", file=name, content=b64encode(content).decode())
+
+
+def build(function: Function, request: Request) -> Outcome:
+    is_required = function.options.compile == "require"
+    if (request.only_required and not is_required) or request.name not in (None, function.name):
+        return Outcome(function.name, kernel.state_of(function))
+    folder = kernel.own_folder(function)
+    outcome = Outcome(function.name, "interpreted", folder=folder, is_required=is_required)
+    try:
+        return _compiled(function, request, outcome)
+    except Interpreted as refusal:
+        place, reason = refusal.place, refusal.reason
+    except Exception as error:
+        # A fault of the compiler must not stop a function that CPython can run.
+        place, reason = place_of(function), f"the compiler failed on it: {error!r:.200}"
+    return outcome._replace(place=f"{place.path}:{place.line}", reason=reason)

@@ -1,0 +1,52 @@
+"""Runs the system's C compiler."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from _chudf_files import HEADERS
+
+# Contraction would change the last bit of a float.
+_FLAGS = ("-std=gnu11", "-fPIC", "-shared", "-w", "-pipe", "-ffp-contract=off", "-fno-math-errno")
+_SPEED = ("-O2", "-fno-plt", "-fvisibility=hidden", "-s")
+_PATIENCE = 60
+
+
+class Failure(Exception):
+    pass
+
+
+def find() -> list[str] | None:
+    """The command: CC, or else cc."""
+    command = shlex.split(os.environ.get("CC", "")) or ["cc"]
+    return command if shutil.which(command[0]) else None
+
+
+def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="chudf-") as folder:
+        for name, text in {**HEADERS, "kernel.c": c}.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_text(text, "utf-8")
+        command = [*(find() or ["cc"]), *_FLAGS, *_SPEED, *flags, "-I.", "kernel.c", "-o", "kernel.so"]
+        command += [f"-l{library}" for library in libraries]
+        try:
+            run = subprocess.run(
+                command,
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                errors="replace",
+                timeout=_PATIENCE,
+            )
+            if run.returncode == 0:
+                return Path(folder, "kernel.so").read_bytes()
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise Failure(f"{command[0]} failed: {error}") from None
+    lines = run.stderr.splitlines() or [f"exit status {run.returncode}"]
+    raise Failure(f"{command[0]} failed: {next((x for x in lines if 'error' in x), lines[0])}")

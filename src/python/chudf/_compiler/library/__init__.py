@@ -1,0 +1,45 @@
+"""Builtins written in Python, and compiled into the code that calls them.
+
+These functions never run. Each must compare, call and change things in CPython's own order, since
+a handler may see what was done before an error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import CO_VARARGS
+from typing import Any
+
+from chudf._compiler import table
+from chudf._compiler.builder import Builder
+from chudf._compiler.ir import Value
+from chudf._compiler.lowering import calls
+from chudf._compiler.table import Primitive
+
+require = Primitive("require")  # Hands back unless it is true.
+same = Primitive("same")
+before = Primitive("before")
+is_unordered = Primitive("is_unordered")
+in_any_order = Primitive("in_any_order")
+require_plain = Primitive("require_plain")
+
+
+def implements(names: str, parameters: str) -> Callable[[table.Rule], table.Rule]:
+    """Enters a function whose parameters are, in order, those of the entry."""
+
+    def enter(function: Any) -> Any:
+        code = function.__code__
+
+        def lower(b: Builder, *values: Value | None) -> Value:
+            named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+            given = []
+            if code.co_flags & CO_VARARGS:
+                named = named[code.co_argcount :]
+                given = [value for value in values[: len(values) - len(named)] if value]
+            keywords = {name: value for name, value in zip(named, values[len(given) :]) if value}
+            return calls.call(b, calls.closure_of(b, b.outside.own(function)), given, keywords)
+
+        table.rule(names, parameters)(lower)
+        return function
+
+    return enter

@@ -1,0 +1,92 @@
+"""Searching and comparing lists and tuples."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from chudf._compiler.library import implements, same
+from chudf._compiler.table import Primitive
+
+hash_of, mix_hashes = Primitive("hash"), Primitive("mix_hashes")
+_ANY = "list|sequence|deque|tuple"
+_PAIRS = ("list list", "deque deque", "sequence|tuple sequence|tuple", "bytes|bytearray bytes|bytearray")
+
+
+@implements("contains", "list|sequence|deque|values|iterator any")
+def _contains(items: Any, wanted: Any) -> bool:
+    return any(same(item, wanted) for item in items)
+
+
+@implements("contains", "bytearray any")
+def _contains_bytes(items: bytearray, wanted: Any) -> bool:
+    return wanted in bytes(items)
+
+
+@implements(".count", f"{_ANY} any")
+def _count(items: Any, wanted: Any) -> int:
+    return sum(same(item, wanted) for item in items)
+
+
+@implements(".index", f"{_ANY} any")
+def _index(items: Any, wanted: Any) -> int:
+    for position, item in enumerate(items):
+        if same(item, wanted):
+            return position
+    raise ValueError
+
+
+@implements(".index", "list|sequence any int int?")
+def _index_from(items: Any, wanted: Any, start: int, stop: int = 2**31) -> int:
+    return len(items[:start]) + _index(items[start:stop], wanted)
+
+
+@implements(".remove", "list|deque any")
+def _remove(items: Any, wanted: Any) -> None:
+    del items[_index(items, wanted)]
+
+
+@implements(".rotate", "deque int?")
+def _rotate(items: Any, steps: int = 1) -> None:
+    if len(items) > 1:
+        for _ in range(-steps % len(items) or len(items)):
+            items.append(items.popleft())
+
+
+def _equal(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and all(same(x, y) for x, y in zip(a, b))
+
+
+def _ordered(a: Any, b: Any, compare: Any) -> Any:
+    for x, y in zip(a, b):
+        if not same(x, y):
+            return compare(x, y)
+    return compare(len(a), len(b))
+
+
+def _less(a: Any, b: Any) -> Any:
+    return _ordered(a, b, lambda x, y: x < y)
+
+
+def _at_most(a: Any, b: Any) -> Any:
+    return _ordered(a, b, lambda x, y: x <= y)
+
+
+def _more(a: Any, b: Any) -> Any:
+    return _ordered(a, b, lambda x, y: x > y)
+
+
+def _at_least(a: Any, b: Any) -> Any:
+    return _ordered(a, b, lambda x, y: x >= y)
+
+
+for _symbol, _compare in {"==": _equal, "<": _less, "<=": _at_most, ">": _more, ">=": _at_least}.items():
+    for _parameters in _PAIRS:
+        implements(_symbol, _parameters)(_compare)
+
+
+@implements("hash", "sequence")
+def _hash(items: Any) -> Any:
+    hashed = 0
+    for item in items:
+        hashed = mix_hashes(hashed, hash_of(item))
+    return hashed

@@ -1,0 +1,75 @@
+"""Methods of str and bytes that others can express."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from chudf._compiler.library import implements, require
+from chudf._compiler.table import Primitive
+
+_as_text = Primitive("as_text")
+
+
+def _around(text: Any, separator: Any, at: int) -> Any:
+    return text[:at], separator, text[at + len(separator) :]
+
+
+@implements(".partition", "str str")
+@implements(".partition", "bytes bytes")
+def _partition(text: Any, separator: Any) -> Any:
+    if not separator:
+        raise ValueError
+    at = text.find(separator)
+    return (text, text[:0], text[:0]) if at < 0 else _around(text, separator, at)
+
+
+@implements(".rpartition", "str str")
+@implements(".rpartition", "bytes bytes")
+def _partition_from_end(text: Any, separator: Any) -> Any:
+    if not separator:
+        raise ValueError
+    at = text.rfind(separator)
+    return (text[:0], text[:0], text) if at < 0 else _around(text, separator, at)
+
+
+@implements(".removeprefix", "str str")
+@implements(".removeprefix", "bytes bytes")
+def _remove_prefix(text: Any, prefix: Any) -> Any:
+    return text[len(prefix) :] if text.startswith(prefix) else text  # noqa: FURB188
+
+
+@implements(".removesuffix", "str str")
+@implements(".removesuffix", "bytes bytes")
+def _remove_suffix(text: Any, suffix: Any) -> Any:
+    return text[: len(text) - len(suffix)] if text.endswith(suffix) else text
+
+
+@implements(".translate", "str dict")
+def _translate(text: str, table: Any) -> str:
+    result = ""
+    for c in text:
+        new = table.get(ord(c), c)
+        if new is not None:
+            result += _as_text(new)
+    return result
+
+
+@implements("as_text", "text")
+def _text_as_text(text: Any) -> Any:
+    return text
+
+
+@implements("as_text", "integer")
+def _code_as_text(code: int) -> str:
+    require(0 <= code < 0x110000)
+    return chr(code)
+
+
+@implements("builtins.str.maketrans", "str str str?")
+def _make_table(old: str, new: str, dropped: str = "") -> Any:
+    if len(old) != len(new):
+        raise ValueError
+    table: Any = {ord(x): ord(y) for x, y in zip(old, new)}
+    for c in dropped:
+        table[ord(c)] = None
+    return table

@@ -1,0 +1,183 @@
+"""Operations on whole dicts, Counters and sets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from chudf._compiler.library import implements, in_any_order, require, same
+from chudf._compiler.table import Primitive
+
+is_dict, set_like = Primitive("is_dict"), Primitive("set_like")
+is_set, require_alike = Primitive("is_set"), Primitive("require_alike")
+_SET = "sets|keys"
+
+
+@implements(".update", "counter one")
+def _count(counts: Any, source: Any) -> None:
+    if is_dict(source):
+        was_empty = not counts
+        for key, count in source.items():
+            counts[key] = count if was_empty else count + counts.get(key, 0)
+    elif source is not None:
+        for key in source:
+            counts[key] = counts.get(key, 0) + 1
+
+
+@implements(".subtract", "counter one")
+def _uncount(counts: Any, source: Any) -> None:
+    for key in source:
+        counts[key] = counts.get(key, 0) - (source[key] if is_dict(source) else 1)
+
+
+@implements(".update", "dicts one")
+def _update(table: Any, source: Any) -> None:
+    for key, value in source.items() if is_dict(source) else source:
+        table[key] = value
+
+
+@implements("|=", "dict|defaultdict one")
+def _merge_in_place(table: Any, source: Any) -> Any:
+    _update(table, source)
+    return table
+
+
+@implements("|", "dict dict")
+def _merge(table: Any, other: Any) -> Any:
+    return _merge_in_place(table.copy(), other)
+
+
+@implements("==", "dict|defaultdict dicts")
+@implements("==", "dicts dict|defaultdict")
+def _equal(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and all(key in b and same(value, b[key]) for key, value in a.items())
+
+
+@implements("==", "counter counter")
+def _equal_counts(a: Any, b: Any) -> bool:
+    # Whether a count of 0 is the same as none depends on Python's version.
+    require(all(count > 0 for count in a.values()) and all(count > 0 for count in b.values()))
+    return _equal(a, b)
+
+
+@implements("builtins.dict.fromkeys", "iterable any?")
+def _from_keys(keys: Any, value: Any = None) -> Any:
+    return {key: value for key in keys}  # noqa: C420
+
+
+@implements(".most_common", "counter n:int|none?")
+def _most_common(counts: Any, n: Any = None) -> Any:
+    ordered = sorted(counts.items(), key=lambda item: item[1], reverse=True)
+    return ordered if n is None else ordered[: max(n, 0)]
+
+
+@implements("-", "counter counter")
+def _counts_without(a: Any, b: Any) -> Any:
+    left = {key: count - b[key] for key, count in a.items() if count - b[key] > 0}
+    left.update((key, 0 - count) for key, count in b.items() if key not in a and count < 0)
+    return Counter(left)
+
+
+@implements("+", "counter counter")
+def _counts_with(a: Any, b: Any) -> Any:
+    both = {key: count + b[key] for key, count in a.items() if count + b[key] > 0}
+    both.update((key, count) for key, count in b.items() if key not in a and count > 0)
+    return Counter(both)
+
+
+@implements("&", "counter counter")
+def _common_counts(a: Any, b: Any) -> Any:
+    least = ((key, count if count < b[key] else b[key]) for key, count in a.items())
+    return Counter({key: count for key, count in least if count > 0})
+
+
+def _members(items: Any) -> Any:
+    return items if is_set(items) else set(items)
+
+
+@implements("&", f"{_SET} {_SET}")
+@implements(".intersection", "sets any")
+def _intersection(a: Any, b: Any) -> Any:
+    others = _members(b)
+    require_alike(a, others)
+    return set_like(a, (item for item in in_any_order(a) if item in others))
+
+
+@implements("-", f"{_SET} {_SET}")
+@implements(".difference", "sets any")
+def _difference(a: Any, b: Any) -> Any:
+    others = _members(b)
+    return set_like(a, (item for item in in_any_order(a) if item not in others))
+
+
+@implements("|", f"{_SET} {_SET}")
+@implements(".union", "sets any")
+def _union(a: Any, b: Any) -> Any:
+    others = _members(b)
+    require_alike(a, others)
+    return set_like(a, [*in_any_order(a), *in_any_order(others)])
+
+
+@implements("^", f"{_SET} {_SET}")
+@implements(".symmetric_difference", "sets any")
+def _symmetric_difference(a: Any, b: Any) -> Any:
+    others = _members(b)
+    return _union(_difference(a, others), _difference(others, a))
+
+
+@implements(".update", "set any")
+def _add_all(a: Any, b: Any) -> None:
+    for item in in_any_order(b):
+        a.add(item)
+
+
+@implements("|=", "set sets")
+def _union_in_place(a: Any, b: Any) -> Any:
+    _add_all(a, b)
+    return a
+
+
+@implements("-=", "set sets")
+def _difference_in_place(a: Any, b: Any) -> Any:
+    for item in list(in_any_order(b)):
+        a.discard(item)
+    return a
+
+
+@implements("&=", "set sets")
+def _intersection_in_place(a: Any, b: Any) -> Any:
+    require_alike(a, b)
+    return _difference_in_place(a, _difference(a, b))
+
+
+@implements("<=", f"{_SET} {_SET}")
+@implements(".issubset", "sets any")
+def _is_subset(a: Any, b: Any) -> bool:
+    others = _members(b)
+    return len(a) <= len(others) and all(item in others for item in in_any_order(a))
+
+
+@implements(">=", f"{_SET} {_SET}")
+@implements(".issuperset", "sets sets|lists|tuple|text")
+def _is_superset(a: Any, b: Any) -> bool:
+    return _is_subset(_members(b), a)
+
+
+@implements("==", f"{_SET} {_SET}")
+def _equal_sets(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and _is_subset(a, b)
+
+
+@implements("<", f"{_SET} {_SET}")
+def _is_proper_subset(a: Any, b: Any) -> bool:
+    return len(a) < len(b) and _is_subset(a, b)
+
+
+@implements(">", f"{_SET} {_SET}")
+def _is_proper_superset(a: Any, b: Any) -> bool:
+    return _is_proper_subset(b, a)
+
+
+@implements(".isdisjoint", "sets sets|keys|lists|tuple|text")
+def _is_disjoint(a: Any, b: Any) -> bool:
+    return not any(item in a for item in b)

@@ -1,0 +1,207 @@
+"""Between numbers and text: int(), float(), str(), format() and the % operator."""
+
+from __future__ import annotations
+
+import re
+from _string import formatter_parser  # type: ignore[import-not-found]
+from functools import partial
+
+from chudf._compiler import table
+from chudf._compiler.builder import Builder
+from chudf._compiler.ir import Unsupported, Value
+from chudf._compiler.primitives import objects, text
+from chudf._compiler.primitives.integers import require_within
+from chudf._compiler.table import primitive, rule
+from chudf._compiler.types import BOOL, FLOAT, INT, STR, WIDE, integer
+
+_SPECIFICATION = r"(?s)(?:(.)?([<>^]))?(\+)?(0)?([1-9][0-9]{0,3})?(,)?(?:\.([0-9]{1,2}))?([a-zX%])?"
+_PERCENT = r"(?s)%([-+0]?)([1-9][0-9]{0,3})?(\.[0-9]{1,2})?(.?)"
+_BASES = {"d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
+
+
+@rule("builtins.int", "char base:int?")
+def _digit(b: Builder, c: Value, base: Value | None) -> Value:
+    radix = base.constant if base else 10
+    if type(radix) is not int or not 2 <= radix <= 36:
+        return _parse_int(b, b.coerce(c, STR), base)
+    b.require(b.test("{0} < 0x80", c))
+    value = b.pure(INT, "(int64_t){0} - '0'" if radix <= 10 else "rt_digit_value({0})", c)
+    return require_within(b, value, integer(0, radix - 1), ValueError)
+
+
+@rule("builtins.int", "str|bytes base:int?")
+def _parse_int(b: Builder, digits: Value, base: Value | None) -> Value:
+    value = b.variable(WIDE)
+    is_int = b.call(BOOL, "rt_parse_int({0}, {1}, &{2})", digits, base or b.constant(10), value)
+    b.require(is_int, ValueError)
+    return b.copy(value)
+
+
+@rule("builtins.float", "str")
+def _parse_float(b: Builder, digits: Value) -> Value:
+    if digits.is_constant and digits.constant.lower().lstrip("+-") in ("inf", "infinity", "nan"):
+        try:
+            return b.constant(float(digits.constant))
+        except ValueError:
+            pass
+    value = b.variable(FLOAT)
+    b.require(b.call(BOOL, "rt_parse_float({0}, &{1})", digits, value), ValueError)
+    return b.copy(value)
+
+
+@rule("builtins.int builtins.float", "none")
+def _no_number(b: Builder, none: Value) -> None:
+    b.require(b.constant(False), TypeError)
+
+
+@rule("builtins.int.from_bytes", "bytes byteorder:str? *signed:bool?")
+def _from_bytes(b: Builder, data: Value, order: Value | None, is_signed: Value | None) -> Value:
+    name = order.constant if order else "big" if b.has_python(3, 11) else None
+    if name not in ("big", "little"):
+        raise Unsupported("int.from_bytes compiles with a literal byte order")
+    type = WIDE if is_signed else integer(0, WIDE.detail[1])
+    flags = b.constant(name == "big"), is_signed or b.constant(False)
+    return b.pure(type, "rt_int_from_bytes({0}, {1}, {2})", data, *flags)
+
+
+rule("builtins.str", "")(lambda b: b.constant(""))
+rule("builtins.str", "text")(lambda b, value: value)
+rule("builtins.str builtins.repr", "none")(lambda b, value: b.constant("None"))
+rule("builtins.str builtins.repr", "bool")(
+    lambda b, value: b.when(value, lambda: b.constant("True"), lambda: b.constant("False"))
+)
+primitive("builtins.str builtins.repr", "integer", STR, "rt_int_to_str({0}, 10)", pure=True)
+primitive("builtins.str builtins.repr", "float", STR, "rt_float_to_str({0})", pure=True)
+
+
+@rule("builtins.repr", "str")
+@rule("builtins.str builtins.repr", "bytes|list|tuple|sequence|dict")
+def _represent(b: Builder, value: Value) -> Value:
+    return objects.call_method(b, STR, "__repr__", value)
+
+
+def _with_prefix(prefix: str, b: Builder, value: Value) -> Value:
+    sign = b.when(
+        b.apply("<", value, b.constant(0)), lambda: b.constant("-" + prefix), lambda: b.constant(prefix)
+    )
+    template = f"rt_int_to_str({{0}}, {_BASES[prefix[1]]})"
+    return text.joined(b, [sign, b.pure(STR, template, b.apply("builtins.abs", value))])
+
+
+for _name, _prefix in (("hex", "0x"), ("oct", "0o"), ("bin", "0b")):
+    rule(f"builtins.{_name}", "integer")(partial(_with_prefix, _prefix))
+
+
+def convert(b: Builder, value: Value, letter: str) -> Value:
+    return b.apply({"s": "builtins.str", "r": "builtins.repr"}.get(letter, "builtins.ascii"), value)
+
+
+@table.last_resort("builtins.format", "one str?")
+def _format(b: Builder, value: Value, specification: Value | None) -> Value:
+    written = specification.constant if specification else ""
+    if written == "":
+        return b.apply("builtins.str", value)
+    assert specification
+    match = re.fullmatch(_SPECIFICATION, written) if isinstance(written, str) else None
+    result = _format_plainly(b, value, *match.groups()) if match else None
+    if result:
+        return result
+    boxed = objects.box(b, value), objects.box(b, specification)
+    return objects.result_of(b, STR, "rt_format({0}, {1})", *boxed)
+
+
+def _format_plainly(b: Builder, value: Value, *parts: str | None) -> Value | None:
+    """None for the rarer specifications, which CPython formats."""
+    fill, align, plus, zero, width, comma, precision, letter = parts
+    is_text = value.kind in ("char", "str")
+    if zero and (is_text or align or comma):
+        return None
+    if is_text and letter in (None, "s") and not (plus or comma):
+        bounds = map(b.constant, (None, int(precision or 0), None))
+        result = b.apply("getslice", value, *bounds) if precision else value
+    elif value.kind == "int" and (letter or "d") in _BASES and not precision:
+        if comma and letter not in (None, "d"):
+            return None
+        result = b.pure(STR, f"rt_int_to_str({{0}}, {_BASES[letter or 'd']})", value)
+        result = b.apply(".upper", result) if letter == "X" else result
+    elif value.kind in ("int", "float") and letter in ("f", "%"):
+        number = b.as_float(value)
+        number = b.apply("*", number, b.constant(100.0)) if letter == "%" else number
+        result = b.pure(STR, f"rt_format_fixed({{0}}, {int(precision or 6)})", number)
+        result = b.apply("+", result, b.constant("%")) if letter == "%" else result
+    else:
+        return None
+    if comma:
+        result = b.pure(STR, "rt_group_thousands({0})", result)
+    if plus:
+        template = "*{0}.data == '-' ? {0} : rt_str_concatenate(rt_char_to_str('+'), {0})"
+        result = b.pure(STR, template, result)
+    if not width:
+        return result
+    size, filler = b.constant(int(width)), b.constant(fill or " ")
+    if zero:
+        return b.apply(".zfill", result, size)
+    if align == "^":
+        left = b.pure(INT, "({1} + {0}) / 2", b.apply("builtins.len", result), size)
+        result = b.apply(".rjust", result, left, filler)
+    is_right = align == ">" or (not align and not is_text)
+    return b.apply(".rjust" if is_right else ".ljust", result, size, filler)
+
+
+@rule(".format", "text any*", passes_keywords=True)
+def _format_method(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
+    refusal = Unsupported("this str.format does not compile; use an f-string")
+    try:
+        pieces = list(formatter_parser(template.constant))
+    except (TypeError, ValueError):
+        raise refusal from None
+    names = [name for _, name, _, _ in pieces if name is not None]
+    if "" in names and any(name.isdecimal() for name in names):
+        raise refusal
+    known = {**named, **{str(i): value for i, value in enumerate(values)}}
+    parts, following = [], iter(values)
+    for literal, name, specification, letter in pieces:
+        parts.append(b.constant(literal))
+        if name is not None:
+            value = known.get(name) if name else next(following, None)
+            if not value or "{" in specification or letter not in (None, "s", "r"):
+                raise refusal
+            value = convert(b, value, letter) if letter else value
+            parts.append(b.apply("builtins.format", value, b.constant(specification)))
+    return text.joined(b, parts)
+
+
+@rule("%", "text one")
+def _percent(b: Builder, template: Value, given: Value) -> Value:
+    values = b.fields(given) if given.kind == "tuple" else [given]
+    pieces = re.split(_PERCENT, template.constant) if template.is_constant else [""]
+    fields = [pieces[i : i + 5] for i in range(1, len(pieces), 5)]
+    is_plain = all(
+        letter and (letter in "sdixXf" or (letter == "%" and not (flag or width or precision)))
+        for flag, width, precision, letter, _ in fields
+    )
+    wanted = sum(field[3] != "%" for field in fields)
+    if not (template.is_constant and is_plain and wanted == len(values)) or given.kind == "sequence":
+        return objects.call_method(b, STR, "__mod__", template, given)
+    parts = [b.constant(pieces[0])]
+    for flag, width, precision, letter, literal in fields:
+        if letter == "%":
+            parts.append(b.constant("%"))
+        else:
+            one = partial(_percent_field, b, flag, width or "", precision or "", letter)
+            parts.append(b.split(values.pop(0), one))
+        parts.append(b.constant(literal))
+    return text.joined(b, parts)
+
+
+def _percent_field(
+    b: Builder, flag: str, width: str, precision: str, letter: str, value: Value
+) -> Value:
+    if letter == "s":
+        specification = ("<" if flag == "-" else ">") + width + precision if width or precision else ""
+        return b.apply("builtins.format", convert(b, value, "s"), b.constant(specification))
+    if value.kind == "int" and not precision or value.kind in ("int", "float") and letter == "f":
+        specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
+        return b.apply("builtins.format", value, b.constant(specification))
+    field = b.constant(f"%{flag}{width}{precision}{letter}")
+    return objects.call_method(b, STR, "__mod__", field, b.pack([value]))

@@ -1,0 +1,338 @@
+"""`re`. A pattern's type tells only its groups, so that a table of patterns has few types."""
+
+from __future__ import annotations
+
+import re
+import sys
+import warnings
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from chudf._compiler.builder import Builder
+from chudf._compiler.ir import Unsupported, Value
+from chudf._compiler.primitives import attributes, comparisons, dicts, iterators, lists, objects
+from chudf._compiler.primitives.text import joined, list_of
+from chudf._compiler.regex import sre
+from chudf._compiler.regex.alphabet import KNOWN_END
+from chudf._compiler.regex.translate import Translation, Untranslatable, translate
+from chudf._compiler.table import rule
+from chudf._compiler.types import BYTES, INDEX, STR, Type, integer, scalar
+
+_PATTERN = scalar("pattern", "Pattern *")
+_MATCH = scalar("match", "const Match *")
+_FLAGS = scalar("RegexFlag", "Unit")
+attributes.CLASSES.update(pattern=re.Pattern, match=re.Match)
+comparisons.FAMILIES.update(pattern="pattern", match="match")
+
+
+class Groups(NamedTuple):
+    text: Type  # STR or BYTES.
+    groups: int
+    names: tuple[tuple[str, int], ...]
+    certain: frozenset[int]  # Those that take part in every match.
+
+    @property
+    def groupindex(self) -> dict[str, int]:
+        return dict(self.names)
+
+
+# For each function that is being compiled, the patterns that its globals hold.
+_in_globals: WeakKeyDictionary[object, dict[re.Pattern[Any], Type]] = WeakKeyDictionary()
+
+
+def _translation(pattern: re.Pattern[Any]) -> Translation:
+    from chudf._compiler.regex import pcre2
+
+    try:
+        translation = translate(pattern)
+        code = pcre2.compiled(translation.source)
+    except Untranslatable as part:
+        raise Unsupported(f"a pattern does not compile with {part}") from None
+    except OSError:
+        raise Unsupported(f"`re` compiles only where PCRE2 is; install {pcre2.LIBRARY}") from None
+    pcre2.free(code)
+    if not code:
+        raise Unsupported("PCRE2's JIT refuses this pattern; make it smaller")
+    return translation
+
+
+def _type_of(pattern: re.Pattern[Any]) -> Type:
+    text = BYTES if isinstance(pattern.pattern, bytes) else STR
+    names, certain = tuple(pattern.groupindex.items()), _translation(pattern).certain_groups
+    return _PATTERN._replace(detail=Groups(text, pattern.groups, names, certain))
+
+
+def _pattern(b: Builder, pattern: re.Pattern[Any]) -> Value:
+    """It is static, so that PCRE2's work outlasts a change of the globals."""
+    if pattern not in b.memo:
+        from chudf._compiler.regex.pcre2 import LIBRARY
+
+        type, translation = _type_of(pattern), translate(pattern)
+        b.include("chudf/kernel/patterns.h", f":{LIBRARY}")
+        ranges = [start << 8 | byte for start, byte in (*translation.ranges, (KNOWN_END, 0))]
+        table = b"".join(number.to_bytes(4, "little") for number in ranges)
+        source = b.program.blob(translation.source.encode() + b"\0")
+        template = (
+            f"STATIC_PATTERN({{0}}, {int(pattern.flags)}, {source}, {b.program.blob(table)}, "
+            f"{len(ranges)}, {pattern.groups}, {int(translation.needs_ascii)})"
+        )
+        written = partial(b.coerce, b.constant(pattern.pattern), type.detail.text)
+        b.memo[pattern] = b.once(lambda: b.call(type, template, written()))
+    value: Value = b.memo[pattern]
+    return value
+
+
+def _type_of_global(b: Builder, pattern: re.Pattern[Any]) -> Type:
+    return _in_globals.setdefault(b.outside, {}).setdefault(pattern, _type_of(pattern))
+
+
+def _find_global(b: Builder, object: Value, type: Type) -> Value:
+    known = [_pattern(b, one) for one, its in _in_globals[b.outside].items() if its == type]
+    slots = ", ".join(f"{{{i + 1}}}" for i in range(len(known)))
+    is_bytes = int(type.detail.text == BYTES)
+    template = f"rt_re_find({{0}}, {is_bytes}, (Pattern *[]){{{{{slots}, NULL}}}})"
+    return b.call(type, template, object, *known)
+
+
+def _is_flag(b: Builder, object: Value, type: Type) -> Value:
+    b.include("chudf/kernel/patterns.h")
+    return b.test(f"rt_re_is_flag({{0}}, {type.detail})", object)
+
+
+objects.TYPES[re.Pattern] = _type_of_global
+objects.TYPES[re.RegexFlag] = lambda b, flags: _FLAGS._replace(detail=int(flags))
+objects.UNBOXERS["pattern"] = (
+    lambda b, object, type: b.test("{0} != NULL", _find_global(b, object, type)),
+    _find_global,
+)
+objects.UNBOXERS["RegexFlag"] = _is_flag, lambda b, object, type: Value(type, "0")
+rule("|", "RegexFlag RegexFlag")(lambda b, x, y: b.unit(x.kind, x.type.detail | y.type.detail))
+
+
+@rule("re.compile", "pattern:one flags:RegexFlag|int?")
+def _compile(b: Builder, source: Value, flags: Value | None) -> Value:
+    if source.kind == "pattern" and not flags:
+        return source
+    written = b.outside.value_at_load(b, source)
+    number = flags and (flags.type.detail if flags.kind == "RegexFlag" else flags.constant)
+    if not isinstance(written, (str, bytes)) or not isinstance(number or 0, int):
+        raise Unsupported(
+            "this pattern is not known when the function loads; make it a literal, or keep "
+            "re.compile() of it in a global"
+        )
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            re.purge()  # A cached pattern warns no more.
+            pattern = re.compile(written, number or 0)
+    except (re.error, ValueError, OverflowError, Warning) as error:
+        raise Unsupported(f"re refuses this pattern, or warns of it: {error}") from None
+    return _pattern(b, pattern)
+
+
+def _module_function(name: str, parameters: str, limit: str = "") -> None:
+    # From Python 3.13, a limit or flags that come by position after it cause a warning.
+    star = "*" * (bool(limit) and sys.version_info >= (3, 13))
+    optional = f"{star}{limit}:int? " * bool(limit) + f"{star}flags:RegexFlag|int?"
+
+    @rule(f"re.{name}", f"pattern:one {parameters} {optional}")
+    def lower(b: Builder, source: Value, *rest: Value | None) -> Value:
+        return b.apply(f".{name}", _compile(b, source, rest[-1]), *filter(None, rest[:-1]))
+
+
+for _name in ("match", "search", "fullmatch", "findall", "finditer"):
+    _module_function(_name, "string:str|bytes")
+for _name in ("sub", "subn"):
+    _module_function(_name, "repl:one string:str|bytes", "count")
+_module_function("split", "string:str|bytes", "maxsplit")
+
+
+def _check_text(pattern: Value, text: Value) -> None:
+    if text.type != pattern.type.detail.text:
+        raise Unsupported("a pattern and its text must both be str, or both be bytes")
+
+
+def _window(b: Builder, text: Value, start: Value | None, stop: Value | None) -> list[Value]:
+    """The text up to `stop`, and `start`. What bounds that cross mean differs by method."""
+    start, nothing = start or b.constant(0), b.constant(None)
+    if stop:
+        b.require(b.test("{1} >= 0 && {0} <= {1}", start, stop))
+        text = b.apply("getslice", text, nothing, stop, nothing)
+    return [text, start]
+
+
+_WINDOW = "pattern string:str|bytes pos:int? endpos:int?"
+
+
+def _search(anchoring: str, b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
+    _check_text(pattern, text)
+    type = _MATCH._replace(detail=pattern.type.detail)
+    template = f"rt_re_search({{0}}, {anchoring}, {{1}}, {{2}})"
+    match = b.call(type, template, pattern, *_window(b, text, *bounds))
+    return b.when(b.test("{0} != NULL", match), lambda: match, lambda: b.constant(None))
+
+
+for _name, _where in (("search", "ANYWHERE"), ("match", "AT_START"), ("fullmatch", "WHOLE_TEXT")):
+    rule(f".{_name}", _WINDOW)(partial(_search, _where))
+
+
+def _matches(b: Builder, pattern: Value, text: Value, start: Value, most: Value | None) -> Value:
+    _check_text(pattern, text)
+    type, template = _MATCH._replace(detail=pattern.type.detail), "rt_re_matches({0}, {1}, {2}, {3})"
+    return list_of(b, type, template, pattern, text, start, most or b.constant(0), pure=False)
+
+
+@rule(".finditer", _WINDOW)
+def _find_each(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
+    text, start = _window(b, text, *bounds)
+    return b.apply("iter", _matches(b, pattern, text, start, None))
+
+
+@rule(".findall", _WINDOW)
+def _find_all(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
+    def found(match: Value) -> Value:
+        numbers = range(1, pattern.type.detail.groups + 1) or [0]
+        texts = [_text_of(b, match, b.constant(number)) for number in numbers]
+        return b.pack(texts) if len(texts) > 1 else texts[0]
+
+    matches = _find_each(b, pattern, text, *bounds)
+    return iterators.collect(b, b.apply("builtins.map", b.function(found), matches))
+
+
+def _gaps(b: Builder, text: Value, matches: Value) -> Value:
+    return list_of(b, text.type, "rt_re_gaps({0}, {1})", text, matches)
+
+
+def _interleaved(b: Builder, text: Value, matches: Value, between: Any) -> Value:
+    """A list of the gaps, with the values that `between` gives for each match."""
+    gaps, pieces = b.apply("iter", _gaps(b, text, matches)), lists.new(b, "list", 16)
+
+    def add(match: Value) -> None:
+        for piece in (*between(match), b.apply("builtins.next", gaps)):
+            lists.push(b, pieces, piece)
+
+    lists.push(b, pieces, b.apply("builtins.next", gaps))
+    iterators.each(b, matches, add)
+    return pieces
+
+
+@rule(".split", "pattern string:str|bytes maxsplit:int?")
+def _split(b: Builder, pattern: Value, text: Value, most: Value | None) -> Value:
+    matches = _matches(b, pattern, text, b.constant(0), most)
+    if not pattern.type.detail.groups:
+        return _gaps(b, text, matches)
+    return _interleaved(b, text, matches, lambda match: b.fields(_groups(b, match, None)))
+
+
+def _template(b: Builder, groups: Groups, template: Value) -> list[Value | int]:
+    """Texts and the numbers of groups. A template that varies hands back if it has an escape."""
+    template = b.coerce(template, STR) if template.kind == "char" else template
+    if template.type != groups.text:
+        raise Unsupported("a pattern and its replacement must both be str, or both be bytes")
+    written = b.outside.value_at_load(b, template)
+    if not isinstance(written, (str, bytes)):
+        backslash = b.constant("\\" if template.type == STR else b"\\")
+        b.require(b.negate(b.apply("contains", template, backslash)))
+        return [template]
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            parts = sre.template_parts(groups, written)
+    except (re.error, IndexError, Warning) as error:
+        raise Unsupported(f"re refuses this replacement, or warns of it: {error}") from None
+    return [p if isinstance(p, int) else b.coerce(b.constant(p), groups.text) for p in parts]
+
+
+def _filled(b: Builder, parts: list[Value | int], match: Value) -> list[Value]:
+    return [_text_of(b, match, b.constant(p)) if isinstance(p, int) else p for p in parts]
+
+
+@rule(".subn", "pattern repl:one string:str|bytes count:int?")
+def _replace(b: Builder, pattern: Value, by: Value, text: Value, most: Value | None) -> Value:
+    separator = b.coerce(b.constant("" if text.type == STR else b""), text.type)
+    is_function = by.kind in ("static", "closure")
+    parts = [] if is_function else _template(b, pattern.type.detail, by)
+    matches = _matches(b, pattern, text, b.constant(0), most)
+    if is_function:
+        pieces = _interleaved(b, text, matches, lambda match: [b.invoke(by, match)])
+    elif any(isinstance(part, int) for part in parts):
+        pieces = _interleaved(b, text, matches, partial(_filled, b, parts))
+    else:
+        separator = joined(b, [separator, *_filled(b, parts, matches)])
+        pieces = _gaps(b, text, matches)
+    return b.pack([b.apply(".join", separator, pieces), lists.size_of(b, matches)])
+
+
+rule(".sub", "pattern repl:one string:str|bytes count:int?")(
+    lambda b, *arguments: b.field(_replace(b, *arguments), 0)
+)
+rule("@pattern", "pattern")(lambda b, p: b.pure(p.type.detail.text, "{0}->written", p))
+rule("@groups", "pattern")(lambda b, pattern: b.constant(pattern.type.detail.groups))
+rule("truth", "pattern|match")(lambda b, value: b.constant(True))
+
+
+def _number(b: Builder, match: Value, group: Value | None) -> Value:
+    groups: Groups = match.type.detail
+    if not group:
+        return b.constant(0)
+    if group.kind == "int":
+        is_known = group.is_constant and 0 <= group.constant <= groups.groups
+        if not is_known:
+            b.require(b.test(f"{{0}} >= 0 && {{0}} <= {groups.groups}", group), IndexError)
+        return group if is_known else b.copy(group, integer(0, groups.groups))
+    if group.constant not in groups.groupindex:
+        raise Unsupported("a group's name compiles only as a literal that the pattern has")
+    return b.constant(groups.groupindex[group.constant])
+
+
+def _text_of(b: Builder, match: Value, number: Value) -> Value:
+    return b.pure(match.type.detail.text, "rt_re_group({0}, {1})", match, number)
+
+
+def _group(b: Builder, match: Value, group: Value | None, default: Value | None = None) -> Value:
+    number = _number(b, match, group)
+    if number.constant in match.type.detail.certain:
+        return _text_of(b, match, number)
+    takes_part = b.test("rt_re_has_group({0}, {1})", match, number)
+    return b.when(
+        takes_part, lambda: _text_of(b, match, number), lambda: default or b.constant(None)
+    )
+
+
+rule("getitem", "match int|text")(_group)
+rule(".group", "match int|text?")(_group)
+rule(".group", "match int|text*")(
+    lambda b, match, *groups: b.pack([_group(b, match, group) for group in groups])
+)
+
+
+@rule(".groups", "match default:any?")
+def _groups(b: Builder, match: Value, default: Value | None) -> Value:
+    numbers = range(1, match.type.detail.groups + 1)
+    return b.pack([_group(b, match, b.constant(number), default) for number in numbers])
+
+
+@rule(".groupdict", "match default:any?")
+def _named_groups(b: Builder, match: Value, default: Value | None) -> Value:
+    table = dicts.new(b, "dict")
+    for name, number in match.type.detail.names:
+        dicts.put(b, table, b.constant(name), _group(b, match, b.constant(number), default))
+    return table
+
+
+@rule(".span", "match int|text?")
+def _span(b: Builder, match: Value, group: Value | None) -> Value:
+    number = _number(b, match, group)
+    return b.pack([b.pure(INDEX, f"{{0}}->spans[{{1}}][{end}]", match, number) for end in (0, 1)])
+
+
+rule(".start", "match int|text?")(lambda b, match, group: b.field(_span(b, match, group), 0))
+rule(".end", "match int|text?")(lambda b, match, group: b.field(_span(b, match, group), 1))
+
+
+@rule(".expand", "match template:text|bytes")
+def _expand(b: Builder, match: Value, template: Value) -> Value:
+    groups: Groups = match.type.detail
+    nothing = b.constant("" if groups.text == STR else b"")
+    return joined(b, [nothing, *_filled(b, _template(b, groups, template), match)])

@@ -1,0 +1,190 @@
+"""The table of primitives, which the families in `primitives` and `library` fill.
+
+An entry's name is an operator ("+", "<", "getitem", "truth"), a function ("math.sqrt"), a method
+(".find") or an attribute ("@year"); for the last two, the object is the first parameter. The first
+entry whose parameters match is used. Parameters are words of the form [name:]kinds[?|*]:
+
+    kinds    kinds of types, joined by |, or a key of _GROUPS, which also converts the argument
+    name:    it may be given by keyword; with a * before the name, only so
+    ?        it may be left out, and a rule then gets None
+    *        it stands for any number of arguments
+
+An argument that may have several types is split, so that an entry sees one, unless it is `any`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from chudf._compiler.flow import Raises
+from chudf._compiler.ir import Unsupported, Value
+from chudf._compiler.types import DICTS, LISTS, SETS, STR, TABLES, Type, python_name
+
+if TYPE_CHECKING:
+    from chudf._compiler.builder import Builder
+
+Rule = TypeVar("Rule", bound=Callable[..., Any])
+
+_GROUPS: dict[str, tuple[tuple[str, ...], Callable[[Builder, Value], Value] | None]] = {
+    "integer": (("bool", "int"), lambda b, value: b.as_integer(value)),
+    "int": (("bool", "int"), lambda b, value: b.as_int64(value)),
+    "real": (("bool", "int", "float"), lambda b, value: b.as_float(value)),
+    "str": (("char", "str"), lambda b, value: b.coerce(value, STR)),
+    "exact_int": (("int",), None),
+    "number": (("bool", "int", "float"), None),
+    "text": (("char", "str"), None),
+    "lists": (LISTS, None),
+    "dicts": (DICTS, None),
+    "sets": (SETS, None),
+    "tables": (TABLES, None),
+}
+_EVERY = ("any", "one", "iterable")  # The last two split a union; `iterable` gives an iterator.
+
+
+class Parameter(NamedTuple):
+    name: str
+    is_keyword_only: bool
+    words: tuple[str, ...]
+    count: str
+
+    def word_for(self, value: Value) -> str | None:
+        for word in self.words:
+            if word in _EVERY or value.kind in _GROUPS.get(word, ((word,),))[0]:
+                return word
+        return None
+
+
+class Entry(NamedTuple):
+    parameters: str
+    lower: Callable[..., Value | None]
+    passes_keywords: bool  # It checks them itself.
+
+
+class Primitive:
+    """Stands for an entry in the source of the library, which is compiled and never run."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError(f"{self.name} exists only in a kernel")
+
+
+ENTRIES: dict[str, list[Entry]] = {}
+_last_resorts: dict[str, list[Entry]] = {}
+_parsed: dict[str, list[Parameter]] = {}
+
+
+def rule(names: str, parameters: str, passes_keywords: bool = False) -> Callable[[Rule], Rule]:
+    """Enters a function that takes the Builder and the arguments, under each of the names."""
+
+    def enter(lower: Rule) -> Rule:
+        for name in names.split():
+            ENTRIES.setdefault(name, []).append(Entry(parameters, lower, passes_keywords))
+        return lower
+
+    return enter
+
+
+def last_resort(name: str, parameters: str) -> Callable[[Rule], Rule]:
+    """Enters a rule that comes after those of every family."""
+
+    def enter(lower: Rule) -> Rule:
+        ENTRIES.setdefault(name, [])
+        _last_resorts.setdefault(name, []).append(Entry(parameters, lower, False))
+        return lower
+
+    return enter
+
+
+def primitive(names: str, parameters: str, result: Type, template: str, pure: bool = False) -> None:
+    """Enters one C expression."""
+    rule(names, parameters)(lambda b, *operands: b.call(result, template, *operands, pure=pure))
+
+
+def _parse(parameters: str) -> list[Parameter]:
+    if parameters not in _parsed:
+        _parsed[parameters] = []
+        for word in parameters.split():
+            name, _, kinds = word.rpartition(":")
+            count = kinds[-1] if kinds[-1] in "?*" else ""
+            words = tuple(kinds.rstrip("?*").split("|"))
+            _parsed[parameters].append(Parameter(name.lstrip("*"), name[:1] == "*", words, count))
+    return _parsed[parameters]
+
+
+def _pair(
+    entry: Entry, arguments: list[Value], keywords: dict[str, Value]
+) -> list[tuple[Parameter, Value | None]] | None:
+    pairs: list[tuple[Parameter, Value | None]] = []
+    left, named = list(arguments), {} if entry.passes_keywords else dict(keywords)
+    for parameter in _parse(entry.parameters):
+        if parameter.count == "*":
+            pairs += [(parameter, value) for value in left]
+            left = []
+        elif left and not parameter.is_keyword_only:
+            pairs.append((parameter, left.pop(0)))
+        elif parameter.name in named or parameter.count:
+            pairs.append((parameter, named.pop(parameter.name, None)))
+        else:
+            return None
+    return None if left or named else pairs
+
+
+def _convert(b: Builder, parameter: Parameter, value: Value) -> Value:
+    word = parameter.word_for(value)
+    if word == "iterable":
+        return b.apply("iter", value)
+    convert = _GROUPS[word][1] if word in _GROUPS else None
+    return convert(b, value) if convert else value
+
+
+def apply(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    for entry in (*ENTRIES.get(name, ()), *_last_resorts.get(name, ())):
+        pairs = _pair(entry, arguments, keywords)
+        if pairs is None or not all(
+            not value or value.kind == "union" or parameter.word_for(value)
+            for parameter, value in pairs
+        ):
+            continue
+        for parameter, value in pairs:
+            if value and value.kind == "union" and parameter.words != ("any",):
+                return _apply_to_members(b, name, arguments, keywords, value)
+        values = [value and _convert(b, parameter, value) for parameter, value in pairs]
+        result = entry.lower(b, *values, **(keywords if entry.passes_keywords else {}))
+        return result or b.constant(None)
+    raise missing(name, arguments, keywords)
+
+
+def _apply_to_members(
+    b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value], union: Value
+) -> Value:
+    def apply_to(member: Value) -> Value:
+        named = {key: member if value is union else value for key, value in keywords.items()}
+        return apply(b, name, [member if value is union else value for value in arguments], named)
+
+    return b.split(union, apply_to)
+
+
+_SPOKEN = {
+    **{"getitem": "indexing", "setitem": "assigning to an item", "delitem": "del"},
+    **{"slice": "slicing", "setslice": "assigning to a slice", "iter": "iterating"},
+    **{"contains": "`in`", "same": "comparing", "before": "sorting", "hash": "a key"},
+}
+
+
+def missing(name: str, arguments: list[Value], keywords: dict[str, Value]) -> Unsupported:
+    types = [python_name(value.type) for value in arguments]
+    types += [f"{key}={python_name(value.type)}" for key, value in keywords.items()]
+    if name[0] == "@":
+        what = f"{types[0]}.{name[1:]}"
+    elif name[0] == ".":
+        what = f"{types[0]}{name}({', '.join(types[1:])})"
+    elif "." in name:
+        what = f"{name.removeprefix('builtins.')}({', '.join(types)})"
+    else:
+        what = f"{_SPOKEN.get(name, f'`{name}`')} with {' and '.join(types)}"
+    if name in ENTRIES and any(value.kind == "none" for value in arguments):
+        return Raises(f"{what} does not compile")
+    return Unsupported(f"{what} does not compile; write it with what docs/compiling.md lists")
