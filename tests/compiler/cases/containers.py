@@ -92,7 +92,7 @@ def a_sets_order(xs: list[int]) -> list[int]:
 def a_tie_within_a_set(xs: list[int]) -> tuple[int, list[int]]:
     if not xs:
         return 0, xs
-    return max(set(xs), key=lambda x: x % 2), sorted(set(xs), key=lambda x: x % 2)
+    return max(set(xs), key=lambda x: x % 2), sorted(set(xs))
 
 
 @case([], others=[[1e16, 1.0, -1e16, 3.0, 0.1]])

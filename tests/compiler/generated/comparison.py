@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import resource
 import signal
 import warnings
 from pathlib import Path
@@ -15,7 +16,7 @@ from chudf._compiler.translation import translate
 from chudf._function import kernel, load
 from chudf._function.definition import Function
 
-PATIENCE = 0.3  # A generated program may make a huge int or list.
+PATIENCE, MEMORY = 0.1, 250 << 20  # A generated program may make a huge int or list.
 
 
 class TooSlow(BaseException):
@@ -94,6 +95,8 @@ def main() -> int:
     subjects, flags = pickle.loads(job.read_bytes())
     signal.signal(signal.SIGVTALRM, give_up)
     warnings.simplefilter("ignore")
+    if not any("address" in flag for flag in flags):
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     modules, verdicts, apply = {}, [], table.apply
 
     def noting(b, name, *rest):

@@ -91,6 +91,13 @@ class Outside:
         if type(value) in _LITERALS and _is_literal(known):
             self.rely_on_code(b, known)
             return b.constant(value)
+        earlier = known.parent if isinstance(value, FunctionType) else None
+        while earlier and earlier.value is not value:
+            earlier = earlier.parent
+        if earlier:  # A recursion would otherwise make a new link at each depth.
+            known.description = earlier.index
+            self.rely_on(b, known)
+            return b.unit("static", earlier)
         if links.is_code(value) or known.index is None:
             self.rely_on_code(b, known)
             return b.unit("static", known)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from chudf._compiler import emit, entry, families, optimize
 from chudf._compiler.builder import Builder
 from chudf._compiler.flow import Note, TooLarge
-from chudf._compiler.ir import Interpreted, Place, Routine, Value
+from chudf._compiler.ir import Dead, Interpreted, Place, Routine, Value
 from chudf._compiler.outside import Known, Outside
 from chudf._compiler.types import Facts
 from chudf._function import kernel, links
@@ -42,10 +42,12 @@ def _lower(function: Function, place: Place) -> tuple[Builder, list[Value]]:
         facts.changed = False
         b = Builder(facts, outside, place)
         results = entry.lower_row(b, function)
-        b.place, notes = place, len(b.notes)
-        b.attempt(lambda: entry.copy_globals(b, _used(b)[0]))  # noqa: B023
-        for note in b.notes[notes:]:
-            note.is_fatal = True
+        b.place = place
+        try:
+            entry.copy_globals(b, _used(b)[0])
+        except Dead:
+            b.notes.append(Note(place, "it reads a global or a parameter of a type that does not compile"))
+            b.notes[-1].is_fatal = True
         if not facts.changed:
             return b, results
     raise TooLarge

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any, Optional
 
     Roots = dict[tuple[str, Any], Any]
-    # The index of the link that it starts from, a step, a name, and None or a description.
+    # The index of the link that it starts from, a step, a name, and what it must lead to: None for
+    # any data, a description, or the index of a link to the same object.
     Link = tuple[Optional[int], str, Any, object]
     # (holder, name, value), or (dict, name) for a name that must stay absent.
     Guards = list[tuple[Any, ...]]
@@ -146,7 +147,10 @@ def resolve(roots: Roots, manifest: list[Link | None]) -> tuple[list[Any], Guard
                 value = follow(roots if parent is None else objects[parent], step, name, guards)
             except (LookupError, AttributeError, ValueError, TypeError):
                 return None
-            if description is not None and describe(value, guards) != description:
+            if type(description) is int:
+                if value is not objects[description]:
+                    return None
+            elif description is not None and describe(value, guards) != description:
                 return None
         objects.append(value)
     return objects, guards

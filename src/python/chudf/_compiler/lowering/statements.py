@@ -73,6 +73,10 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
         items = iterators.unpack(b, value, len(target.elts), stars[0] if stars else None)
         for part, item in zip(target.elts, items):
             assign(b, part.value if isinstance(part, ast.Starred) else part, item)
+        # Python 3.11 before 3.11.4 may keep either value of a name that comes twice.
+        names = [part.id for part in target.elts if isinstance(part, ast.Name)]
+        for name in {name for name in names if names.count(name) > 1}:
+            frames.store(b, name, Value(UNUSABLE, "0"))
     elif isinstance(target, ast.Subscript):
         holder = expressions.evaluate(b, target.value)
         kind, index = expressions.subscript(b, target.slice)
@@ -264,7 +268,7 @@ def _try(b: Builder, node: ast.Try) -> None:
             frames.store(b, handler.name, Value(UNUSABLE, "0"))
         _run_rarely(b, handler.body)
         if handler.name:
-            frames.store(b, handler.name, Value(UNUSABLE, "0"))
+            frames.store(b, handler.name, Value(UNBOUND, "0"))
 
     b.arm(None, body, done)
     for handler, (_, label) in zip(node.handlers, handlers):

@@ -130,7 +130,7 @@ def _content(b: Builder, object: Value, type: Type, is_shared: bool) -> Value:
         return b.call(type, f"rt_unbox_{type.kind}({{0}})", object)
     if len(b.scope.callers) > 60:
         raise Unsupported("containers that nest this deeply do not compile")
-    items = b.apply("iter", _objects(b, "rt_unbox_items({0})", object))
+    objects = _objects(b, "rt_unbox_items({0})", object)
     scope = b.scope
 
     def inner(item: Value, item_type: Type) -> Value:
@@ -140,9 +140,10 @@ def _content(b: Builder, object: Value, type: Type, is_shared: bool) -> Value:
         return value
 
     if type.kind == "tuple":
-        fields = [inner(b.apply("builtins.next", items), part) for part in type.parts]
+        at = [lists.item_at(b, objects, b.constant(i)) for i in range(len(type.parts))]
+        fields = list(map(inner, at, type.parts))
         return b.pack(fields, "tuple", type.detail)
-    cells = type.detail
+    cells, items = type.detail, b.apply("iter", objects)
     if type.kind in ("list", "sequence"):
         result = lists.new(b, type.kind, items.type.detail.most, cells[0])
         iterators.each(b, items, lambda item: lists.push(b, result, inner(item, cells[0].type)))
