@@ -121,7 +121,7 @@ def word_table(lab: Lab) -> dict[str, Entry]:
             lab.compile(folder / "loops.py", "words")
         script = lab.script(lab.binary, "run", folder / "loops.py", "words", "--format", format)
         source = executable(script, format, columns, f"SELECT ad AS text FROM {WORDS.table}")
-        return lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
+        return lab.timed(f"SELECT {checksum} FROM {source}", int(count), int(expected))
 
     return {
         f"{way}-{label}": functools.partial(prepare, format, folder)

@@ -2,13 +2,18 @@
 #include "chudf/columns/family.h"
 #include "chudf/types/layout.h"
 
+size_t strings_skip_arrived(Reader *reader, size_t most) {
+    Cursor at = reader->at;
+    size_t rows = 0;
+    for (; rows < most && reader->end - at > 0x80 && *at < 0x80; rows++)
+        at += *at + 1;
+    reader->at = at;
+    return rows;
+}
+
 static Status read_strings(Reader *reader, size_t rows) {
     while (rows > 0) {
-        /* A string with a one-byte length that has surely arrived is stepped over with no check. */
-        Cursor at = reader->at;
-        for (; rows > 0 && reader->end - at > 0x80 && *at < 0x80; rows--)
-            at += *at + 1;
-        reader->at = at;
+        rows -= strings_skip_arrived(reader, rows);
         if (rows > 0) {
             Slice text;
             TRY(reader_string(reader, &text));

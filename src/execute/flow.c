@@ -112,9 +112,10 @@ static void start_only_row(Input *input, bool *more) {
 
 Status flow_next_block(Flow *flow, bool *more) {
     Input *input = &flow->input;
-    flow->block_start = input->row;
+    bool is_new = !input->pieces.rows_owed;
+    flow->block_start = is_new ? input->row : flow->block_start;
     /* A pool expects the header again in the answer to every chunk, a failed one too. */
-    if (input->repeats_header && !input->chunk_left) {
+    if (is_new && input->repeats_header && !input->chunk_left) {
         TRY(flow_flush(flow));
         flow->owes_header = true;
     }

@@ -90,6 +90,7 @@ Executor *kernel_executor_open(Executor *interpreter) {
         .executor = {.run_block = run_block, .close = close_both, .execution = execution},
         .interpreter = interpreter,
         .is_table = execution->definition->mode == MODE_TABLE};
+    input_allow_pieces(&execution->flow->input);
     duty_open(&self->duty, execution);
     return &self->executor;
 }

@@ -111,6 +111,7 @@ void input_trim(Input *input) {
     if (input_offers_views(input))
         input->named = NULL;
     native_block_free(&input->block);
+    buffer_free(&input->pieces.arrays);
     reader_mark(&input->reader);
     reader_trim(&input->reader);
     for (size_t i = 0; i < input->count; i++)

@@ -10,13 +10,29 @@ static bool is_block_info(uint64_t columns, uint64_t rows, Slice name) {
     return columns == 1 && rows == 0 && slice_is(name, "\xFF\xFF");
 }
 
-static Status read_column(Reader *reader, bool align, size_t rows, Field *field, Column **column) {
+static Status read_column(Reader *reader, bool align, size_t rows, NativeBlock *block,
+                          bool is_last) {
+    Field *field = &block->fields.items[block->fields.count - 1];
     TRY(header_read_type(reader, "output_format_native_encode_types_in_binary_format",
                          &field->type));
     /* Offsets take eight bytes each, so an Array's elements are aligned too. */
     if (align && (field->type->width || field->type->kind == TYPE_ARRAY) && rows > 0)
         reader_align(reader);
-    return column_read(reader, field->type, rows, column);
+    if (is_last && block->pieces && pieces_suit(&block->fields, rows)) {
+        TRY(pieces_open(block->pieces, reader, field->type, rows));
+        rows = 0;
+    }
+    return column_read(reader, field->type, rows, &block->columns[block->fields.count - 1]);
+}
+
+Status native_fail_in_column(const Reader *reader, const Field *field, Status status) {
+    if (status == FAIL_INPUT && reader->ended)
+        status = FAIL_AS(ERROR_INPUT_RAN_OUT, status, "input ends inside column %.200s", field->name);
+    else if (status == FAIL_INPUT)
+        error_prepend("column %.200s: ", field->name);
+    if (status == FAIL_INPUT && reader->ended && field->type)
+        error_append(" (%.200s)", field->type->name);
+    return status;
 }
 
 static Status read_columns(Reader *reader, bool align, NativeBlock *block) {
@@ -36,16 +52,8 @@ static Status read_columns(Reader *reader, bool align, NativeBlock *block) {
             block->columns = reallocate(block->columns, (i * 2 + 1) * sizeof(Column *));
         block->columns[i] = NULL;
         field_list_add(&block->fields, slice_copy(name), NULL);
-        Field *field = &block->fields.items[i];
-        Status status = read_column(reader, align, rows, field, &block->columns[i]);
-        if (status == FAIL_INPUT && reader->ended)
-            status = FAIL_AS(ERROR_INPUT_RAN_OUT, status, "input ends inside column %.200s",
-                             field->name);
-        else if (status == FAIL_INPUT)
-            error_prepend("column %.200s: ", field->name);
-        if (status == FAIL_INPUT && reader->ended && field->type)
-            error_append(" (%.200s)", field->type->name);
-        TRY(status);
+        Status status = read_column(reader, align, rows, block, i + 1 == count);
+        TRY(native_fail_in_column(reader, &block->fields.items[i], status));
     }
     block->rows = rows;
     return OK;
@@ -69,7 +77,7 @@ void native_block_free(NativeBlock *block) {
         column_free(block->columns[i]);
     free(block->columns);
     field_list_free(&block->fields);
-    *block = (NativeBlock){0};
+    *block = (NativeBlock){.pieces = block->pieces};
 }
 
 static void put_size(Buffer *out, size_t count, size_t rows) {

@@ -9,7 +9,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static Status next_piece(Input *input) {
+    Reader *reader = &input->reader;
+    size_t last = input->count - 1, rows;
+    for (size_t i = 0; i < last; i++)
+        input->columns[i].start = (size_t)(input->columns[i].at - reader->mark);
+    Status status = pieces_take(&input->pieces, reader, &input->columns[last].at, &rows);
+    TRY(native_fail_in_column(reader, &input->named[last], status));
+    for (size_t i = 0; i < last; i++)
+        input->columns[i].at = reader->mark + input->columns[i].start;
+    input->columns[last].native = NULL;
+    input->rows_left = rows;
+    return OK;
+}
+
 static Status next_block(Input *input, bool *more) {
+    *more = true;
+    if (input->pieces.rows_owed)
+        return next_piece(input);
     TRY(input_await_block(input, more));
     if (!*more)
         return OK;
@@ -44,7 +61,7 @@ static Status next_block(Input *input, bool *more) {
         column->native = is_flat ? NULL : block->columns[i];
         column->at = is_flat ? column_flat_values(block->columns[i]).data : NULL;
     }
-    return OK;
+    return input->pieces.rows_owed ? next_piece(input) : OK;
 }
 
 static void encode_rows(Output *output) {

@@ -39,21 +39,7 @@ Str rt_encode_char(Char c) {
     return (Str){out, (uint32_t)size, 1};
 }
 
-static ALWAYS_INLINE bool has_high_bits(const uint8_t *data, size_t size) {
-    uint64_t bits = 0;
-    if (size >= 8) {
-        for (size_t i = 0; i + 8 < size; i += 8)
-            bits |= load_unsigned(data + i, 8);
-        bits |= load_unsigned(data + size - 8, 8);
-    } else if (size >= 4) {
-        bits = load_unsigned(data, 4) | load_unsigned(data + size - 4, 4);
-    } else if (size > 0) {
-        bits = data[0] | data[size / 2] | data[size - 1];
-    }
-    return bits & 0x8080808080808080;
-}
-
-static __attribute__((noinline)) Str decode_beyond_ascii(Str bytes) {
+Str rt_decode_beyond_ascii(Str bytes) {
     for (size_t offset = 0; offset < bytes.size;) {
         const uint8_t *at = bytes.data + offset;
         if (*at < 0x80) {
@@ -70,10 +56,6 @@ static __attribute__((noinline)) Str decode_beyond_ascii(Str bytes) {
         bytes.length -= (uint32_t)size - 1;
     }
     return bytes;
-}
-
-Str rt_decode(Str bytes) {
-    return UNLIKELY(has_high_bits(bytes.data, bytes.size)) ? decode_beyond_ascii(bytes) : bytes;
 }
 
 uint32_t rt_count_chars(const uint8_t *data, size_t size) {
@@ -106,10 +88,25 @@ size_t rt_find_offset(Str text, int64_t index) {
     return offset;
 }
 
+/* A sum sets a byte's top bit where it has reached a bound. */
+static ALWAYS_INLINE void swap_eight(uint8_t *out, const uint8_t *in, uint64_t first_letter) {
+    uint64_t word = load_unsigned(in, 8), low = word & EACH_BYTE(0x7F);
+    uint64_t is_from_first = low + EACH_BYTE(0x80 - first_letter);
+    uint64_t is_past_last = low + EACH_BYTE(0x80 - first_letter - 26);
+    word ^= (is_from_first & ~is_past_last & ~word & EACH_BYTE(0x80)) >> 2;
+    memcpy(out, &word, 8);
+}
+
 Str rt_swap_case(Str text, int classes) {
     uint8_t *out = rt_reserve(text.size + 1);
     rt.top += text.size;
-    for (size_t i = 0; i < text.size; i++)
+    if (text.size >= 8) {
+        uint64_t first_letter = classes == UPPER ? 'A' : 'a';
+        for (size_t i = 0; i + 8 < text.size; i += 8)
+            swap_eight(out + i, text.data + i, first_letter);
+        swap_eight(out + text.size - 8, text.data + text.size - 8, first_letter);
+    }
+    for (size_t i = 0; text.size < 8 && i < text.size; i++)
         out[i] = text.data[i] ^ (rt_ascii_classes[text.data[i]] & classes ? CASE_BIT : 0);
     return (Str){out, text.size, text.length};
 }

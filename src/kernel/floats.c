@@ -3,6 +3,7 @@
 #include "chudf/kernel/floats.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Python raises where libm gives NaN or an infinity, or has a rule of its own for them. */
 static double finite_or_back(double value) {
@@ -25,6 +26,22 @@ double rt_float_power(double base, double exponent) {
         return size;
     rt_require(exponent == floor(exponent));
     return fmod(exponent, 2) != 0 ? -size : size;
+}
+
+/* Where the exact square is this near to a double, no pow with an error below 0.54 of a unit can
+ * give another. Those of glibc and musl state 0.52. */
+double rt_square(double x) {
+    static const double SPLITTER = 0x1p27 + 1, NEAR = 0.46;
+    double square = x * x, scaled = x * SPLITTER;
+    double high = scaled - (scaled - x), low = x - high;
+    double lost = high * high - square + 2 * high * low + low * low;
+    uint64_t bits;
+    memcpy(&bits, &square, sizeof bits);
+    /* Just below a power of two the unit is half as large. */
+    double unit = rt_float_from_bits((bits - 1) & UINT64_C(0x7FF) << 52) * 0x1p-52;
+    if (LIKELY(square > 0x1p-800 && square < 0x1p800 && fabs(lost) < NEAR * unit))
+        return square;
+    return rt_float_power(x, 2);
 }
 
 double rt_float_modulo(double a, double b) {

@@ -22,7 +22,7 @@ static bool has_prefix_of(Str digits, int64_t base) {
     return digits.size > 2 && digits.data[0] == '0' && (digits.data[1] | 0x20) == letter;
 }
 
-bool rt_parse_int(Str text, int64_t base, Wide *value) {
+bool rt_parse_any_int(Str text, int64_t base, Wide *value) {
     enum { FITS_64_BITS = 12, MOST_DIGITS = 512 }; /* CPython refuses very long ones. */
     bool is_negative;
     Str digits = unsigned_part(text, &is_negative);

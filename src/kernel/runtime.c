@@ -16,7 +16,7 @@ Host host;
 
 void rt_hand_back(void) { _longjmp(host.hand_back, 1); }
 
-void rt_pause(void) { rt_require(!host.on_tick || host.on_tick(host.context)); }
+bool rt_pause(uint8_t tick) { return !tick || !host.on_tick || host.on_tick(host.context); }
 
 void rt_grow_arena(size_t size) {
     Arena *arena = host.arena;

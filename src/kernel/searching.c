@@ -50,7 +50,7 @@ static ALWAYS_INLINE int64_t find(Str text, Str part, int64_t start, int64_t sto
     return offset == ABSENT ? ABSENT : start + rt_str_part(window, 0, (size_t)offset).length;
 }
 
-int64_t rt_str_find(Str text, Str part, int64_t start, int64_t stop) {
+int64_t rt_find_text(Str text, Str part, int64_t start, int64_t stop) {
     return find(text, part, start, stop, false);
 }
 
@@ -79,8 +79,35 @@ static ALWAYS_INLINE void add_part(List *parts, Str text, size_t from, size_t to
     ITEM(Str, parts, index) = rt_str_part(text, from, to);
 }
 
+/* The top bit of each byte of the word that equals `byte`. */
+static ALWAYS_INLINE uint64_t matches_in(uint64_t word, uint8_t byte) {
+    word ^= EACH_BYTE(byte);
+    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | word) & EACH_BYTE(0x80);
+}
+
+/* Parts are mostly too short to repay a call of memchr. The text has at least eight bytes. */
+static ALWAYS_INLINE size_t add_parts_before(List *parts, Str text, uint8_t byte, int64_t most) {
+    size_t from = 0;
+    for (size_t i = 0; i < text.size; i += 8) {
+        size_t start = i + 8 <= text.size ? i : text.size - 8;
+        uint64_t found = matches_in(load_unsigned(text.data + start, 8), byte) >> 8 * (i - start);
+        for (; found; found &= found - 1) {
+            size_t at = i + (size_t)__builtin_ctzll(found) / 8;
+            add_part(parts, text, from, at);
+            from = at + 1;
+            if (parts->size == most)
+                return from;
+        }
+    }
+    return from;
+}
+
 List *rt_str_split(Str text, Str separator, int64_t most) {
     List *parts = rt_list_new(SOME_PARTS, sizeof(Str));
+    if (separator.size == 1 && text.size >= 8 && most != 0) {
+        add_part(parts, text, add_parts_before(parts, text, *separator.data, most), text.size);
+        return parts;
+    }
     size_t from = 0;
     for (int64_t at; parts->size != most && (at = search(text, from, separator)) != ABSENT;) {
         add_part(parts, text, from, (size_t)at);
@@ -103,8 +130,25 @@ List *rt_str_rsplit(Str text, Str separator, int64_t most) {
     return parts;
 }
 
+/* `with` is one byte or none. */
+static Str replace_byte(Str text, uint8_t old, Str with) {
+    uint8_t *start = rt_reserve(text.size + 1), *out = start;
+    uint8_t new = with.size ? *with.data : 0;
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_old = text.data[i] == old;
+        *out = is_old ? new : text.data[i];
+        out += is_old ? with.size : 1;
+    }
+    rt.top = out;
+    uint32_t size = (uint32_t)(out - start);
+    return (Str){start, size, text.length - (text.size - size)};
+}
+
 Str rt_str_replace(Str text, Str old, Str with, int64_t most) {
+    enum { SHORT_TEXT = 32 };
     rt_require(old.size > 0);
+    if (old.size == 1 && with.size <= 1 && most < 0 && text.size <= SHORT_TEXT)
+        return replace_byte(text, *old.data, with);
     int64_t at = most ? search(text, 0, old) : ABSENT;
     if (at == ABSENT)
         return text;

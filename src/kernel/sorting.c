@@ -1,44 +1,52 @@
 /* Every stable sort gives the same order, so this need not be CPython's algorithm. */
 #include "chudf/kernel/floats.h"
-#include "chudf/kernel/lists.h"
+#include "chudf/kernel/text.h"
 
-#include "chudf/base/slice.h"
-
-/* What is moved about: a number itself, or a pointer to a larger key. */
-typedef union Handle {
-    int64_t integer;
-    double real;
+/* Keys of different ranks are in the order of those, which spares most calls of a Before. */
+typedef struct Handle {
+    int64_t rank;
     const uint8_t *key;
-} __attribute__((may_alias)) Handle;
-
-typedef enum Order { BY_INTEGER, BY_REAL, BY_KEY } Order;
+} Handle;
 
 enum { SHORT_RUN = 8 };
 
-static ALWAYS_INLINE bool precedes(Handle a, Handle b, Order order, Before before) {
-    if (order == BY_KEY)
-        return before(a.key, b.key);
-    return order == BY_INTEGER ? a.integer < b.integer : a.real < b.real;
+static ALWAYS_INLINE bool precedes(const Handle *a, const Handle *b, Before before) {
+    return UNLIKELY(a->rank == b->rank) ? before && before(a->key, b->key) : a->rank < b->rank;
 }
 
-static ALWAYS_INLINE void insert_each(Handle *run, size_t size, Order order, Before before) {
+static void insert_each(Handle *run, size_t size, Before before) {
     for (size_t i = 1; i < size; i++) {
         Handle moving = run[i];
         size_t place = i;
-        for (; place > 0 && precedes(moving, run[place - 1], order, before); place--)
+        for (; place > 0 && precedes(&moving, &run[place - 1], before); place--)
             run[place] = run[place - 1];
         run[place] = moving;
     }
 }
 
-static ALWAYS_INLINE void merge(Handle *run, size_t middle, size_t size, Handle *spare, Order order,
-                                Before before) {
-    if (!precedes(run[middle], run[middle - 1], order, before))
+/* For a few handles, counting those before each has no branch to guess. False after a tie. */
+static bool place_each(Handle *run, size_t size, Handle *spare) {
+    uint32_t taken = 0;
+    for (size_t i = 0; i < size; i++) {
+        size_t place = 0;
+        for (size_t j = 0; j < size; j++)
+            place += run[j].rank < run[i].rank;
+        spare[place] = run[i];
+        taken |= 1U << place;
+    }
+    if (taken + 1 != 1U << size)
+        return false;
+    memcpy(run, spare, size * sizeof(Handle));
+    return true;
+}
+
+static void merge(Handle *run, size_t middle, size_t size, Handle *spare, Before before) {
+    if (!precedes(&run[middle], &run[middle - 1], before))
         return;
     memcpy(spare, run, middle * sizeof(Handle));
     size_t left = 0, right = middle, place = 0;
     while (left < middle && right < size) {
-        bool takes_right = precedes(run[right], spare[left], order, before);
+        bool takes_right = precedes(&run[right], &spare[left], before);
         run[place++] = *(takes_right ? run + right : spare + left);
         right += takes_right;
         left += !takes_right;
@@ -48,31 +56,46 @@ static ALWAYS_INLINE void merge(Handle *run, size_t middle, size_t size, Handle 
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-static ALWAYS_INLINE void sort(Handle *handles, size_t count, Order order, Before before) {
+static void sort(Handle *handles, size_t count, Before before) {
     Handle *spare = rt_allocate(count * sizeof(Handle));
     for (size_t start = 0; start < count; start += SHORT_RUN)
-        insert_each(handles + start, smaller(SHORT_RUN, count - start), order, before);
+        if (!place_each(handles + start, smaller(SHORT_RUN, count - start), spare))
+            insert_each(handles + start, smaller(SHORT_RUN, count - start), before);
     for (size_t run = SHORT_RUN; run < count; run *= 2)
         for (size_t start = 0; start + run < count; start += 2 * run)
-            merge(handles + start, run, smaller(2 * run, count - start), spare, order, before);
+            merge(handles + start, run, smaller(2 * run, count - start), spare, before);
 }
-
-void rt_sort_integers(List *list) { sort(list->items, (size_t)list->size, BY_INTEGER, NULL); }
 
 /* With a NaN there is no order, and the result depends on the algorithm. */
-void rt_sort_floats(List *list) {
-    for (int32_t i = 0; i < list->size; i++)
-        rt_number(ITEM(double, list, i));
-    sort(list->items, (size_t)list->size, BY_REAL, NULL);
+static int64_t rank_of_float(double value) {
+    int64_t bits;
+    value = rt_number(value) + 0.0; /* Both zeros are one. */
+    memcpy(&bits, &value, sizeof bits);
+    return bits < 0 ? bits ^ INT64_MAX : bits;
 }
 
-void rt_sort(List *list, size_t width, const List *keys, size_t key_width, Before before) {
+static int64_t rank_of_text(Str text) {
+    uint8_t first[8] = {0};
+    slice_copy_to(first, (Slice){text.data, smaller(text.size, sizeof first)});
+    return (int64_t)(__builtin_bswap64(load_unsigned(first, 8)) >> 1);
+}
+
+static ALWAYS_INLINE int64_t rank_of(const void *key, KeyStart start) {
+    if (start == STARTS_INTEGER)
+        return *(const LooseInteger *)key;
+    if (start == STARTS_FLOAT)
+        return rank_of_float(*(const LooseFloat *)key);
+    return start == STARTS_TEXT ? rank_of_text(*(const Str *)key) : 0;
+}
+
+void rt_sort(List *list, size_t width, const List *keys, size_t key_width, KeyStart start,
+             Before before) {
     size_t count = (size_t)list->size;
     const uint8_t *first_key = keys->items;
     Handle *handles = rt_allocate(count * sizeof(Handle));
     for (size_t i = 0; i < count; i++)
-        handles[i].key = first_key + i * key_width;
-    sort(handles, count, BY_KEY, before);
+        handles[i] = (Handle){rank_of(first_key + i * key_width, start), first_key + i * key_width};
+    sort(handles, count, before);
     uint8_t *sorted = rt_allocate(count * width);
     for (size_t i = 0; i < count; i++) {
         size_t offset = (size_t)(handles[i].key - first_key);

@@ -51,10 +51,15 @@ Str rt_str_repeat(Str text, int64_t times) {
 Str rt_str_stride(Str text, int64_t start, int64_t stop, int64_t step) {
     start = step > 0 ? rt_clamp(start, text.length) : rt_clamp_backwards(start, text.length);
     stop = step > 0 ? rt_clamp(stop, text.length) : rt_clamp_backwards(stop, text.length);
-    int64_t length = rt_range_size(start, stop, step);
+    int64_t length = step == -1 && start > stop ? start - stop : rt_range_size(start, stop, step);
     Str result = begin(text.size);
     if (LIKELY(rt_is_ascii(text))) {
-        for (int64_t i = 0; i < length; i++)
+        int64_t i = 0;
+        for (; step == -1 && i + 8 <= length; i += 8) {
+            uint64_t word = __builtin_bswap64(load_unsigned(text.data + start - i - 7, 8));
+            memcpy((uint8_t *)result.data + i, &word, 8);
+        }
+        for (; i < length; i++)
             ((uint8_t *)result.data)[i] = text.data[start + i * step];
         return finish(rt_bytes(result.data, (size_t)length));
     }
@@ -95,8 +100,8 @@ Str rt_join_chars(Str separator, const List *chars) {
 Str rt_bytes_from_list(const List *numbers) {
     uint8_t *bytes = rt_allocate((size_t)numbers->size);
     for (int32_t i = 0; i < numbers->size; i++) {
-        rt_require((uint64_t)ITEM(int64_t, numbers, i) <= UINT8_MAX);
-        bytes[i] = (uint8_t)ITEM(int64_t, numbers, i);
+        rt_require((uint64_t)ITEM(LooseInteger, numbers, i) <= UINT8_MAX);
+        bytes[i] = (uint8_t)ITEM(LooseInteger, numbers, i);
     }
     return rt_bytes(bytes, (size_t)numbers->size);
 }

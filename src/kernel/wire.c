@@ -13,7 +13,7 @@ static void make_room(Buffer *out, size_t extra) {
     buffer_reserve(out, extra);
 }
 
-void rt_put_str(Buffer *out, Str text) {
+void rt_put_long_str(Buffer *out, Str text) {
     make_room(out, text.size);
     buffer_put_string(out, (Slice){text.data, text.size});
 }
@@ -50,7 +50,7 @@ List *rt_take_items(Cursor *at, size_t width) {
 
 void rt_put_floats(Buffer *out, const List *list) {
     for (int32_t i = 0; i < list->size; i++)
-        rt_number(ITEM(double, list, i));
+        rt_number(ITEM(LooseFloat, list, i));
     rt_put_items(out, list, sizeof(double));
 }
 

@@ -113,6 +113,9 @@ static inline Slice flat_values_take(Cursor *at, const Type *type, size_t count)
     return (Slice){start, (size_t)(end - start)};
 }
 
+/* Steps over strings with a one-byte length that have surely arrived, and returns their number. */
+size_t strings_skip_arrived(Reader *reader, size_t most);
+
 static inline size_t leb128_size(uint64_t value) {
     return (size_t)(70 - __builtin_clzll(value | 1)) / 7;
 }

@@ -28,6 +28,7 @@ struct Input {
     InputColumn *columns;
     FieldList header; /* Of RowBinaryWithNames and RowBinaryWithNamesAndTypes. */
     NativeBlock block;
+    Pieces pieces;
     ColumnView *views; /* Of `block`, made on first use. */
     bool has_views;
     const Field *named;  /* The columns as the last header names them, or NULL. */
@@ -45,11 +46,15 @@ struct Input {
 void input_open(Input *input, Source *source, Format format, const Wire *wire,
                 const Field *declared, size_t count);
 
+/* For a reader that takes no views: lets a block be one that has partly arrived. */
+static inline void input_allow_pieces(Input *input) { input->block.pieces = &input->pieces; }
+
 /* Gives back memory. Call it only between blocks. */
 void input_trim(Input *input);
 
 static inline bool input_has_ended_chunk(const Input *input) {
-    return input->chunk_header && !input->chunk_left && !input->rows_left;
+    return input->chunk_header && !input->chunk_left && !input->rows_left &&
+           !input->pieces.rows_owed;
 }
 
 /* Whether the rows of a block can be seen in place. Take them either so or one by one. */

@@ -36,6 +36,9 @@ EXPORTED double rt_atan2(double y, double x);
 EXPORTED double rt_fmod(double a, double b);
 EXPORTED double rt_float_power(double base, double exponent);
 
+/* Python's x ** 2 is libm's pow, which errs by a little over half a unit in the last place. */
+EXPORTED double rt_square(double x);
+
 /* The divisor must not be 0. */
 EXPORTED double rt_float_modulo(double a, double b);
 EXPORTED double rt_float_floor_divide(double a, double b);

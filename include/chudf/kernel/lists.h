@@ -12,6 +12,10 @@ typedef struct List {
 
 enum { SHARED = -1, MOST_ITEMS = 1 << 30 };
 
+/* The items of a list that views the input have no alignment. */
+typedef int64_t LooseInteger __attribute__((aligned(1)));
+typedef double LooseFloat __attribute__((aligned(1)));
+
 #define ITEM(Item, list, index) (((Item *)(list)->items)[index])
 
 typedef struct Deque {
@@ -19,6 +23,9 @@ typedef struct Deque {
     int64_t most;
     int64_t version; /* Counts the changes, so that an iterator notices. */
 } Deque;
+
+/* What a key begins with. Where two keys differ in that, it decides their order. */
+typedef enum KeyStart { STARTS_OTHERWISE, STARTS_INTEGER, STARTS_FLOAT, STARTS_TEXT } KeyStart;
 
 typedef bool (*Before)(const void *a, const void *b);
 
@@ -40,10 +47,10 @@ EXPORTED List *rt_deque_new(void);
 EXPORTED void rt_list_splice(List *list, int64_t start, int64_t stop, const List *with,
                              size_t width);
 
-/* A stable sort of `list` by `keys`, which may be the list itself. */
-EXPORTED void rt_sort(List *list, size_t width, const List *keys, size_t key_width, Before before);
-EXPORTED void rt_sort_integers(List *list);
-EXPORTED void rt_sort_floats(List *list);
+/* A stable sort of `list` by `keys`, which may be the list itself. A key that is one number
+ * needs no `before`. */
+EXPORTED void rt_sort(List *list, size_t width, const List *keys, size_t key_width, KeyStart start,
+                      Before before);
 
 /* An empty list with room for `capacity` items. */
 static ALWAYS_INLINE List *rt_list_new(int64_t capacity, size_t width) {

@@ -5,7 +5,7 @@
 #include "chudf/kernel/text.h"
 
 /* These are false where Python raises ValueError. */
-EXPORTED bool rt_parse_int(Str text, int64_t base, Wide *value);
+EXPORTED bool rt_parse_any_int(Str text, int64_t base, Wide *value);
 EXPORTED bool rt_parse_float(Str text, double *value);
 
 /* `base` is 2, 8, 10 or 16. */
@@ -18,3 +18,20 @@ EXPORTED Str rt_group_thousands(Str number);
 
 EXPORTED Str rt_bytes_to_hex(Str bytes);
 EXPORTED Wide rt_int_from_bytes(Str bytes, bool is_big_endian, bool is_signed);
+
+static ALWAYS_INLINE bool rt_parse_int(Str text, int64_t base, Wide *value) {
+    enum { FITS_64_BITS = 18 };
+    if (base == 10 && text.size - 1 < FITS_64_BITS) {
+        uint64_t number = 0;
+        size_t i = 0;
+        for (; i < text.size && text.data[i] - (unsigned)'0' <= 9; i++)
+            number = number * 10 + text.data[i] - '0';
+        *value = number;
+        if (LIKELY(i == text.size))
+            return true;
+    }
+    Wide other = 0; /* So that `value` may stay in a register. */
+    bool is_int = rt_parse_any_int(text, base, &other);
+    *value = other;
+    return is_int;
+}

@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+#define PURE __attribute__((pure))
 
 typedef __int128 Wide;
 typedef unsigned __int128 UnsignedWide;
@@ -35,7 +36,10 @@ EXPORTED extern Runtime rt;
 /* Leaves the kernel, so that CPython runs the row from its start. */
 EXPORTED COLD _Noreturn void rt_hand_back(void);
 
-EXPORTED COLD void rt_pause(void);
+/* False hands the row back. It changes nothing that a kernel reads, and so is declared pure, which
+ * lets a loop keep its values in registers. `tick` keeps the C compiler from merging two calls. */
+EXPORTED COLD PURE bool rt_pause(uint8_t tick);
+
 EXPORTED COLD void rt_grow_arena(size_t size);
 
 static ALWAYS_INLINE void rt_require(bool condition) {
@@ -45,8 +49,9 @@ static ALWAYS_INLINE void rt_require(bool condition) {
 
 /* Every loop that the user wrote calls this, so that the worker's other duties go on. */
 static ALWAYS_INLINE void rt_poll(void) {
-    if (UNLIKELY(*(const volatile bool *)rt.tick))
-        rt_pause();
+    uint8_t tick = *(const volatile uint8_t *)rt.tick;
+    if (UNLIKELY(tick))
+        rt_require(rt_pause(tick));
 }
 
 /* Room for `size` bytes at the top of the arena, which the caller then moves past those it used. */

@@ -18,20 +18,21 @@ enum { LEFT = 1, RIGHT = 2, BOTH_SIDES = LEFT | RIGHT };
 /* Bits of rt_ascii_classes. The spaces of bytes lack \x1c to \x1f. */
 enum { DIGIT = 1, LOWER = 2, UPPER = 4, STR_SPACE = 8, BYTES_SPACE = 16 };
 
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
 enum { CASE_BIT = 'a' - 'A' };
 
 EXPORTED extern const uint8_t rt_ascii_classes[256];
 EXPORTED extern const uint8_t rt_every_byte[256];
 
-/* Hands back bytes that are not UTF-8. */
-EXPORTED Str rt_decode(Str bytes);
+EXPORTED Str rt_decode_beyond_ascii(Str bytes);
 
 EXPORTED Str rt_encode_char(Char c);
-EXPORTED Char rt_decode_char(const uint8_t *at);
+EXPORTED PURE Char rt_decode_char(const uint8_t *at);
 EXPORTED size_t rt_find_offset(Str text, int64_t index);
-EXPORTED uint32_t rt_count_chars(const uint8_t *data, size_t size);
+EXPORTED PURE uint32_t rt_count_chars(const uint8_t *data, size_t size);
 
-EXPORTED int rt_str_compare(Str a, Str b);
+EXPORTED PURE int rt_str_compare(Str a, Str b);
 EXPORTED Str rt_str_concatenate(Str a, Str b);
 EXPORTED Str rt_str_concatenate_all(size_t count, const Str *parts);
 EXPORTED Str rt_str_repeat(Str text, int64_t times);
@@ -42,10 +43,10 @@ EXPORTED Str rt_bytes_from_list(const List *numbers);
 EXPORTED Str rt_str_pad(Str text, int64_t width, Str fill, int sides);
 EXPORTED Str rt_str_zfill(Str text, int64_t width);
 
-EXPORTED int64_t rt_str_find(Str text, Str part, int64_t start, int64_t stop);
+EXPORTED int64_t rt_find_text(Str text, Str part, int64_t start, int64_t stop);
 EXPORTED int64_t rt_str_rfind(Str text, Str part, int64_t start, int64_t stop);
 EXPORTED int64_t rt_str_count(Str text, Str part);
-EXPORTED bool rt_str_contains(Str text, Str part);
+EXPORTED PURE bool rt_str_contains(Str text, Str part);
 EXPORTED Str rt_str_replace(Str text, Str old, Str with, int64_t most);
 
 /* The separator must not be empty. A negative `most` sets no limit. */
@@ -66,6 +67,30 @@ static ALWAYS_INLINE bool rt_is_ascii(Str text) { return text.size == text.lengt
 
 static ALWAYS_INLINE Str rt_bytes(const uint8_t *data, size_t size) {
     return (Str){data, (uint32_t)size, (uint32_t)size};
+}
+
+/* Hands back bytes that are not UTF-8. */
+static ALWAYS_INLINE Str rt_decode(Str bytes) {
+    const uint8_t *data = bytes.data;
+    size_t size = bytes.size;
+    uint64_t bits = 0;
+    if (size >= 8) {
+        for (size_t i = 0; i + 8 < size; i += 8)
+            bits |= load_unsigned(data + i, 8);
+        bits |= load_unsigned(data + size - 8, 8);
+    } else if (size >= 4) {
+        bits = load_unsigned(data, 4) | load_unsigned(data + size - 4, 4);
+    } else if (size > 0) {
+        bits = data[0] | data[size / 2] | data[size - 1];
+    }
+    return UNLIKELY(bits & EACH_BYTE(0x80)) ? rt_decode_beyond_ascii(bytes) : bytes;
+}
+
+static ALWAYS_INLINE int64_t rt_str_find(Str text, Str part, int64_t start, int64_t stop) {
+    if (part.size != 1 || !rt_is_ascii(text) || (uint64_t)start > text.size || stop < text.size)
+        return rt_find_text(text, part, start, stop);
+    const uint8_t *at = memchr(text.data + start, *part.data, text.size - (size_t)start);
+    return at ? at - text.data : -1;
 }
 
 /* The piece of `text` between two offsets in bytes. */

@@ -12,7 +12,7 @@ typedef void KernelRow(const Slice *values, Buffer *outs, size_t stride);
 enum { MOST_HELD_BYTES = 1 << 20 };
 
 EXPORTED COLD void rt_grow_output(Buffer *out, size_t extra);
-EXPORTED void rt_put_str(Buffer *out, Str text);
+EXPORTED void rt_put_long_str(Buffer *out, Str text);
 EXPORTED void rt_put_padded(Buffer *out, Str text, size_t width);
 EXPORTED void rt_put_count(Buffer *out, int64_t count);
 EXPORTED void rt_put_items(Buffer *out, const List *list, size_t width);
@@ -24,6 +24,14 @@ EXPORTED Str rt_without_padding(Str bytes);
 
 /* An Array whose elements lie on the wire as they do in a List. */
 EXPORTED List *rt_take_items(Cursor *at, size_t width);
+
+/* The same where no row changes the list, which then need not be a copy. */
+static ALWAYS_INLINE List *rt_view_items(Cursor *at, size_t width) {
+    size_t count = cursor_leb128(at);
+    List *list = rt_list_new(0, width);
+    *list = (List){(void *)cursor_take(at, count * width), (int32_t)count, (int32_t)count};
+    return list;
+}
 
 static ALWAYS_INLINE int64_t rt_take_signed(Cursor *at, size_t width) {
     return load_signed(cursor_take(at, width), width);
@@ -51,6 +59,18 @@ static ALWAYS_INLINE void rt_put_integer(Buffer *out, uint64_t value, size_t wid
         rt_grow_output(out, sizeof value);
     memcpy(out->data + size, &value, width);
     out->size = size + width;
+}
+
+static ALWAYS_INLINE void rt_put_str(Buffer *out, Str text) {
+    enum { SHORT = 0x80 };
+    if (UNLIKELY(text.size >= SHORT || out->capacity - out->size <= SHORT)) {
+        rt_put_long_str(out, text);
+        return;
+    }
+    uint8_t *at = out->data + out->size;
+    out->size += text.size + 1;
+    *at = (uint8_t)text.size;
+    slice_copy_to(at + 1, (Slice){text.data, text.size});
 }
 
 static ALWAYS_INLINE void rt_put_float64(Buffer *out, double value) {

@@ -4,15 +4,15 @@ import sys
 
 
 def back_at_once(a: int, b: int) -> int:
-    if a < 0:
-        return b
-    return sys.getrecursionlimit() and a + b
+    if a >= 0:
+        return sys.getrecursionlimit() and a + b
+    return b
 
 
 def back_at_the_end(xs: list[int]) -> int:
     total = 0
     for x in xs:
         total += x
-    if total < 0:
-        return total
-    return sys.getrecursionlimit() and total
+    if total >= 0:
+        return sys.getrecursionlimit() and total
+    return total

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from entries import entry_programs
 from judge import judge_programs
-from programs import random_program
+from programs import ENTRY, random_program
 from shrink import shrink
 
 ROWS, ROWS_FOR_AN_ENTRY = 30, 150
@@ -28,7 +28,7 @@ def shrunk(source, seed, failed, rows, flags):
     verdicts = {source: failed}
 
     def first_failing(sources):
-        for batch in in_batches(sources, SHRINKING_BATCH):
+        for batch in in_batches([each for each in sources if f"def {ENTRY}(" in each], SHRINKING_BATCH):
             new = [each for each in batch if each not in verdicts]
             verdicts.update(zip(new, judge_programs([(each, seed) for each in new], rows, flags)))
             for each in batch:

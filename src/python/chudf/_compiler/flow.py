@@ -21,7 +21,7 @@ _QUICK_CALLS = frozenset(
     for names in (
         "add subtract require narrow number to_float divide floor_divide modulo compare",
         "wide_add wide_subtract wide_multiply wide_modulo shift_right range_next lost_in_sum",
-        "next_char char_is take_signed take_unsigned float_from_bits put_integer put_float64",
+        "list_push next_char char_is take_signed take_unsigned float_from_bits put_integer put_float64",
     )
     for name in names.split()
 )
@@ -115,6 +115,7 @@ class Flow:
         self.step()
         self._long_steps += _may_take_long(template)
         op = Op(result, template, operands, pure, self.place)
+        op.node = self.node
         self.block.ops.append(op)
         return op
 

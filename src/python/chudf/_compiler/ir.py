@@ -58,7 +58,7 @@ class Value:
 class Op:
     """`template` is C in which {0} stands for the first operand. A pure one may be dropped."""
 
-    __slots__ = ("is_pure", "link", "name", "operands", "place", "result", "template", "wrapping")
+    __slots__ = ("is_pure", "link", "name", "node", "operands", "place", "result", "template", "wrapping")
 
     def __init__(
         self,
@@ -74,6 +74,7 @@ class Op:
         self.is_pure = is_pure
         self.place = place
         self.name = ""  # For the few operations that a later step looks for.
+        self.node: Any = None  # The syntax that it stands for.
         self.link: Any = None  # The Known whose guard the code from here on relies on.
         # A template that gives the result's low bits, and the operands whose low bits it needs.
         self.wrapping: tuple[str, Sequence[int]] | None = None

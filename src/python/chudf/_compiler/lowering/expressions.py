@@ -139,6 +139,8 @@ def _subscript(b: Builder, node: ast.Subscript) -> Value:
     holder = evaluate(b, node.value)
     kind, index = subscript(b, node.slice)
     statements.locate(b, node)
+    if kind == "item" and holder.origin and holder.origin.node is node.value:
+        text.keep_first_parts(b, holder, index[0])
     return b.apply(f"get{kind}", holder, *index)
 
 

@@ -11,7 +11,6 @@ from chudf._compiler.primitives.integers import require_within
 from chudf._compiler.table import rule
 from chudf._compiler.types import (
     BYTE,
-    FLOAT,
     I64_MAX,
     I64_MIN,
     INT,
@@ -26,10 +25,13 @@ from chudf._compiler.types import (
 BOUNDS = "int|none int|none int|none"
 _ADDRESS = scalar("address", "const void *")
 _ROOM_TO_GROW = 16
+_KEY_STARTS = {"int64_t": "INTEGER", "double": "FLOAT", "Str": "TEXT"}
+_LOOSE = {"int64_t": "LooseInteger", "double": "LooseFloat"}
 
 
 def _item_type(b: Builder, items: Value) -> str:
-    return b.c_type(items.type.detail[0].type)
+    c_type = b.c_type(items.type.detail[0].type)
+    return _LOOSE.get(c_type, c_type)
 
 
 def _width(b: Builder, items: Value) -> str:
@@ -395,11 +397,13 @@ def sort(b: Builder, items: Value, key: Value | None, reverse: Value | None) -> 
     is_reversed = b.truth(reverse) if reverse else b.constant(False)
     b.when(is_reversed, lambda: turn(*dict.fromkeys((items, keys))))
     type: Type = keys.type.detail[0].type
-    if keys is items and (type == FLOAT or b.c_type(type) == "int64_t"):
-        b.do(f"rt_sort_{'floats' if type == FLOAT else 'integers'}({{0}})", items)
-    else:
-        template = f"rt_sort({{0}}, {_width(b, items)}, {{1}}, {_width(b, keys)}, {_before(b, type)})"
-        b.do(template, items, keys)
+    first = type
+    while first.kind == "tuple" and first.parts:
+        first = first.parts[0]
+    start = _KEY_STARTS.get(b.c_type(first), "OTHERWISE")
+    before = "NULL" if first is type and start in ("INTEGER", "FLOAT") else _before(b, type)
+    widths = _width(b, items), _width(b, keys)
+    b.do(f"rt_sort({{0}}, {widths[0]}, {{1}}, {widths[1]}, STARTS_{start}, {before})", items, keys)
     b.when(is_reversed, lambda: turn(items))
 
 

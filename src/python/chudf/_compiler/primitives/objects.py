@@ -159,7 +159,7 @@ def _content(b: Builder, object: Value, type: Type, is_shared: bool) -> Value:
 
 
 def box(b: Builder, value: Value) -> Value:
-    if value.is_constant and value.kind != "none":
+    if value.is_constant and value.kind != "none" and value.constant == value.constant:
         return b.once(lambda: b.apply("box", value))
     return b.apply("box", value)
 

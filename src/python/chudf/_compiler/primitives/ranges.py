@@ -9,7 +9,7 @@ from chudf._compiler.primitives import iterators, lists
 from chudf._compiler.table import rule
 from chudf._compiler.types import I64_MAX, INT, LENGTH, integer
 
-_MOST_BOUNDED = 2**33
+_MOST_BOUNDED = 2**20
 
 
 @rule("builtins.range", "int int? int?")

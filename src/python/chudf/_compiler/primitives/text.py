@@ -227,11 +227,21 @@ def _split(name: str) -> None:
         if separator and separator.kind != "none":
             b.require(b.truth(separator), ValueError)
             template = f"rt_str_{name}({{0}}, {{1}}, {{2}})"
-            return list_of(b, text.type, template, text, separator, most or b.constant(-1))
+            parts = list_of(b, text.type, template, text, separator, most or b.constant(-1))
+            if parts.origin and name == "split" and not most and "split" in parts.origin.template:
+                parts.origin.name = "split"
+            return parts
         if most and name == "rsplit":
             return b.apply("borrow_list", b.constant(name), text, b.constant(None), most)
         template = f"rt_split_words({{0}}, {{1}}, {_spaces(text)})"
         return list_of(b, text.type, template, text, most or b.constant(-1))
+
+
+def keep_first_parts(b: Builder, parts: Value, index: Value) -> None:
+    """Ends a split early, when the only use of its list is to take one item."""
+    origin = parts.origin
+    if origin and origin.name == "split" and type(index.constant) is int and index.constant >= 0:
+        origin.operands = [*origin.operands[:2], b.constant(min(index.constant + 1, I64_MAX))]
 
 
 _split("split")

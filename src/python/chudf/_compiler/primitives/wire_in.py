@@ -152,6 +152,9 @@ def _array(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None
     if child.name in ("Int64", "Float64"):
         item = FLOAT if child.kind == "float" else bounds_of(8, True)
         items = text.list_of(b, item, "rt_take_items(&{0}, 8)", at, pure=False)
+        origin, cell = items.origin, items.type.detail[0]
+        if origin and not cell.has("changed"):
+            origin.template = origin.template.replace("rt_take_items", "rt_view_items")
         return b.copy(items, items.type._replace(kind=kind))
     read_one = b.function(lambda _: _child(b, at, type, form))
     return iterators.collect(b, b.apply("builtins.map", read_one, _times(b, at)), kind)
