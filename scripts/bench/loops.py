@@ -109,19 +109,19 @@ def against_rivals(lab: Lab) -> None:
 
 
 def word_table(lab: Lab) -> dict[str, Entry]:
-    columns, checksum = "word String, position Int64", "sum(length(word) * position)"
+    columns, checksum = "c1 String, c2 Int64", "sum(length(c1) * c2)"
 
     def prepare(format: str, folder: Path) -> Run:
         lab.load(WORDS)
         ((count, expected),) = lab.engine.rows(
             f"SELECT count(), {checksum} FROM {WORDS.table} ARRAY JOIN splitByChar(' ', ad) "
-            "AS word, arrayEnumerate(splitByChar(' ', ad)) AS position"
+            "AS c1, arrayEnumerate(splitByChar(' ', ad)) AS c2"
         )
         if folder == lab.compiled_subjects:
             lab.compile(folder / "loops.py", "words")
         script = lab.script(lab.binary, "run", folder / "loops.py", "words", "--format", format)
         source = executable(script, format, columns, f"SELECT ad AS text FROM {WORDS.table}")
-        return lab.timed(f"SELECT {checksum} FROM {source}", int(count), int(expected))
+        return lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
 
     return {
         f"{way}-{label}": functools.partial(prepare, format, folder)

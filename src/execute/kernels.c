@@ -43,6 +43,30 @@ static ALWAYS_INLINE Status answer_row(KernelExecutor *self, Flow *flow, bool ha
     return OK;
 }
 
+/* The commonest case, with all that cannot change between two rows tested once. */
+static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, size_t count) {
+    Input *input = &flow->input;
+    InputColumn *columns = input->columns;
+    Slice *values = input->values;
+    Buffer *out = flow->output.values;
+    size_t *committed = flow->output.committed;
+    Kernel *kernel = self->duty.kernel;
+    for (size_t i = 0; i < count; i++)
+        if (columns[i].native)
+            return;
+    arena_enter(&kernel->rows);
+    while (input->rows_left && !duty_must_pause(&self->duty, flow) && !kernel->rows.has_grown) {
+        input_advance(input, 1);
+        for (size_t i = 0; i < count; i++)
+            values[i] = value_take(&columns[i].at, columns[i].type);
+        arena_rewind(&kernel->rows);
+        kernel->row(values, out, 0);
+        *committed = out->size;
+        flow->output.rows++;
+        self->duty.credit++;
+    }
+}
+
 /* Inlined once for each common case, as in rows.c. */
 static ALWAYS_INLINE Status answer_rows_of(KernelExecutor *self, size_t count, bool has_options) {
     Flow *flow = self->executor.execution->flow;
@@ -52,6 +76,9 @@ static ALWAYS_INLINE Status answer_rows_of(KernelExecutor *self, size_t count, b
             return OK;
         TRY(input_take_row_of(&flow->input, count));
         TRY(answer_row(self, flow, has_options));
+        if (!has_options && !self->is_table && flow->input.is_columnar &&
+            duty_is_steady(&self->duty, flow))
+            answer_flat_rows(self, flow, count);
     }
 }
 

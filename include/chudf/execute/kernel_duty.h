@@ -28,9 +28,13 @@ void duty_open(KernelDuty *duty, Execution *execution);
 
 bool duty_get_ready(KernelDuty *duty);
 
+static ALWAYS_INLINE bool duty_is_steady(const KernelDuty *duty, const Flow *flow) {
+    return duty->is_ready & !flow->has_waited;
+}
+
 /* If false, CPython must answer the current row. */
 static ALWAYS_INLINE bool duty_is_on(KernelDuty *duty, const Flow *flow) {
-    return LIKELY(duty->is_ready & !flow->has_waited) || duty_get_ready(duty);
+    return LIKELY(duty_is_steady(duty, flow)) || duty_get_ready(duty);
 }
 
 /* After a hand-back, before CPython gets the row. */
@@ -38,7 +42,11 @@ MUST_USE Status duty_hand_back(KernelDuty *duty);
 
 MUST_USE Status duty_pause(KernelDuty *duty);
 
+static ALWAYS_INLINE bool duty_must_pause(const KernelDuty *duty, const Flow *flow) {
+    return UNLIKELY(duty->is_long || flow_pause_is_due(flow));
+}
+
 /* In place of flow_keep_moving. */
 static ALWAYS_INLINE MUST_USE Status duty_keep_moving(KernelDuty *duty, const Flow *flow) {
-    return UNLIKELY(duty->is_long || flow_pause_is_due(flow)) ? duty_pause(duty) : OK;
+    return duty_must_pause(duty, flow) ? duty_pause(duty) : OK;
 }

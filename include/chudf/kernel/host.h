@@ -32,14 +32,19 @@ extern Host host;
 void arena_shrink(Arena *arena);
 void arena_free(Arena *arena);
 
+/* Empties the arena that was entered, which must not have grown since. */
+static inline void arena_rewind(const Arena *arena) {
+    rt.top = arena->start;
+    rt.seen_text = NULL;
+}
+
 /* Empties the arena, and makes it the one that kernels allocate from. */
 static inline void arena_enter(Arena *arena) {
     if (UNLIKELY(arena->has_grown))
         arena_shrink(arena);
     host.arena = arena;
-    rt.top = arena->start;
     rt.end = arena->end;
-    rt.seen_text = NULL;
+    arena_rewind(arena);
 }
 
 /* A tuple of what rt_unbox_items gives, or NULL with an exception set. */
