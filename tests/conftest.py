@@ -11,6 +11,12 @@ pytest_plugins = ["old_engines"]
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """`chudf sql` keeps its kernels there."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "each_engine: the outcome depends on the engine's version")
 

@@ -12,3 +12,9 @@ differential limits soak: setup
 test-engines: setup
 	$(MAKE) -j2 all
 	$(CHECK_ENV) $(TOOLS)/python scripts/each_engine.py $(ARGS)
+
+.PHONY: generated
+
+generated: setup
+	$(MAKE) -j2 all
+	$(CHECK_ENV) $(TOOLS)/python tests/compiler/generated/generated.py $(ARGS)

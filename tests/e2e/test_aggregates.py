@@ -142,7 +142,9 @@ def test_install_and_uninstall_print_what_to_run(server, tmp_path):
     write("row", "int", "-x")
     run("install", path)
     write("aggregate", "list[int]", "max(x) - min(x)")
-    assert run("install", path).startswith("installed aggregate span(x Int64) -> Int64\n")
+    assert run("install", path).startswith(
+        "span: compiled\ninstalled aggregate span(x Int64) -> Int64\n"
+    )
     assert server.rows("SELECT span(number) FROM numbers(5)") == [[4]]
     [listed] = [f for f in json.loads(run("list", "--json")) if f["file"] == path.name]
     assert (listed["name"], listed["is_aggregate"]) == ("span", True)

@@ -183,7 +183,7 @@ def test_bad_input_changes_nothing(site):
         ("import os; os._exit(7)", [], "ended with status 7"),
         ("def f(x): return x", [], "hint"),
         ("def f(): ...\ndef g(): ...", [], "mark those for SQL with @udf"),
-        (function.format("format='CSV'"), [], "unsupported format CSV"),
+        (function.format("format='Avro'"), [], "unsupported format Avro"),
         (function.format("name='total'"), [], "also defines total"),
         (function.format("name='a\\0'"), [], "XML cannot hold"),
         (function.format("name='length'"), ["--venv", VENV], "already has a function length"),

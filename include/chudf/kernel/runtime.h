@@ -31,7 +31,7 @@ typedef struct Runtime {
     uint32_t seen_offset;
 } Runtime;
 
-EXPORTED extern Runtime rt;
+EXPORTED extern Runtime rt __asm__("chudf_rt");
 
 /* Leaves the kernel, so that CPython runs the row from its start. */
 EXPORTED COLD _Noreturn void rt_hand_back(void);

@@ -125,7 +125,7 @@ def unbound_after_except(s: str) -> int:
     error = 0
     try:
         int(s)
-    except ValueError as error:  # noqa: F811
+    except ValueError:
         pass
     return error
 

@@ -32,7 +32,9 @@ class EntryWriter(Writer):
 
     def operand(self, type):
         if type == "number":
-            return f"({self.argument('int')} if {self.argument('bool')} else {self.argument('float')})"
+            return (
+                f"({self.argument('int')} if {self.argument('bool')} else {self.argument('float')})"
+            )
         if type == "set":
             return f"set({self.argument('list[int]')})"
         if type == "small":

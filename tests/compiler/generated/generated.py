@@ -28,7 +28,9 @@ def shrunk(source, seed, failed, rows, flags):
     verdicts = {source: failed}
 
     def first_failing(sources):
-        for batch in in_batches([each for each in sources if f"def {ENTRY}(" in each], SHRINKING_BATCH):
+        for batch in in_batches(
+            [each for each in sources if f"def {ENTRY}(" in each], SHRINKING_BATCH
+        ):
             new = [each for each in batch if each not in verdicts]
             verdicts.update(zip(new, judge_programs([(each, seed) for each in new], rows, flags)))
             for each in batch:

@@ -15,7 +15,7 @@ from verdict import Subject, Verdict
 
 FOLDER = Path(__file__).parent
 CASES = FOLDER.parent / "cases"
-QUICK = ["-O0"]
+QUICK = ["-O0", *os.environ.get("CHUDF_TEST_KERNEL_FLAGS", "").split()]
 
 
 def subject(path, definition, seed, count):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, is_python_script, list_functions, read_outline
+from chudf._compiler.outcome import Request
 from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor
@@ -64,7 +65,7 @@ class Checker:
 
     def check_python(self, path: Path) -> None:
         venv = dependencies.choose_venv(path, self.venv)
-        loaded = probe.load_file(path, venv, probe.BY_OPTION, kernels.Request(only_required=True))
+        loaded = probe.load_file(path, venv, probe.BY_OPTION, Request(only_required=True))
         kernels.enforce(loaded.kernels)
         launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
         # Install copies the code, so only what lies elsewhere has to be readable.

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from _chudf import UsageError, callers_of, is_python_script, list_functions, read_outline
+from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import dependencies, kernels, probe, startup
-from chudf._deploy.kernels import Outcome, Request
 
 
 def _declared(target: Path) -> list[tuple[str, str]]:
@@ -66,7 +66,7 @@ def main(args: list[str]) -> int:
         raise UsageError(f"{options.target} has no function {options.name or ''}".rstrip())
     for outcome in outcomes:
         kernels.store([outcome], Path(outcome.folder))
-        if outcome.reason == kernels.NO_COMPILER:
+        if outcome.reason == NO_COMPILER:
             outcome = outcome._replace(reason="it lacks only a compiler")
         print(_as_given(outcome.line, options.target))
         for line in outcome.hand_backs:

@@ -13,6 +13,7 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
+from chudf._compiler.outcome import Request
 from chudf._deploy import aggregates, files, kernels, probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.driver_arguments import with_quotes
@@ -68,7 +69,7 @@ def _create(given: dict[str, str], body: str) -> str:
         code,
         given.get("venv"),
         given.get("version"),
-        kernels.Request(),
+        Request(),
         name=given["name"],
         entry=given.get("entry"),
         # The server leaves --args out for an empty list, and where the hints are to tell.

@@ -12,7 +12,6 @@ from chudf._deploy import kernels, layout, summary
 from chudf._deploy.declaration import Declaration, Fields
 from chudf._deploy.installation import Installation
 
-
 _STATES = {
     "current": "compiled",
     "missing": "",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from _chudf import hash_bytes
 from _chudf_build import RUNTIME
 from chudf._compiler.ir import Interpreted, Place
-from chudf._deploy.kernels import NO_COMPILER, Outcome, Request
+from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
 from chudf._function import kernel
 
 if TYPE_CHECKING:

@@ -79,7 +79,9 @@ class Builder(Flow):
         raise Unsupported(f"{type(value).__name__} values do not compile")
 
     def _text(self, type: Type, data: bytes, value: str | bytes) -> Value:
-        return Value(type, f"((Str){{{self.program.blob(data)}, {len(data)}, {len(value)}}})", value)
+        return Value(
+            type, f"((Str){{{self.program.blob(data)}, {len(data)}, {len(value)}}})", value
+        )
 
     def unit(self, kind: str, meaning: object) -> Value:
         """A value that only the compiler holds."""

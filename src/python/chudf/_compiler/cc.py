@@ -33,7 +33,16 @@ def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> byt
         for name, text in {**HEADERS, "kernel.c": c}.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(text, "utf-8")
-        command = [*(find() or ["cc"]), *_FLAGS, *_SPEED, *flags, "-I.", "kernel.c", "-o", "kernel.so"]
+        command = [
+            *(find() or ["cc"]),
+            *_FLAGS,
+            *_SPEED,
+            *flags,
+            "-I.",
+            "kernel.c",
+            "-o",
+            "kernel.so",
+        ]
         command += [f"-l{library}" for library in libraries]
         try:
             run = subprocess.run(

@@ -13,12 +13,16 @@ from chudf._compiler.types import U64_MAX, is_wide
 
 def _is_unsigned(value: Value) -> bool:
     type = value.type
-    return type.kind == "int" and is_wide(type) and type.detail[0] >= 0 and type.detail[1] <= U64_MAX
+    return (
+        type.kind == "int" and is_wide(type) and type.detail[0] >= 0 and type.detail[1] <= U64_MAX
+    )
 
 
 def _past_empty(block: Block) -> Block:
     seen = set()
-    while len(block.targets) == 1 and not any(op.template for op in block.ops) and block not in seen:
+    while (
+        len(block.targets) == 1 and not any(op.template for op in block.ops) and block not in seen
+    ):
         seen.add(block)
         block = block.targets[0]
     return block

@@ -260,7 +260,9 @@ class Flow:
             body(done)
             for key, value in self.variables.items():
                 if value is not at_head.get(key) and (key in at_head or self._may_be_unbound(key)):
-                    self.facts.widen(known, key, join_all([at_head.get(key, unbound).type, value.type]))
+                    self.facts.widen(
+                        known, key, join_all([at_head.get(key, unbound).type, value.type])
+                    )
             # Every value is read before any variable is set, as in `a, b = b, a`.
             carried = [(at_head[key], self.variables.get(key, unbound)) for key in carried_keys]
             values = [self.copy(self.coerce(value, variable.type)) for variable, value in carried]

@@ -58,7 +58,17 @@ class Value:
 class Op:
     """`template` is C in which {0} stands for the first operand. A pure one may be dropped."""
 
-    __slots__ = ("is_pure", "link", "name", "node", "operands", "place", "result", "template", "wrapping")
+    __slots__ = (
+        "is_pure",
+        "link",
+        "name",
+        "node",
+        "operands",
+        "place",
+        "result",
+        "template",
+        "wrapping",
+    )
 
     def __init__(
         self,

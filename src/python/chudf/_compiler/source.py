@@ -1,7 +1,6 @@
 """Finds the syntax tree of a function, and proves that it is what the function runs."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast

@@ -46,7 +46,9 @@ def _lower(function: Function, place: Place) -> tuple[Builder, list[Value]]:
         try:
             entry.copy_globals(b, _used(b)[0])
         except Dead:
-            b.notes.append(Note(place, "it reads a global or a parameter of a type that does not compile"))
+            b.notes.append(
+                Note(place, "it reads a global or a parameter of a type that does not compile")
+            )
             b.notes[-1].is_fatal = True
         if not facts.changed:
             return b, results

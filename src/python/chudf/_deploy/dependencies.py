@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError
+from chudf._compiler.outcome import Request
 from chudf._deploy import probe
-from chudf._deploy.kernels import Request
 
 if TYPE_CHECKING:
     from chudf._deploy.venvs import Store
@@ -64,6 +64,8 @@ def choose_venv(
     return venv
 
 
-def load_file(path: Path, venv: str | None, naming: str = probe.BY_VARIABLE, compiling: Request | None = None) -> probe.Loaded:
+def load_file(
+    path: Path, venv: str | None, naming: str = probe.BY_VARIABLE, compiling: Request | None = None
+) -> probe.Loaded:
     """probe.load_file, for a command that installs nothing on a server."""
     return probe.load_file(path, choose_venv(path, venv), naming, compiling)

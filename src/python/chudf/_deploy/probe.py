@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Callable, NamedTuple
 
+from chudf._compiler.outcome import Outcome, Request
 from chudf._deploy.declaration import Declaration
-from chudf._deploy.kernels import Outcome, Request
 from chudf._function.kernel import REQUEST_VARIABLE
 
 OPTION = "--probe"  # Of `chudf check`.
@@ -147,7 +147,9 @@ def _loaded(answer: list[Any]) -> Loaded:
     return Loaded(functions, binary, venv, files, [Outcome(*fields) for fields in kernels])
 
 
-def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE, compiling: Request | None = None) -> Loaded:
+def load_file(
+    path: Path, venv: str | None, naming: str = BY_VARIABLE, compiling: Request | None = None
+) -> Loaded:
     """Every @udf function of a .py file, or its only function.
 
     `naming` ends the advice to install a missing module into a venv.
@@ -156,7 +158,10 @@ def load_file(path: Path, venv: str | None, naming: str = BY_VARIABLE, compiling
 
 
 def start_worker(
-    words: list[str], variables: Mapping[str, str], descriptor: Path, compiling: Request | None = None
+    words: list[str],
+    variables: Mapping[str, str],
+    descriptor: Path,
+    compiling: Request | None = None,
 ) -> tuple[Loaded, dict[str, object]]:
     """Starts the worker itself, up to its first row. Also gives the traits of its wire."""
     environment = {**_environment(compiling), **variables}
@@ -167,7 +172,9 @@ def start_worker(
     return _loaded(loaded), traits
 
 
-def load_one(path: Path, venv: str | None, version: str | None, compiling: Request, **details: Any) -> Loaded:
+def load_one(
+    path: Path, venv: str | None, version: str | None, compiling: Request, **details: Any
+) -> Loaded:
     """`details` are the keywords of load.from_body."""
     naming = "name that in Python(venv = '...')"
     request = {"body": os.path.abspath(path), "details": details, "naming": naming}

@@ -8,8 +8,8 @@ import sys
 from typing import Any, NoReturn
 
 from _chudf import UsageError
+from chudf._compiler.outcome import Outcome, Request
 from chudf._deploy.declaration import declare
-from chudf._deploy.kernels import Outcome, Request
 from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, this_binary
 from chudf._function import kernel, load
 from chudf._function.definition import Function

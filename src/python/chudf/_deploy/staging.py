@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from _chudf import VERSION
+from chudf._compiler.outcome import Request
 from chudf._deploy import bundle, files, kernels, probe
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
@@ -57,7 +58,7 @@ class StagedRelease:
         venv = choose_venv(source, copy)
         earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/{FOLDER}")]
         try:
-            loaded = probe.load_file(copy, venv, probe.BY_OPTION, kernels.Request(earlier))
+            loaded = probe.load_file(copy, venv, probe.BY_OPTION, Request(earlier))
         except probe.LoadError as error:
             raise _about_the_source(error, copy, source) from None
         self.kernels = [outcome.moved(copy.parent, source.parent) for outcome in loaded.kernels]

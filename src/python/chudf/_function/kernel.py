@@ -52,7 +52,10 @@ def _shape(form: Form | None, classes: list[type]) -> object:
     children = [_shape(child, classes) for child in form.children]
     target = form.target
     if form.kind == "columns":
-        target = [(c.container, c.is_in_frame, _shape(c.form, classes)) for c in target[0]], target[1]
+        target = (
+            [(c.container, c.is_in_frame, _shape(c.form, classes)) for c in target[0]],
+            target[1],
+        )
     else:
         classes += [target] if isinstance(target, type) else []
         target = getattr(target, "__name__", None)

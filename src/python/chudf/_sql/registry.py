@@ -118,7 +118,9 @@ class Registry:
     def _write_script(self, name: str, text: str) -> None:
         interpreter, _, commands = text.partition("\n")
         path = self._scripts / name
-        path.write_text(f"{interpreter}\n{self.log.redirection}\n{self._kernels.export}\n{commands}")
+        path.write_text(
+            f"{interpreter}\n{self.log.redirection}\n{self._kernels.export}\n{commands}"
+        )
         path.chmod(0o700)
 
     def _keep(self, loaded: probe.Loaded) -> None:

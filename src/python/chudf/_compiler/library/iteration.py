@@ -8,7 +8,6 @@ from typing import Any
 from chudf._compiler.library import implements, require, same
 
 
-
 @implements("itertools.chain.from_iterable", "iterable")
 def _flatten(parts: Any) -> Iterator[Any]:
     for part in parts:
@@ -113,7 +112,9 @@ def _pairs(items: Any, size: int) -> Any:
     return ((pool[i], pool[j]) for i in range(len(pool)) for j in range(i + 1, len(pool)))
 
 
-@implements("itertools.zip_longest", "list|sequence|text|bytes list|sequence|text|bytes *fillvalue:any?")
+@implements(
+    "itertools.zip_longest", "list|sequence|text|bytes list|sequence|text|bytes *fillvalue:any?"
+)
 def _zip_longest(first: Any, second: Any, fill: Any = None) -> Iterator[Any]:
     sizes = len(first), len(second)
     for i in range(max(sizes)):

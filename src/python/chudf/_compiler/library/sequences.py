@@ -9,7 +9,12 @@ from chudf._compiler.table import Primitive
 
 hash_of, mix_hashes = Primitive("hash"), Primitive("mix_hashes")
 _ANY = "list|sequence|deque|tuple"
-_PAIRS = ("list list", "deque deque", "sequence|tuple sequence|tuple", "bytes|bytearray bytes|bytearray")
+_PAIRS = (
+    "list list",
+    "deque deque",
+    "sequence|tuple sequence|tuple",
+    "bytes|bytearray bytes|bytearray",
+)
 
 
 @implements("contains", "list|sequence|deque|values|iterator any")
@@ -79,7 +84,13 @@ def _at_least(a: Any, b: Any) -> Any:
     return _ordered(a, b, lambda x, y: x >= y)
 
 
-for _symbol, _compare in {"==": _equal, "<": _less, "<=": _at_most, ">": _more, ">=": _at_least}.items():
+for _symbol, _compare in {
+    "==": _equal,
+    "<": _less,
+    "<=": _at_most,
+    ">": _more,
+    ">=": _at_least,
+}.items():
     for _parameters in _PAIRS:
         implements(_symbol, _parameters)(_compare)
 

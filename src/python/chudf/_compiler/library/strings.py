@@ -35,7 +35,7 @@ def _partition_from_end(text: Any, separator: Any) -> Any:
 @implements(".removeprefix", "str str")
 @implements(".removeprefix", "bytes bytes")
 def _remove_prefix(text: Any, prefix: Any) -> Any:
-    return text[len(prefix) :] if text.startswith(prefix) else text  # noqa: FURB188
+    return text[len(prefix) :] if text.startswith(prefix) else text
 
 
 @implements(".removesuffix", "str str")

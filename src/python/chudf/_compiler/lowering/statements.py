@@ -75,7 +75,9 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
             assign(b, part.value if isinstance(part, ast.Starred) else part, item)
         # Python 3.11 before 3.11.4 may keep either value of a name that comes twice.
         names = [part.id for part in target.elts if isinstance(part, ast.Name)]
-        for name in {name for name in names if names.count(name) > 1}:
+        for name in (name for name in names if names.count(name) > 1):
+            if name.strip("_"):
+                raise Unsupported(f"{name} comes twice in this assignment; use _ for one")
             frames.store(b, name, Value(UNUSABLE, "0"))
     elif isinstance(target, ast.Subscript):
         holder = expressions.evaluate(b, target.value)

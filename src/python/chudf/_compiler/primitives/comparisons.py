@@ -54,7 +54,9 @@ def _compare(symbol: str, operate: Callable[[Any, Any], bool]) -> None:
 
     def by_bytes(b: Builder, x: Value, y: Value) -> Value:
         if symbol == "==":
-            return b.test("rt_str_equal({1}, {0})" if y.is_constant else "rt_str_equal({0}, {1})", x, y)
+            return b.test(
+                "rt_str_equal({1}, {0})" if y.is_constant else "rt_str_equal({0}, {1})", x, y
+            )
         return b.test(f"rt_str_compare({{0}}, {{1}}) {symbol} 0", x, y)
 
     for parameters in ("integer integer", "float float", "char char"):

@@ -14,7 +14,9 @@ from chudf._compiler.types import INT, SETS, VIEWS, Type
 
 
 def new(b: Builder, kind: str, factory: Value | None = None) -> Value:
-    cells = tuple(b.facts.cell(b.site(part)) for part in ("keys", "values")[: 1 + (kind not in SETS)])
+    cells = tuple(
+        b.facts.cell(b.site(part)) for part in ("keys", "values")[: 1 + (kind not in SETS)]
+    )
     return b.pure(Type(kind, (factory.type,) if factory else (), cells), "rt_dict_new()")
 
 

@@ -43,7 +43,9 @@ def _negative(b: Builder, x: Value) -> Value:
 
 primitive("truth", "float", BOOL, "{0} != 0", pure=True)
 rule("** builtins.pow math.pow", "real real")(
-    lambda b, x, y: b.call(FLOAT, "rt_square({0})" if y.constant == 2 else "rt_float_power({0}, {1})", x, y)
+    lambda b, x, y: b.call(
+        FLOAT, "rt_square({0})" if y.constant == 2 else "rt_float_power({0}, {1})", x, y
+    )
 )
 primitive("builtins.abs math.fabs", "real", FLOAT, "__builtin_fabs({0})", pure=True)
 primitive("lesser", "float float", FLOAT, "{1} < {0} ? {1} : {0}", pure=True)

@@ -82,7 +82,9 @@ def _represent(b: Builder, value: Value) -> Value:
 
 def _with_prefix(prefix: str, b: Builder, value: Value) -> Value:
     sign = b.when(
-        b.apply("<", value, b.constant(0)), lambda: b.constant("-" + prefix), lambda: b.constant(prefix)
+        b.apply("<", value, b.constant(0)),
+        lambda: b.constant("-" + prefix),
+        lambda: b.constant(prefix),
     )
     template = f"rt_int_to_str({{0}}, {_BASES[prefix[1]]})"
     return text.joined(b, [sign, b.pure(STR, template, b.apply("builtins.abs", value))])
@@ -181,7 +183,10 @@ def _percent(b: Builder, template: Value, given: Value) -> Value:
         for flag, width, precision, letter, _ in fields
     )
     wanted = sum(field[3] != "%" for field in fields)
-    if not (template.is_constant and is_plain and wanted == len(values)) or given.kind == "sequence":
+    if (
+        not (template.is_constant and is_plain and wanted == len(values))
+        or given.kind == "sequence"
+    ):
         return objects.call_method(b, STR, "__mod__", template, given)
     parts = [b.constant(pieces[0])]
     for flag, width, precision, letter, literal in fields:
@@ -198,9 +203,11 @@ def _percent_field(
     b: Builder, flag: str, width: str, precision: str, letter: str, value: Value
 ) -> Value:
     if letter == "s":
-        specification = ("<" if flag == "-" else ">") + width + precision if width or precision else ""
+        specification = (
+            ("<" if flag == "-" else ">") + width + precision if width or precision else ""
+        )
         return b.apply("builtins.format", convert(b, value, "s"), b.constant(specification))
-    if value.kind == "int" and not precision or value.kind in ("int", "float") and letter == "f":
+    if (value.kind == "int" and not precision) or (value.kind in ("int", "float") and letter == "f"):
         specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
         return b.apply("builtins.format", value, b.constant(specification))
     field = b.constant(f"%{flag}{width}{precision}{letter}")

@@ -34,7 +34,9 @@ class Iterator:
         if self.is_unordered and not any_order:
             raise Unsupported(_ADVICE_ON_SETS)
         if self.birth < b.scope.sealed_before:
-            raise Unsupported("an iterator from outside a recursion or a set's loop does not compile")
+            raise Unsupported(
+                "an iterator from outside a recursion or a set's loop does not compile"
+            )
 
     def next(self, b: Builder, done: Label) -> Value:
         self.check(b)
@@ -44,7 +46,11 @@ class Iterator:
 
 
 def pulled(
-    b: Builder, pull: Pull, most: Value | None = None, is_bounded: bool = True, unordered: bool = False
+    b: Builder,
+    pull: Pull,
+    most: Value | None = None,
+    is_bounded: bool = True,
+    unordered: bool = False,
 ) -> Value:
     iterator = Iterator(b, pull)
     iterator.most, iterator.is_bounded, iterator.is_unordered = most, is_bounded, unordered
@@ -318,7 +324,9 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
 
     def target(i: int) -> Value:
         if i != star:
-            return b.apply("getitem", value, b.constant(i if star is None or i < star else i - count))
+            return b.apply(
+                "getitem", value, b.constant(i if star is None or i < star else i - count)
+            )
         bounds = map(b.constant, (i, i + 1 - count or None, None))
         return b.apply("builtins.list", b.apply("getslice", value, *bounds))
 

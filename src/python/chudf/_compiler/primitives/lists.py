@@ -44,7 +44,11 @@ def new(b: Builder, kind: str, capacity: int | Value = 0, cell: Cell | None = No
         cell.widen(BYTE)
     if isinstance(capacity, int):
         capacity = b.constant(max(capacity, _ROOM_TO_GROW) if cell.has("changed") else capacity)
-    make = "rt_deque_new()" if kind == "deque" else f"rt_list_new({{0}}, sizeof({b.c_type(cell.type)}))"
+    make = (
+        "rt_deque_new()"
+        if kind == "deque"
+        else f"rt_list_new({{0}}, sizeof({b.c_type(cell.type)}))"
+    )
     return b.pure(Type(kind, (), (cell,)), make, capacity)
 
 
@@ -138,7 +142,9 @@ def _share(items: Value, other: Value) -> None:
 
 
 def _splice(b: Builder, items: Value, start: Value, stop: Value, more: Value | None = None) -> None:
-    template = f"rt_list_splice({{0}}, {{1}}, {{2}}, {'{3}' if more else 'NULL'}, {_width(b, items)})"
+    template = (
+        f"rt_list_splice({{0}}, {{1}}, {{2}}, {'{3}' if more else 'NULL'}, {_width(b, items)})"
+    )
     b.do(template, items, start, stop, *([more] if more else []))
 
 
@@ -227,7 +233,9 @@ rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iter
 
 
 @rule("setslice", "list int|none int|none none any")
-def _set_slice(b: Builder, items: Value, start: Value, stop: Value, step: Value, more: Value) -> None:
+def _set_slice(
+    b: Builder, items: Value, start: Value, stop: Value, step: Value, more: Value
+) -> None:
     if more.kind == "iterator":
         # CPython reads the list's size before it runs the iterator, which might change it.
         size = size_of(b, items)

@@ -166,7 +166,13 @@ def box(b: Builder, value: Value) -> Value:
 
 rule("box", "object")(lambda b, object: object)
 primitive("box", "none", OBJECT, "rt_box_none()", pure=True)
-for _word, _kind in (("bool",) * 2, ("integer", "int"), ("float",) * 2, ("str",) * 2, ("bytes",) * 2):
+for _word, _kind in (
+    ("bool",) * 2,
+    ("integer", "int"),
+    ("float",) * 2,
+    ("str",) * 2,
+    ("bytes",) * 2,
+):
     primitive("box", _word, OBJECT, f"rt_box_{_kind}({{0}})")
 
 
@@ -187,7 +193,9 @@ def _box_container(b: Builder, value: Value) -> Value:
     else:
         iterators.each(b, b.apply(".items", value) if value.kind == "dict" else value, add)
     b.scope = scope
-    boxed = b.call(OBJECT, f"rt_box_items({{0}}, {int(value.kind in ('tuple', 'sequence'))})", boxes)
+    boxed = b.call(
+        OBJECT, f"rt_box_items({{0}}, {int(value.kind in ('tuple', 'sequence'))})", boxes
+    )
     if value.kind == "dict":
         return b.call(OBJECT, "rt_call(rt_class(CLASS_DICT), 1, &{0})", boxed)
     return boxed

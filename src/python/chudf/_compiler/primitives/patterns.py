@@ -179,7 +179,10 @@ for _name, _where in (("search", "ANYWHERE"), ("match", "AT_START"), ("fullmatch
 
 def _matches(b: Builder, pattern: Value, text: Value, start: Value, most: Value | None) -> Value:
     _check_text(pattern, text)
-    type, template = _MATCH._replace(detail=pattern.type.detail), "rt_re_matches({0}, {1}, {2}, {3})"
+    type, template = (
+        _MATCH._replace(detail=pattern.type.detail),
+        "rt_re_matches({0}, {1}, {2}, {3})",
+    )
     return list_of(b, type, template, pattern, text, start, most or b.constant(0), pure=False)
 
 

@@ -29,7 +29,13 @@ from chudf._compiler.types import (
 
 _CODE_POINT = integer(0, 0x10FFFF)
 _FEW_CHARACTERS = 16
-_CODECS = {"utf-8": "utf8", "utf8": "utf8", "ascii": "ascii", "latin-1": "latin1", "latin1": "latin1"}
+_CODECS = {
+    "utf-8": "utf8",
+    "utf8": "utf8",
+    "ascii": "ascii",
+    "latin-1": "latin1",
+    "latin1": "latin1",
+}
 
 
 def _both(names: str, parameters: str) -> Callable[[Callable[..., Value]], None]:
@@ -55,7 +61,9 @@ rule("builtins.len", "char")(lambda b, c: b.constant(1))
 
 @rule("builtins.len", "str|bytes")
 def _length(b: Builder, text: Value) -> Value:
-    return b.constant(len(text.constant)) if text.is_constant else b.pure(LENGTH, "{0}.length", text)
+    return (
+        b.constant(len(text.constant)) if text.is_constant else b.pure(LENGTH, "{0}.length", text)
+    )
 
 
 primitive("truth", "str|bytes", BOOL, "{0}.size != 0", pure=True)
@@ -100,7 +108,11 @@ rule("builtins.reversed", "str|bytes")(
 
 @rule("+", "str char")
 def _append(b: Builder, text: Value, c: Value) -> Value:
-    return joined(b, [text, c]) if text.is_constant else b.pure(STR, "rt_append_char({0}, {1})", text, c)
+    return (
+        joined(b, [text, c])
+        if text.is_constant
+        else b.pure(STR, "rt_append_char({0}, {1})", text, c)
+    )
 
 
 _both("+", "T T")(lambda b, x, y: joined(b, [x, y]))
@@ -148,12 +160,16 @@ def _has_byte(b: Builder, data: Value, byte: Value) -> Value:
 
 
 def _search(name: str, must_find: bool) -> None:
-    def lower(b: Builder, text: Value, part: Value, start: Value | None, stop: Value | None) -> Value:
+    def lower(
+        b: Builder, text: Value, part: Value, start: Value | None, stop: Value | None
+    ) -> Value:
         bounds = _given(b, start, 0), _given(b, stop, I64_MAX)
         found = b.pure(INDEX, f"rt_str_{name}({{0}}, {{1}}, {{2}}, {{3}})", text, part, *bounds)
         return require_within(b, found, LENGTH, ValueError) if must_find else found
 
-    _both("." + (name.replace("find", "index") if must_find else name), "T T int|none? int|none?")(lower)
+    _both("." + (name.replace("find", "index") if must_find else name), "T T int|none? int|none?")(
+        lower
+    )
 
 
 for _name in ("find", "rfind"):
@@ -166,7 +182,9 @@ def _window(b: Builder, text: Value, start: Value | None, stop: Value | None) ->
     if not start:
         return text
     start, stop = _given(b, start, 0), _given(b, stop, I64_MAX)
-    is_plain = "{1} <= (int64_t){0}.length && rt_clamp({1}, {0}.length) <= rt_clamp({2}, {0}.length)"
+    is_plain = (
+        "{1} <= (int64_t){0}.length && rt_clamp({1}, {0}.length) <= rt_clamp({2}, {0}.length)"
+    )
     b.require(b.test(is_plain, text, start, stop))
     return _slice(b, text, start, stop, b.constant(1))
 
@@ -332,7 +350,9 @@ def _only_code(b: Builder, text: Value) -> Value:
 
 @rule("builtins.chr", "int")
 def _character(b: Builder, code: Value) -> Value:
-    code = require_within(b, require_within(b, code, integer(-(2**31), 2**31 - 1)), _CODE_POINT, ValueError)
+    code = require_within(
+        b, require_within(b, code, integer(-(2**31), 2**31 - 1)), _CODE_POINT, ValueError
+    )
     b.require(b.test("{0} < 0xD800 || {0} > 0xDFFF", code))
     return b.copy(code, CHAR)
 
@@ -358,10 +378,16 @@ def _decode(b: Builder, data: Value, encoding: Value | None, errors: Value | Non
     return _by_codec(b, "decode", data, encoding or b.constant("utf-8"), errors)
 
 
-def _by_codec(b: Builder, method: str, text: Value, encoding: Value | None, errors: Value | None) -> Value:
+def _by_codec(
+    b: Builder, method: str, text: Value, encoding: Value | None, errors: Value | None
+) -> Value:
     """Other names may lead to Python code, which could have effects."""
     handler = errors.constant if errors else "strict"
-    if _codec(encoding) not in ("utf8", "ascii", "latin1") or handler not in ("strict", "ignore", "replace"):
+    if _codec(encoding) not in ("utf8", "ascii", "latin1") or handler not in (
+        "strict",
+        "ignore",
+        "replace",
+    ):
         raise Unsupported(f"{method} compiles for utf-8, ascii and latin-1, written as literals")
     assert encoding
     return b.apply(f"borrow_{method}", text, encoding, b.constant(handler))

@@ -104,7 +104,11 @@ def _string(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value)
     else:
         return False
     is_fixed = type.kind == "fixed_string"
-    b.do(f"rt_put_padded({{0}}, {{1}}, {type.width})" if is_fixed else "rt_put_str({0}, {1})", out, value)
+    b.do(
+        f"rt_put_padded({{0}}, {{1}}, {type.width})" if is_fixed else "rt_put_str({0}, {1})",
+        out,
+        value,
+    )
     return True
 
 

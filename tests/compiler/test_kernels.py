@@ -1,0 +1,37 @@
+"""Kernels against CPython, row by row and bit for bit."""
+
+import random
+
+import pytest
+from judge import CASES, judge_file, judge_programs
+from programs import random_program
+
+# Reading one changes it, so it is not a global that a kernel may copy.
+INTERPRETED = {"reading_a_defaultdict_changes_it"}
+
+
+def problems(verdicts):
+    return {name: v.failure or v.refusal for name, v in verdicts if v.failure or v.refusal}
+
+
+@pytest.mark.parametrize(
+    "name", ["numeric", "textual", "containers", "patterns", "times", "library", "found"]
+)
+def test_cases(name):
+    found = problems(judge_file(CASES / f"{name}.py", 40).items())
+    assert {name: found[name] for name in found.keys() - INTERPRETED} == {}
+
+
+def test_generated_programs():
+    seeds = random.Random(0).sample(range(20_000), 40)
+    verdicts = judge_programs([(random_program(seed), seed) for seed in seeds], 30)
+    assert {seed: v.failure for seed, v in zip(seeds, verdicts) if v.failure} == {}
+    assert sum(not verdict.refusal for verdict in verdicts) >= 28
+    assert sum(v.answered for v in verdicts) >= 0.8 * sum(v.finished for v in verdicts) > 0
+
+
+def test_everyday_functions():
+    files = sorted(CASES.with_name("everyday").glob("*.py"))
+    verdicts = [verdict for file in files for verdict in judge_file(file, 30).values()]
+    assert [verdict.failure for verdict in verdicts if verdict.failure] == []
+    assert len(verdicts) == 50 and sum(not verdict.refusal for verdict in verdicts) >= 43
