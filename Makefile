@@ -69,9 +69,13 @@ FINISH_LTO = $(shell $(CC) -flinker-output=nolto-rel -E - </dev/null >/dev/null 
 $(BUILD)/core.o: $(CORE_OBJECTS)
 	$(CC) $(filter -O% -g% -flto%,$(CFLAGS)) -r $(FINISH_LTO) $^ -o $@
 
+# The part of the kernels' runtime that needs no Python.
+$(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters dicts integers \
+	lists searching sorting text)
+
 $(BUILD)/tests/unit/%: tests/unit/%.c $(BUILD)/core.o
 	@mkdir -p $(@D)
-	$(COMPILE) $(LDFLAGS) $< $(BUILD)/core.o -lcmocka $(CORE_LIBS) -o $@
+	$(COMPILE) $(LDFLAGS) $< $(filter %.o,$^) -lcmocka $(CORE_LIBS) -o $@
 
 setup:
 	DEPS=$(DEPS) scripts/setup.sh test

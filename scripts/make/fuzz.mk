@@ -40,4 +40,5 @@ test-sanitized: setup
 # CPython leaves memory allocated at exit.
 fixture-tests: all
 	ASAN_OPTIONS=detect_leaks=0 CHUDF_BUILD=$(abspath $(BUILD)) \
-		CHUDF_DEPS=$(abspath $(DEPS)) $(TOOLS)/pytest -n2 tests/e2e/test_fixtures.py
+		CHUDF_DEPS=$(abspath $(DEPS)) CHUDF_TEST_KERNEL_FLAGS='$(filter -fsan% -fno-san%,$(CFLAGS))' \
+		$(TOOLS)/pytest -n2 tests/e2e/test_fixtures.py tests/compiler/test_kernels.py::test_cases

@@ -19,8 +19,8 @@ typedef struct Search {
     size_t rank; /* Of the best command so far. 0 while there is none. */
     FunctionSpec spec;
     char **literals;
-    char *failure; /* Why the best command cannot be used. */
-    char *broken;  /* What is wrong with a file that names the script but gave no command. */
+    char *failure;        /* Why the best command cannot be used. */
+    char *broken;         /* What is wrong with a file that names the script but gave no command. */
     CallerVisitor *visit; /* If set, it is told of every function, and none is chosen. */
     void *context;
 } Search;

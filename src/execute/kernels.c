@@ -26,8 +26,9 @@ static ALWAYS_INLINE Status answer_row(KernelExecutor *self, Flow *flow, bool ha
     Execution *execution = self->executor.execution;
     Output *output = &flow->output;
     size_t start = output->values->size;
-    if (has_options && policy_answer(&execution->policy, &flow->input,
-                                     execution->arguments.wire_types, output->values, &self->ticket)) {
+    if (has_options &&
+        policy_answer(&execution->policy, &flow->input, execution->arguments.wire_types,
+                      output->values, &self->ticket)) {
         output_commit(output, 1);
         return OK;
     }

@@ -27,7 +27,8 @@ static Status read_column(Reader *reader, bool align, size_t rows, NativeBlock *
 
 Status native_fail_in_column(const Reader *reader, const Field *field, Status status) {
     if (status == FAIL_INPUT && reader->ended)
-        status = FAIL_AS(ERROR_INPUT_RAN_OUT, status, "input ends inside column %.200s", field->name);
+        status =
+            FAIL_AS(ERROR_INPUT_RAN_OUT, status, "input ends inside column %.200s", field->name);
     else if (status == FAIL_INPUT)
         error_prepend("column %.200s: ", field->name);
     if (status == FAIL_INPUT && reader->ended && field->type)

@@ -26,11 +26,16 @@ void rt_release_objects(void) {
 
 Object rt_class(ObjectClass class) {
     PyTypeObject *const classes[] = {
-        [CLASS_NONE] = Py_TYPE(Py_None), [CLASS_BOOL] = &PyBool_Type,
-        [CLASS_INT] = &PyLong_Type,      [CLASS_FLOAT] = &PyFloat_Type,
-        [CLASS_STR] = &PyUnicode_Type,   [CLASS_BYTES] = &PyBytes_Type,
-        [CLASS_TUPLE] = &PyTuple_Type,   [CLASS_LIST] = &PyList_Type,
-        [CLASS_DICT] = &PyDict_Type,     [CLASS_SET] = &PySet_Type,
+        [CLASS_NONE] = Py_TYPE(Py_None),
+        [CLASS_BOOL] = &PyBool_Type,
+        [CLASS_INT] = &PyLong_Type,
+        [CLASS_FLOAT] = &PyFloat_Type,
+        [CLASS_STR] = &PyUnicode_Type,
+        [CLASS_BYTES] = &PyBytes_Type,
+        [CLASS_TUPLE] = &PyTuple_Type,
+        [CLASS_LIST] = &PyList_Type,
+        [CLASS_DICT] = &PyDict_Type,
+        [CLASS_SET] = &PySet_Type,
         [CLASS_FROZENSET] = &PyFrozenSet_Type,
     };
     return classes[class];
@@ -43,8 +48,8 @@ Wide rt_unbox_int(Object object) {
     int64_t small = PyLong_AsLongLongAndOverflow(object, &overflow);
     if (!overflow)
         return small;
-    int64_t high = PyLong_AsLongLongAndOverflow(hold(PyNumber_Rshift(object, rt_box_int(64))),
-                                                &overflow);
+    int64_t high =
+        PyLong_AsLongLongAndOverflow(hold(PyNumber_Rshift(object, rt_box_int(64))), &overflow);
     rt_require(!overflow);
     return WIDE((uint64_t)high, PyLong_AsUnsignedLongLongMask(object));
 }

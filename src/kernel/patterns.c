@@ -16,7 +16,8 @@ static COLD void prepare(Pattern *pattern, Anchoring anchoring) {
     rt_require(!pattern->is_refused[anchoring]);
     size_t room = strlen(pattern->source) + sizeof "(?:)\\z";
     char *source = rt_allocate(room);
-    int size = snprintf(source, room, anchoring == WHOLE_TEXT ? "(?:%s)\\z" : "%s", pattern->source);
+    int size =
+        snprintf(source, room, anchoring == WHOLE_TEXT ? "(?:%s)\\z" : "%s", pattern->source);
     int error;
     size_t where;
     uint32_t options = anchoring == ANYWHERE ? 0 : PCRE_ANCHORED;
@@ -69,8 +70,9 @@ static const Match *search(Pattern *pattern, Anchoring anchoring, const Subject 
                            size_t start, uint32_t options) {
     if (UNLIKELY(!pattern->codes[anchoring]))
         prepare(pattern, anchoring);
-    int count = pattern->pcre.jit_match(pattern->codes[anchoring], subject->letters, subject->text.length,
-                               start, options, pattern->results, NULL);
+    int count =
+        pattern->pcre.jit_match(pattern->codes[anchoring], subject->letters, subject->text.length,
+                                start, options, pattern->results, NULL);
     if (count == PCRE_NO_MATCH)
         return NULL;
     rt_require(count > 0);

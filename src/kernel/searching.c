@@ -8,7 +8,8 @@ static ALWAYS_INLINE int64_t search(Str text, size_t from, Str part) {
     enum { SHORT_TEXT = 256 };
     const uint8_t *at = text.data + from;
     const uint8_t *end = text.data + text.size;
-    /* memmem prepares a table first, which pays only on long text, where it also bounds the time. */
+    /* memmem prepares a table first, which pays only on long text, where it also bounds the time.
+     */
     if (part.size > 1 && end - at > SHORT_TEXT) {
         at = memmem(at, (size_t)(end - at), part.data, part.size);
         return at ? at - text.data : ABSENT;
@@ -46,7 +47,8 @@ static ALWAYS_INLINE int64_t find(Str text, Str part, int64_t start, int64_t sto
     if (part.size == 0)
         return is_last ? stop : start;
     Str window = rt_str_slice(text, start, stop);
-    int64_t offset = is_last ? search_backwards(window, window.size, part) : search(window, 0, part);
+    int64_t offset =
+        is_last ? search_backwards(window, window.size, part) : search(window, 0, part);
     return offset == ABSENT ? ABSENT : start + rt_str_part(window, 0, (size_t)offset).length;
 }
 

@@ -15,7 +15,8 @@ static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_ch
 PyObject *module_create(void) {
     OWNED module = PyModule_Create(&definition);
     bool ready = module && exceptions_add(module) && type_class_add(module) &&
-                 codec_class_add(module) && PyModule_AddType(module, &kernel_class) == 0 && lazy_classes_add(module) &&
+                 codec_class_add(module) && PyModule_AddType(module, &kernel_class) == 0 &&
+                 lazy_classes_add(module) &&
                  PyModule_AddStringConstant(module, "VERSION", CHUDF_VERSION) == 0 &&
                  PyModule_AddIntConstant(module, "MAX_NESTING", MAX_NESTING) == 0;
     for (size_t i = 0; ready && i < COUNT_OF(TABLES); i++)

@@ -63,12 +63,13 @@ Status load_function(const RunRequest *request, const FunctionSpec *spec, PyObje
     PyObject *target = spec->path ? spec_to_object(spec) : optional_text(request->target);
     if (!target)
         return exception_to_status(NULL);
-    *function = python_call("chudf._function.start", "prepare", "(NNNNNNNNOO)", target,
-                            optional_text(request->name), optional_text(request->mode),
-                            optional_text(request->arguments), optional_text(request->returns),
-                            optional_text(request->signature), texts_of(&request->parameters),
-                            request->is_call ? PyList_New(0) : texts_of(&request->literals),
-                            request->is_script ? Py_True : Py_False, request->is_call ? Py_True : Py_False);
+    *function =
+        python_call("chudf._function.start", "prepare", "(NNNNNNNNOO)", target,
+                    optional_text(request->name), optional_text(request->mode),
+                    optional_text(request->arguments), optional_text(request->returns),
+                    optional_text(request->signature), texts_of(&request->parameters),
+                    request->is_call ? PyList_New(0) : texts_of(&request->literals),
+                    request->is_script ? Py_True : Py_False, request->is_call ? Py_True : Py_False);
     guards_check_fork();
     return *function ? OK : exception_to_status(NULL);
 }

@@ -107,7 +107,7 @@ STATEFUL = {
         2,
     ),
     "a patched module": (
-        "import math\ndef f(x: int) -> float:\n if x == 0:\n  math.sqrt = abs\n return math.sqrt(x)",
+        "import math\ndef f(x: int) -> float:\n if x == 0:\n  math.exp = abs\n return math.exp(x)",
         [4, 0, 4],
         2,
     ),
@@ -158,7 +158,8 @@ def test_a_timeout_ends_a_compiled_loop(tmp_path):
     source = "def f(x: int) -> int:\n    while x:\n        x = x % 7 + 1\n    return x"
     compiled(path := marked(tmp_path, source, "timeout=0.3"))
     result = chudf("run", path, "--format", "RowBinary", input=bytes(8) + bytes([1] * 8))
-    assert result.returncode == 1 and result.stdout.startswith(bytes(8)) and "row 2" in last_line(result)
+    assert result.returncode == 1 and result.stdout.startswith(bytes(8))
+    assert "row 2" in last_line(result)
 
 
 def test_a_long_generator_hands_back_and_loses_nothing(tmp_path):

@@ -7,8 +7,7 @@
 #include "chudf/kernel/wire.h"
 
 typedef struct Kernel {
-    PyObject_HEAD
-    KernelRow *row;
+    PyObject_HEAD KernelRow *row;
     KernelBind *bind;
     PyObject *resolve; /* Gives what chudf._function.links.resolve does. */
     PyObject *guards;  /* NULL while the kernel is not bound. */

@@ -26,11 +26,16 @@ typedef struct Pattern {
 } Pattern;
 
 #define STATIC_PATTERN(text, its_flags, translated, table, table_size, group_count, is_ascii_only) \
-    ({ \
-        static Pattern pattern = {.flags = (its_flags), .source = (const char *)(translated), .ranges = (table), .range_count = (table_size), .groups = (group_count), .needs_ascii = (is_ascii_only)}; \
-        pattern.pcre = LINKED_PCRE; \
-        pattern.written = (text); \
-        &pattern; \
+    ({                                                                                             \
+        static Pattern pattern = {.flags = (its_flags),                                            \
+                                  .source = (const char *)(translated),                            \
+                                  .ranges = (table),                                               \
+                                  .range_count = (table_size),                                     \
+                                  .groups = (group_count),                                         \
+                                  .needs_ascii = (is_ascii_only)};                                 \
+        pattern.pcre = LINKED_PCRE;                                                                \
+        pattern.written = (text);                                                                  \
+        &pattern;                                                                                  \
     })
 
 typedef struct Match {

@@ -125,16 +125,19 @@ _EXPRESSIONS = {
         $int and $int ; int($float) ; round($float) ; round($int, $small) ; int($number)
         math.floor($float) ; math.ceil($number) ; math.trunc($float) ; math.gcd($int, $int)
         math.isqrt($int) ; math.factorial($small) ; math.comb($int % 70, $small) ; round($number)
-        int($str) ; int($str, 16) ; int($str, 2) ; int($str, 36) ; int(str($int)) ; ord($str[$small])
+        int($str) ; int($str, 16) ; int($str, 2) ; int($str, 36) ; int(str($int))
+        ord($str[$small])
         len($str) ; len($bytes) ; len($ints) ; len($strs) ; len($counts) ; len($set) ; len($pairs)
         $str.find($str) ; $str.rfind($str) ; $str.index($str) ; $str.count($str) ; $str.rindex($str)
         $str.find($str, $small) ; $str.find($str, $small, $small) ; $str.rfind($str, $small, $small)
         $str.count($str, $small) ; $bytes[$small] ; $bytes.find($bytes) ; sum($bytes)
         $bytes.count($bytes) ; int.from_bytes($bytes, "little") ; int.from_bytes($bytes, "big")
         int.from_bytes($bytes[:4], "big", signed=True)
-        $ints[$small] ; $ints[$small] ; $ints[$int] ; $ints[-1] ; PRIMES[$small] ; $grid[$small][$small]
+        $ints[$small] ; $ints[$small] ; $ints[$int] ; $ints[-1] ; PRIMES[$small]
+        $grid[$small][$small]
         sum($ints) ; sum($ints, $int) ; min($ints) ; max($ints) ; max($ints, default=$int)
-        min($ints, key=lambda i: $int/i) ; max($ints, key=abs) ; $ints.count($int) ; $ints.index($int)
+        min($ints, key=lambda i: $int/i) ; max($ints, key=abs) ; $ints.count($int)
+        $ints.index($int)
         $floats.count($float) ; $floats.index($float) ; $strs.index($str) ; $$ints.pop()
         $$ints.pop($small) ; sum($int/i for i in $ints) ; sum($bool/s for s in $str)
         sum(1 for x in $floats if $bool/x) ; next((i for i in $ints if $bool/i), $int)
@@ -143,25 +146,33 @@ _EXPRESSIONS = {
         $counts[$str] ; $counts.get($str, $int) ; $table[$small] ; $table.get($int, $int)
         sum($counts.values()) ; $$counts.pop($str, $int) ; $$table.setdefault($small, $int)
         max($table, key=lambda i: $int/i) ; Counter($str)[$str] ; len(Counter($ints)) ; sum($set)
-        min($set) ; max($set, key=lambda i: i % 2) ; next(iter($set)) ; len(set($str)) ; len(set($floats))
-        bisect.bisect_left($ints, $int) ; bisect.bisect(LIMITS, $number) ; bisect.bisect($floats, $float)
+        min($set) ; max($set, key=lambda i: i % 2) ; next(iter($set)) ; len(set($str))
+        len(set($floats))
+        bisect.bisect_left($ints, $int) ; bisect.bisect(LIMITS, $number)
+        bisect.bisect($floats, $float)
     """,
     "float": """
         $float + $float ; $float - $float ; $float * $float ; $float / $float ; $float // $float
         $float % $float ; $float * $float + $float ; $float + $int ; $int * $float ; $int / $int
         $int / $int ; $float / $int ; $int / 10 ; $int % $float ; $number / $number ; -$float
-        abs($float) ; $float ** 2 ; $float ** 0.5 ; $float ** $small ; $float ** $float ; 2 ** $float
+        abs($float) ; $float ** 2 ; $float ** 0.5 ; $float ** $small ; $float ** $float
+        2 ** $float
         float($int) ; float($number) ; float($str) ; float(repr($float)) ; round($float, $small)
         round($float, 2) ; min($float, $float) ; max($float, $float, $float) ; $float or $float
         divmod($float, $float)[$small] ; math.sqrt($number) ; math.sin($float) ; math.cos($number)
-        math.tan($float) ; math.asin($float) ; math.acos($float) ; math.atan($float) ; math.tanh($float)
-        math.atan2($float, $float) ; math.exp($float) ; math.log($number) ; math.log($number, $number)
+        math.tan($float) ; math.asin($float) ; math.acos($float) ; math.atan($float)
+        math.tanh($float)
+        math.atan2($float, $float) ; math.exp($float) ; math.log($number)
+        math.log($number, $number)
         math.log2($number) ; math.log10($number) ; math.log1p($float) ; math.expm1($float)
-        math.pow($number, $number) ; math.hypot($float, $float) ; math.fabs($number) ; math.erf($float)
+        math.pow($number, $number) ; math.hypot($float, $float) ; math.fabs($number)
+        math.erf($float)
         math.fmod($float, $float) ; math.copysign($float, $float) ; math.radians($float)
         math.degrees($number) ; math.sinh($float) ; math.asinh($float) ; math.fsum($floats)
-        math.dist(($float, $float), ($float, $float)) ; math.ldexp($float, $int) ; math.modf($float)[0]
-        $floats[$small] ; min($floats) ; max($floats) ; sum($floats, 0.0) ; sum($floats) / len($floats)
+        math.dist(($float, $float), ($float, $float)) ; math.ldexp($float, $int)
+        math.modf($float)[0]
+        $floats[$small] ; min($floats) ; max($floats) ; sum($floats, 0.0)
+        sum($floats) / len($floats)
         max($floats, key=lambda x: $float/x) ; min(($float/i for i in $ints), default=$float)
     """,
     "number": """
@@ -174,7 +185,8 @@ _EXPRESSIONS = {
     "bool": """
         $int $compare $int ; $int $compare $int ; $float $compare $float ; $int $compare $float
         $float $compare $int ; $number $compare $number ; $str $compare $str ; $str == $str
-        $bytes $compare $bytes ; $pair $compare $pair ; $ints $compare $ints ; $floats $compare $floats
+        $bytes $compare $bytes ; $pair $compare $pair ; $ints $compare $ints
+        $floats $compare $floats
         ($float, $int) $compare ($float, $int) ; $int $compare $int $compare $int ; $bool == $int
         $str == $int ; $maybe == $int ; $maybe is None ; $maybe is not None ; $item == $pair
         $bool and $bool ; $bool or $bool ; not $bool ; $bool ^ $bool ; $bool & $bool ; not $str
@@ -183,53 +195,76 @@ _EXPRESSIONS = {
         $int in PRIMES ; $number in (1, 2.0) ; $int in range($small, $int, $small) ; $str in VOWELS
         $str in ("a", "b") ; $str in $counts ; $number in $table ; $int in $set ; $pair in $pairs
         $int in $bytes ; $bytes in $bytes ; $set $compare $set ; $counts == $counts
-        $set.isdisjoint($set) ; $str.startswith($str) ; $str.endswith($str) ; $str.startswith($str, $small)
+        $set.isdisjoint($set) ; $str.startswith($str) ; $str.endswith($str)
+        $str.startswith($str, $small)
         $str.endswith(($str, $str)) ; $bytes.startswith($bytes) ; $str.isdigit() ; $str.isalpha()
         $str.isalnum() ; $str.isspace() ; $str.isupper() ; $str.islower() ; $str.isascii()
-        $str.isdecimal() ; $str.isnumeric() ; $str.istitle() ; $str.isidentifier() ; $bytes.isspace()
+        $str.isdecimal() ; $str.isnumeric() ; $str.istitle() ; $str.isidentifier()
+        $bytes.isspace()
         any($bool/i for i in $ints) ; all($bool/s for s in $str) ; any($ints) ; all($strs)
         math.isnan($float) ; math.isinf($number) ; math.isfinite($float) ; $float.is_integer()
         math.isclose($float, $float) ; isinstance($number, int) ; isinstance($bool, int)
     """,
     "str": """
         $str + $str ; $str + $str ; $str * $small ; $str[$small] ; $str[$small:] ; $str[:$small]
-        $str[$small:$small] ; $str[::-1] ; $str[$small:$small:$small] ; $str[$int:$int] ; $str[$maybe:]
-        $str.lower() ; $str.upper() ; $str.title() ; $str.capitalize() ; $str.swapcase() ; $str.casefold()
+        $str[$small:$small] ; $str[::-1] ; $str[$small:$small:$small] ; $str[$int:$int]
+        $str[$maybe:]
+        $str.lower() ; $str.upper() ; $str.title() ; $str.capitalize() ; $str.swapcase()
+        $str.casefold()
         $str.strip() ; $str.lstrip() ; $str.rstrip() ; $str.strip($str) ; $str.lstrip($str)
         $str.rstrip($str) ; $str.replace($str, $str) ; $str.replace($str, $str, $small)
         $str.removeprefix($str) ; $str.removesuffix($str) ; $str.zfill($small * 2)
         $str.ljust($small * 2) ; $str.rjust(6, $str) ; $str.center($small + 4, "é") ; $str or $str
         $str.partition($str)[$small] ; $str.rpartition($str)[$small] ; $str.split($str)[$small]
-        $str.split()[$small] ; $str.join($strs) ; "".join($str/s for s in $str) ; "".join(reversed($str))
+        $str.split()[$small] ; $str.join($strs) ; "".join($str/s for s in $str)
+        "".join(reversed($str))
         "".join(sorted($str)) ; ",".join(map(str, $ints)) ; "".join(set($str)) ; $strs[$small]
         min($str, $str) ; max($strs, key=len) ; max($str) ; min($counts, key=$$counts.get)
         $pair[1] ; $item.name ; chr($int % 300) ; chr($int) ; $bytes.decode() ; $bytes.hex()
         $bytes.decode("ascii") ; $bytes.decode("latin-1") ; $bytes.decode("utf-8", "replace")
-        str($int) ; str($float) ; str($number) ; repr($number) ; str($bool) ; str($maybe) ; repr($str)
-        str($ints) ; str($pair) ; hex($int) ; bin($int) ; oct($int) ; format($int, "b") ; format($float, ".3f")
-        f"{$$int}:{$$str}" ; f"{$$float}|{$$number}|{$$bool}|{$$maybe}" ; f"{$$int:05d}" ; f"{$$int:x}"
-        f"{$$int:,}" ; f"{$$int:+08X}" ; f"{$$int:#06x}" ; f"{$$int:>6}" ; f"{$$int:<4}|" ; f"{$$int:.1f}"
-        f"{$$float:.2f}" ; f"{$$float:08.3f}" ; f"{$$float:,.0f}" ; f"{$$float:.3e}" ; f"{$$float:g}"
+        str($int) ; str($float) ; str($number) ; repr($number) ; str($bool) ; str($maybe)
+        repr($str)
+        str($ints) ; str($pair) ; hex($int) ; bin($int) ; oct($int) ; format($int, "b")
+        format($float, ".3f")
+        f"{$$int}:{$$str}" ; f"{$$float}|{$$number}|{$$bool}|{$$maybe}" ; f"{$$int:05d}"
+        f"{$$int:x}"
+        f"{$$int:,}" ; f"{$$int:+08X}" ; f"{$$int:#06x}" ; f"{$$int:>6}" ; f"{$$int:<4}|"
+        f"{$$int:.1f}"
+        f"{$$float:.2f}" ; f"{$$float:08.3f}" ; f"{$$float:,.0f}" ; f"{$$float:.3e}"
+        f"{$$float:g}"
         f"{$$float:.1%}" ; f"{$$float:+.3}" ; f"{$$number:7}" ; f"{$$number:.1f}" ; f"{$$bool:d}"
-        f"{$$bool:>6}" ; f"{$$str:>5}" ; f"{$$str:*^6}" ; f"{$$str:.2}" ; f"{$$str!r}" ; f"{$$int:010,}"
-        "%d-%s" % ($int, $str) ; "%05.1f%%" % $float ; "%02x" % $int ; "%s" % $number ; "%-4s|%3d" % ($str, $number)
+        f"{$$bool:>6}" ; f"{$$str:>5}" ; f"{$$str:*^6}" ; f"{$$str:.2}" ; f"{$$str!r}"
+        f"{$$int:010,}"
+        "%d-%s" % ($int, $str) ; "%05.1f%%" % $float ; "%02x" % $int ; "%s" % $number
+        "%-4s|%3d" % ($str, $number)
         "{} {}".format($int, $str) ; "{1:03d}{0}".format($str, $int)
     """,
     "bytes": """
-        $str.encode() ; $str.encode("ascii") ; $bytes + $bytes ; $bytes[$small:$small] ; $bytes[::-1]
-        $bytes * $small ; bytes($ints) ; bytes(i & 255 for i in $ints) ; bytes.fromhex($str) ; $bytes.lower()
+        $str.encode() ; $str.encode("ascii") ; $bytes + $bytes ; $bytes[$small:$small]
+        $bytes[::-1]
+        $bytes * $small ; bytes($ints) ; bytes(i & 255 for i in $ints) ; bytes.fromhex($str)
+        $bytes.lower()
         $bytes.upper() ; $bytes.strip() ; $bytes.replace($bytes, $bytes) ; $bytes.split()[$small]
-        $bytes.join($bytes.split($bytes)) ; $int.to_bytes(8, "little") ; $int.to_bytes($small, "big")
+        $bytes.join($bytes.split($bytes)) ; $int.to_bytes(8, "little")
+        $int.to_bytes($small, "big")
     """,
-    "maybe": "$int ; $int if $bool else None ; $counts.get($str) ; $table.get($int) ; $maybe and $int",
+    "maybe": """
+        $int ; $int if $bool else None ; $counts.get($str) ; $table.get($int) ; $maybe and $int
+    """,
     "ints": """
-        [$int, $int] ; [$int] * $small ; $ints + $ints ; $ints[$small:] ; $ints[:$small] ; $ints[::-1]
-        $ints[$small:$small:$small] ; $ints[:] ; $ints.copy() ; list($ints) ; $ints or $ints ; [*$ints, $int]
-        list(range($small)) ; list(range($small, $small, $small)) ; list(range($$int, $$int + 3)[:4])
-        [$int/i for i in $ints] ; [i for i in $ints if $bool/i] ; [$int/s for s in $str] ; list($bytes)
-        [$int/i/j for i in range($small) for j in $ints] ; [$int/i/s for i, s in enumerate($strs, $small)]
+        [$int, $int] ; [$int] * $small ; $ints + $ints ; $ints[$small:] ; $ints[:$small]
+        $ints[::-1]
+        $ints[$small:$small:$small] ; $ints[:] ; $ints.copy() ; list($ints) ; $ints or $ints
+        [*$ints, $int]
+        list(range($small)) ; list(range($small, $small, $small))
+        list(range($$int, $$int + 3)[:4])
+        [$int/i for i in $ints] ; [i for i in $ints if $bool/i] ; [$int/s for s in $str]
+        list($bytes)
+        [$int/i/j for i in range($small) for j in $ints]
+        [$int/i/s for i, s in enumerate($strs, $small)]
         [j - i for i, j in zip($$ints, $$ints[1:])] ; [i for r in $grid for i in r] ; $grid[$small]
-        sorted($ints) ; sorted($ints, reverse=$bool) ; sorted($ints, key=lambda i: $int/i) ; sorted($set)
+        sorted($ints) ; sorted($ints, reverse=$bool) ; sorted($ints, key=lambda i: $int/i)
+        sorted($set)
         sorted($ints, key=lambda i: i % 3, reverse=True) ; list(reversed($ints)) ; list($set)
         list(map(len, $strs)) ; list(map(int, $strs)) ; list(filter(None, $ints)) ; list($table)
         list(filter(lambda i: $bool/i, $ints)) ; list($counts.values()) ; list(dict.fromkeys($ints))
@@ -240,46 +275,72 @@ _EXPRESSIONS = {
         sorted($floats, reverse=True) ; sorted($floats, key=abs) ; list(map(float, $ints))
     """,
     "strs": """
-        [$str, $str] ; $strs + $strs ; $strs[$small:$small] ; list($str) ; $str.split() ; $str.split($str)
-        $str.split($str, $small) ; $str.rsplit($str, $small) ; $str.split(None, $small) ; $str.splitlines()
-        $str.rsplit(None, $small) ; [$str/s for s in $strs] ; [s for s in $strs if $bool/s] ; sorted($strs)
+        [$str, $str] ; $strs + $strs ; $strs[$small:$small] ; list($str) ; $str.split()
+        $str.split($str)
+        $str.split($str, $small) ; $str.rsplit($str, $small) ; $str.split(None, $small)
+        $str.splitlines()
+        $str.rsplit(None, $small) ; [$str/s for s in $strs] ; [s for s in $strs if $bool/s]
+        sorted($strs)
         [$str/i for i in $ints] ; sorted($strs, key=len) ; sorted($strs, key=lambda s: (-len(s), s))
-        sorted(set($strs)) ; list($counts) ; sorted($counts, key=$$counts.get) ; list($str.partition($str))
+        sorted(set($strs)) ; list($counts) ; sorted($counts, key=$$counts.get)
+        list($str.partition($str))
         [s for s, _ in Counter($str).most_common($small)] ; sorted($strs, key=str.lower)
     """,
-    "pair": "($int, $str) ; $pairs[$small] ; max($pairs) ; min($pairs, key=lambda p: p[0]) ; min($pair, $pair)",
+    "pair": """
+        ($int, $str) ; $pairs[$small] ; max($pairs) ; min($pairs, key=lambda p: p[0])
+        min($pair, $pair)
+    """,
     "pairs": """
-        [$pair, $pair] ; list(zip($ints, $strs)) ; list(enumerate($str)) ; sorted($pairs) ; $pairs[::-1]
+        [$pair, $pair] ; list(zip($ints, $strs)) ; list(enumerate($str)) ; sorted($pairs)
+        $pairs[::-1]
         sorted($pairs, key=lambda p: p[1], reverse=$bool) ; [(i, s) for s, i in $counts.items()]
         [p for p in $pairs if $bool/p] ; [(i, s) for s, i in Counter($strs).most_common()]
     """,
-    "grid": "[$ints, $ints] ; [$ints] * $small ; [$ints/i for i in range($small)] ; sorted($grid) ; $grid[:]",
+    "grid": """
+        [$ints, $ints] ; [$ints] * $small ; [$ints/i for i in range($small)] ; sorted($grid)
+        $grid[:]
+    """,
     "counts": """
-        {$str: $int, $str: $int} ; {s: $int/s for s in $strs} ; dict(zip($strs, $ints)) ; $counts.copy()
-        dict(Counter($str)) ; {s: i for i, s in $pairs} ; {s: i for s, i in $counts.items() if $bool/s/i}
+        {$str: $int, $str: $int} ; {s: $int/s for s in $strs} ; dict(zip($strs, $ints))
+        $counts.copy()
+        dict(Counter($str)) ; {s: i for i, s in $pairs}
+        {s: i for s, i in $counts.items() if $bool/s/i}
         {**$counts, $str: $int} ; dict($counts)
     """,
-    "table": "{$int: $int, $int: $int} ; {i: $int/i for i in $ints} ; dict(enumerate($ints)) ; dict(Counter($ints))",
-    "set": "set($ints) ; {$int, $int} ; {$int/i for i in $ints} ; $set | $set ; $set & $set ; $set - $set ; $set ^ $set",
-    "item": "Item($int, $str) ; Item(name=$str, size=$int) ; Item(*$pair) ; $item._replace(size=$int)",
+    "table": """
+        {$int: $int, $int: $int} ; {i: $int/i for i in $ints} ; dict(enumerate($ints))
+        dict(Counter($ints))
+    """,
+    "set": """
+        set($ints) ; {$int, $int} ; {$int/i for i in $ints} ; $set | $set ; $set & $set
+        $set - $set ; $set ^ $set
+    """,
+    "item": """
+        Item($int, $str) ; Item(name=$str, size=$int) ; Item(*$pair) ; $item._replace(size=$int)
+    """,
 }
 
 _STATEMENTS = """
     $$int += $int ; $$int -= $int ; $$int *= $small ; $$int ^= $int ; $$int //= $int ; $$int >>= 1
     $$int = ($$int * 31 + $int) & MASK ; $$float += $number ; $$float *= $float ; $$float /= $number
-    $$number += $float ; $$number += $int ; $$number /= 2 ; $$str += $str ; $$str += $str ; $$bytes += $bytes
+    $$number += $float ; $$number += $int ; $$number /= 2 ; $$str += $str ; $$str += $str
+    $$bytes += $bytes
     $$int, $$int = $int, $int ; @int, @str = $pair ; @int, @int = $ints ; @int, *@ints = $ints
-    @int, @int = divmod($int, $int) ; @str, @str, @str = $str.partition($str) ; @str, @str = $str.split($str)
+    @int, @int = divmod($int, $int) ; @str, @str, @str = $str.partition($str)
+    @str, @str = $str.split($str)
     @ints = @ints = $ints ; @ints = $$ints ; @str = $$str ; @number = 0 ; @maybe = None
     $$ints.append($int) ; $$ints.append($int) ; $$ints[$small] = $int ; $$ints[$small] += $int
     $$ints.extend($ints) ; $$ints += $ints ; $$ints.insert($small, $int) ; $$ints.remove($int)
-    $$ints.reverse() ; $$ints.sort() ; $$ints.clear() ; del $$ints[$small] ; $$ints[$small:$small] = $ints
+    $$ints.reverse() ; $$ints.sort() ; $$ints.clear() ; del $$ints[$small]
+    $$ints[$small:$small] = $ints
     $$ints[0], $$ints[-1] = $$ints[-1], $$ints[0] ; $$ints[$$ints.pop() % 2] = len($$ints)
-    bisect.insort($$ints, $int) ; $$ints *= 2 ; $$floats.append($float) ; $$floats.sort(reverse=$bool)
+    bisect.insort($$ints, $int) ; $$ints *= 2 ; $$floats.append($float)
+    $$floats.sort(reverse=$bool)
     $$strs.append($str) ; $$strs[$small] += $str ; $$strs.sort(key=len) ; $$pairs.append($pair)
     $$grid[$small].append($int) ; $$grid[$small][$small] = $int ; $$grid.append($ints)
     $$counts[$str] = $int ; $$counts[$str] += 1 ; del $$counts[$str] ; $$counts.update($counts)
-    $$table[$small] = $$table.get($small, 0) + 1 ; $$set.add($int) ; $$set.discard($int) ; $$set |= $set
+    $$table[$small] = $$table.get($small, 0) + 1 ; $$set.add($int) ; $$set.discard($int)
+    $$set |= $set
     $$set.remove($int) ; assert $bool
 """
 
@@ -328,7 +389,8 @@ _COMPOUND = [
 _PATTERNS = {
     "int": """
         PAIR.search($str).start() ; PAIR.search($str).end(2) ; len(re.findall($pattern, $str))
-        re.subn($pattern, "", $str)[1] ; sum(m.end() - m.start() for m in re.finditer($pattern, $str))
+        re.subn($pattern, "", $str)[1]
+        sum(m.end() - m.start() for m in re.finditer($pattern, $str))
         re.search($pattern, $str).span()[$small] ; int(PAIR.match($str)[2] or 0)
     """,
     "bool": """
@@ -338,27 +400,33 @@ _PATTERNS = {
     """,
     "str": r"""
         re.sub($pattern, "-", $str) ; re.sub($pattern, r"[\g<0>]\n", $str, count=$small)
-        PAIR.sub(r"\2:\g<key>", $str) ; PAIR.sub($str, $str) ; PAIR.sub(lambda m: m[1].upper(), $str)
+        PAIR.sub(r"\2:\g<key>", $str) ; PAIR.sub($str, $str)
+        PAIR.sub(lambda m: m[1].upper(), $str)
         re.search($pattern, $str).group() ; PAIR.search($str).group("key") ; PAIR.search($str)[0]
         str(PAIR.search($str).group(2)) ; PAIR.search($str).groups("")[$small]
         re.compile($pattern, $flags).sub("é", $str)
     """,
     "bytes": r're.sub(rb"\W+", b"_", $bytes)',
     "strs": """
-        re.findall($pattern, $str) ; re.split($pattern, $str) ; re.split($pattern, $str, maxsplit=$small)
-        [m.group() for m in re.finditer($pattern, $str, $flags)] ; [a + b for a, b in PAIR.findall($str)]
+        re.findall($pattern, $str) ; re.split($pattern, $str)
+        re.split($pattern, $str, maxsplit=$small)
+        [m.group() for m in re.finditer($pattern, $str, $flags)]
+        [a + b for a, b in PAIR.findall($str)]
         [str(part) for part in PAIR.split($str)] ; list(PAIR.search($str).group(0, 1))
     """,
 }
 _TIMES = {
     "int": """
         $day.year ; $day.month ; $day.day ; $day.weekday() ; $moment.isoweekday() ; $day.toordinal()
-        $moment.year ; $moment.day ; $moment.hour ; $moment.minute ; $moment.second ; $moment.microsecond
-        $day.isocalendar()[$small] ; $span.days ; $span.seconds ; $span.microseconds ; $span // $span
+        $moment.year ; $moment.day ; $moment.hour ; $moment.minute ; $moment.second
+        $moment.microsecond
+        $day.isocalendar()[$small] ; $span.days ; $span.seconds ; $span.microseconds
+        $span // $span
     """,
     "float": "$span.total_seconds() ; $moment.timestamp() ; $span / $span",
     "bool": """
-        $day $compare $day ; $moment $compare $moment ; $span $compare $span ; bool($span) ; not $day
+        $day $compare $day ; $moment $compare $moment ; $span $compare $span ; bool($span)
+        not $day
         $day == $moment ; $day in {$day, LEAP} ; $moment $compare datetime(2000, 1, 1)
     """,
     "str": """
@@ -368,18 +436,23 @@ _TIMES = {
     "day": """
         $day + $span ; $day - $span ; $span + $day ; $moment.date() ; date($int, $small, $small)
         date(2023, $int % 13, $int % 32) ; $day.replace(day=$int % 32) ; $day.replace(year=2023)
-        date.fromordinal($int) ; max($day, $day) ; date.fromisoformat($str) ; date.fromisoformat(str($day))
+        date.fromordinal($int) ; max($day, $day) ; date.fromisoformat($str)
+        date.fromisoformat(str($day))
         sorted([$day, $day])[0]
     """,
     "moment": """
         $moment + $span ; $moment - $span ; $moment.replace(hour=$int % 25, minute=0, microsecond=0)
-        $moment.replace(month=$small) ; datetime.fromtimestamp($int, timezone.utc) ; min($moment, $moment)
+        $moment.replace(month=$small) ; datetime.fromtimestamp($int, timezone.utc)
+        min($moment, $moment)
         datetime.fromtimestamp($float, tz=timezone.utc) ; $moment.astimezone(timezone.utc)
-        datetime($day.year, $day.month, 1, $small, tzinfo=timezone.utc) ; $moment.replace(tzinfo=None)
+        datetime($day.year, $day.month, 1, $small, tzinfo=timezone.utc)
+        $moment.replace(tzinfo=None)
     """,
     "span": """
-        $day - $day ; $moment - $moment ; $span + $span ; $span - $span ; -$span ; abs($span) ; $span * $int
-        $small * $span ; $span // $int ; $span % $span ; $span / $int ; $span * $float ; timedelta($small)
+        $day - $day ; $moment - $moment ; $span + $span ; $span - $span ; -$span ; abs($span)
+        $span * $int
+        $small * $span ; $span // $int ; $span % $span ; $span / $int ; $span * $float
+        timedelta($small)
         timedelta(seconds=$int) ; timedelta(hours=$small, minutes=$int) ; timedelta(days=$float)
         timedelta(weeks=$small, milliseconds=$int) ; timedelta(seconds=$number)
     """,

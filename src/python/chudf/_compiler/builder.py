@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from chudf._compiler import table
 from chudf._compiler.flow import Action, Flow, Label, Scope
@@ -130,7 +130,7 @@ class Builder(Flow):
 
         def keep(member: Value) -> Value:
             if member.kind == kind:
-                self.require(self.constant(False), error)
+                self.fail(error)
             return member
 
         return self.split(value, keep)
@@ -202,6 +202,11 @@ class Builder(Flow):
         result = self.apply("call", function, *arguments, **keywords)
         self.scope = scope
         return result
+
+    def fail(self, error: type | None) -> NoReturn:
+        """CPython raises this here."""
+        self.require(self.constant(False), error)
+        raise Dead
 
     def truth(self, value: Value) -> Value:
         if value.is_constant:

@@ -21,7 +21,8 @@ _QUICK_CALLS = frozenset(
     for names in (
         "add subtract require narrow number to_float divide floor_divide modulo compare",
         "wide_add wide_subtract wide_multiply wide_modulo shift_right range_next lost_in_sum",
-        "list_push next_char char_is take_signed take_unsigned float_from_bits put_integer put_float64",
+        "list_push next_char char_is take_signed take_unsigned float_from_bits put_integer",
+        "put_float64",
     )
     for name in names.split()
 )
@@ -120,7 +121,7 @@ class Flow:
         return op
 
     def call(self, type: Type, template: str, *operands: Value, pure: bool = False) -> Value:
-        """The value of a C expression. A pure one changes nothing, and CPython cannot raise in it."""
+        """The value of a C expression. A pure one has no effect, and CPython cannot raise in it."""
         if type == NEVER:
             raise Dead
         result = Value(type)

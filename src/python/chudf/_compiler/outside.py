@@ -146,11 +146,8 @@ class Outside:
         waiting = list(used)
         for known in waiting:
             assert known.index is not None
-            found[known.index] = (
-                known.parent and known.parent.index,
-                *known.step,
-                known.description,
-            )
+            start = known.parent.index if known.parent else None
+            found[known.index] = (start, *known.step, known.description)
             if known.parent and known.parent not in waiting:
                 known.parent.description = links.describe(known.parent.value, [])
                 waiting.append(known.parent)

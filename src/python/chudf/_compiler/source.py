@@ -62,7 +62,7 @@ def _definitions(path: str) -> dict[tuple[str, int], list[Definition]]:
     tree = _parse(path)[0]
     for node in tree.body if path.startswith(_LIBRARY) else ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
-            line = min(part.lineno for part in [node, *node.decorator_list])
+            line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             found.setdefault((node.name, line), []).append(node)
         elif isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)

@@ -46,7 +46,7 @@ class Parameter(NamedTuple):
     name: str
     is_keyword_only: bool
     words: tuple[str, ...]
-    count: str
+    number: str
 
     def word_for(self, value: Value) -> str | None:
         for word in self.words:
@@ -120,12 +120,12 @@ def _pair(
     pairs: list[tuple[Parameter, Value | None]] = []
     left, named = list(arguments), {} if entry.passes_keywords else dict(keywords)
     for parameter in _parse(entry.parameters):
-        if parameter.count == "*":
+        if parameter.number == "*":
             pairs += [(parameter, value) for value in left]
             left = []
         elif left and not parameter.is_keyword_only:
             pairs.append((parameter, left.pop(0)))
-        elif parameter.name in named or parameter.count:
+        elif parameter.name in named or parameter.number:
             pairs.append((parameter, named.pop(parameter.name, None)))
         else:
             return None

@@ -52,7 +52,7 @@ def installed_state(code: str, file: str) -> str:
 
 
 def store(outcomes: Sequence[Outcome], folder: Path, replaces_older: bool = True) -> None:
-    """Each file appears whole. Under sudo the folder may be another user's, so no link is followed."""
+    """Each file appears whole. No link is followed, as under sudo another user may own it."""
     compiled = {each.file: b64decode(each.content) for each in outcomes if each.file}
     if not compiled:
         return

@@ -140,7 +140,8 @@ def run_words(spec: Spec) -> list[str]:
 def start_of(spec: Spec, started: list[Path]) -> Start:
     """`started` are the function's programs. Only our own binary is ever run, because under sudo
     the command itself would run as root, and the server's user may have written it."""
-    descriptor, caveats = Path(spec["path"]).absolute(), []
+    descriptor = Path(spec["path"]).absolute()
+    caveats: list[str] = []
     literals = _default_literals(spec)
     words = [
         re.sub(r"\{([^{}]*)\}", lambda found: literals.get(found[1], found[0]), word)

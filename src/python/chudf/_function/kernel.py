@@ -59,7 +59,7 @@ def _shape(form: Form | None, classes: list[type]) -> object:
     else:
         classes += [target] if isinstance(target, type) else []
         target = getattr(target, "__name__", None)
-    hooks = [hook and getattr(hook, "__name__", "?") for hook in (form.after, form.before)]
+    hooks = [getattr(hook, "__name__", "?") if hook else None for hook in (form.after, form.before)]
     is_plain = form.kind == "plain" and not any(children) and not any(hooks)
     return None if is_plain else (form.kind, children, target, form.names, hooks)
 
@@ -134,7 +134,7 @@ def own_folder(function: Function) -> str:
 
 
 def pack(shared_object: bytes, record: Record) -> bytes:
-    tail = marshal.dumps(record, _MARSHAL_VERSION)
+    tail = marshal.dumps({**record}, _MARSHAL_VERSION)
     content = shared_object + tail + len(tail).to_bytes(_WORD, "little")
     return content + hash_bytes(content).to_bytes(_WORD, "little")
 

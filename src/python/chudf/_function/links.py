@@ -62,7 +62,7 @@ def is_code(value: object) -> bool:
 def home_of(value: Any) -> dict[str, Any]:
     """The globals of the module that it is, or that defines it."""
     if type(value) is _FUNCTION:
-        return value.__globals__  # type: ignore[no-any-return]
+        return value.__globals__
     module = value if type(value) is _MODULE else sys.modules.get(value.__module__)
     return vars(module) if module else {}
 

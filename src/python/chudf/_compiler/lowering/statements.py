@@ -232,7 +232,7 @@ def _raise(b: Builder, node: ast.Raise) -> None:
         if classes and classes[0] in _PLAIN_ERRORS and b.scope.catcher(classes[0]):
             for argument in made.args if made else ():
                 expressions.evaluate(b, argument)
-            b.require(b.constant(False), classes[0])
+            b.fail(classes[0])
     b.notes.append(Note(b.place, RAISES, not b.scope.frame.is_library))
     raise Dead
 

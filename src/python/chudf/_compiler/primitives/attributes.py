@@ -27,7 +27,7 @@ CLASSES: dict[str, type] = {
 def _class_of(type: Type) -> type | None:
     return (
         type.detail if type.kind in ("tuple", "record") and type.detail else CLASSES.get(type.kind)
-    )  # type: ignore[no-any-return]
+    )
 
 
 def _check_exists(value: Value, name: str) -> None:

@@ -95,11 +95,7 @@ def _get(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
     return _look_up(b, table, key, lambda entry: _read(b, table, entry, 1), lambda _: otherwise())
 
 
-def _key_error(b: Builder) -> None:
-    b.require(b.constant(False), KeyError)
-
-
-rule("getitem", "dict any")(lambda b, table, key: _get(b, table, key, partial(_key_error, b)))
+rule("getitem", "dict any")(lambda b, table, key: _get(b, table, key, partial(b.fail, KeyError)))
 rule("getitem", "counter any")(lambda b, table, key: _get(b, table, key, lambda: b.constant(0)))
 rule(".get", "dicts any any?")(lambda b, table, key, default: _get(b, table, key, lambda: default))
 
@@ -145,7 +141,7 @@ def _remove(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
 @rule(".remove", "set any")
 @rule("delitem", "dict|defaultdict any")
 def _pop(b: Builder, table: Value, key: Value, default: Value | None = None) -> Value:
-    return _remove(b, table, key, lambda: default or _key_error(b))
+    return _remove(b, table, key, lambda: default or b.fail(KeyError))
 
 
 @rule(".discard", "set any")

@@ -51,7 +51,7 @@ def _parse_float(b: Builder, digits: Value) -> Value:
 
 @rule("builtins.int builtins.float", "none")
 def _no_number(b: Builder, none: Value) -> None:
-    b.require(b.constant(False), TypeError)
+    b.fail(TypeError)
 
 
 @rule("builtins.int.from_bytes", "bytes byteorder:str? *signed:bool?")
@@ -203,11 +203,12 @@ def _percent_field(
     b: Builder, flag: str, width: str, precision: str, letter: str, value: Value
 ) -> Value:
     if letter == "s":
-        specification = (
-            ("<" if flag == "-" else ">") + width + precision if width or precision else ""
-        )
+        align = "<" if flag == "-" else ">"
+        specification = align + width + precision if width or precision else ""
         return b.apply("builtins.format", convert(b, value, "s"), b.constant(specification))
-    if (value.kind == "int" and not precision) or (value.kind in ("int", "float") and letter == "f"):
+    if (value.kind == "int" and not precision) or (
+        value.kind in ("int", "float") and letter == "f"
+    ):
         specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
         return b.apply("builtins.format", value, b.constant(specification))
     field = b.constant(f"%{flag}{width}{precision}{letter}")

@@ -261,7 +261,7 @@ def _zip(b: Builder, *arguments: Value | None) -> Value:
 
         b.arm(None, take, got)
         b.arm(ended, check_the_rest, done)
-        b.arm(uneven, lambda: b.require(b.constant(False), ValueError), done)
+        b.arm(uneven, lambda: b.fail(ValueError), done)
         return b.enter(got)
 
     return pulled(b, pull, sources[0].most, any(source.is_bounded for source in sources))
@@ -294,7 +294,7 @@ def _next(b: Builder, items: Value, default: Value | None) -> Value:
         b.arm(None, lambda: iterator.next(b, ended), got)
     else:
         b.arm(None, lambda: each(b, items, lambda item: b.jump(got, item)), ended)
-    b.arm(ended, lambda: default or b.require(b.constant(False), StopIteration), got)
+    b.arm(ended, lambda: default or b.fail(StopIteration), got)
     return b.enter(got)
 
 
@@ -354,5 +354,5 @@ def _take_exactly(b: Builder, iterable: Value, count: int) -> Value:
         return b.pack(fields)
 
     b.arm(None, take, done)
-    b.arm(wrong, lambda: b.require(b.constant(False), ValueError), done)
+    b.arm(wrong, lambda: b.fail(ValueError), done)
     return b.enter(done)

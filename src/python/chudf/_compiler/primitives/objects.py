@@ -32,7 +32,13 @@ from chudf._compiler.types import (
 )
 
 _SCALARS = {type(None): NONE, bool: BOOL, float: FLOAT, str: STR, bytes: BYTES}
-_CONTAINERS = {list: "list", tuple: "sequence", dict: "dict", set: "set", frozenset: "frozenset"}
+_CONTAINERS: dict[type, str] = {
+    list: "list",
+    tuple: "sequence",
+    dict: "dict",
+    set: "set",
+    frozenset: "frozenset",
+}
 _CLASSES = {"char": "str", "sequence": "tuple"}
 _MOST_DEPTH, _MOST_ITEMS = 8, 1_000_000
 
@@ -45,7 +51,7 @@ UNBOXERS: dict[str, tuple[Unboxer, Unboxer]] = {}
 
 def type_of(b: Builder, value: Any, site: Hashable, name: str, depth: int = 0) -> Type:
     """The type of a global, from the value that it has now. The worker's must fit it too."""
-    cls = type(value)
+    cls: Any = type(value)
     if cls is str and depth and len(value) == 1:
         return CHAR
     if cls in _SCALARS:

@@ -124,7 +124,8 @@ def joined(b: Builder, parts: list[Value]) -> Value:
     empty = b"" if type == BYTES else ""
     merged: list[Value] = []
     for is_constant, run in groupby(parts, lambda part: part.is_constant):
-        merged += [b.constant(empty.join(p.constant for p in run))] if is_constant else run
+        like = list(run)
+        merged += [b.constant(empty.join(p.constant for p in like))] if is_constant else like
     merged = [part for part in merged if not part.is_constant or part.constant]
     if len(merged) < 2:
         return merged[0] if merged else b.constant(empty)
@@ -178,7 +179,7 @@ for _name in ("find", "rfind"):
 
 
 def _window(b: Builder, text: Value, start: Value | None, stop: Value | None) -> Value:
-    """The part that a method looks at. Bounds that cross have rules of their own, left to CPython."""
+    """The part that a method looks at. Bounds that cross have odd rules, left to CPython."""
     if not start:
         return text
     start, stop = _given(b, start, 0), _given(b, stop, I64_MAX)

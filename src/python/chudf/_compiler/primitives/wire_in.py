@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Optional
+from typing import Any, Optional
 
 import _chudf
 from chudf._compiler.builder import Builder
@@ -88,7 +88,7 @@ def _fixed_string(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value
     return b.pure(STR, "rt_decode(rt_without_padding({0}))", data) if form.kind == "text" else data
 
 
-def table_of(b: Builder, entries: dict[object, object]) -> Value:
+def table_of(b: Builder, entries: dict[Any, Any]) -> Value:
     def fill() -> Value:
         table = dicts.new(b, "dict")
         for key, value in entries.items():
@@ -103,7 +103,7 @@ def _enum(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
     if form.kind == "enum":
         return None
     meanings = {n: n if form.kind == "number" else label for label, n in type.labels.items()}
-    return b.apply("getitem", table_of(b, dict(meanings)), read_integer(b, at, type.width, True))
+    return b.apply("getitem", table_of(b, meanings), read_integer(b, at, type.width, True))
 
 
 def _times(b: Builder, at: Value) -> Value:

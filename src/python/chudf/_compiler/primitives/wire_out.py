@@ -117,7 +117,7 @@ def _enum(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -
     if value.kind not in ("char", "str", "int"):
         return False
     numbers = {n if value.kind == "int" else label: n for label, n in type.labels.items()}
-    number = b.apply("getitem", wire_in.table_of(b, dict(numbers)), value)
+    number = b.apply("getitem", wire_in.table_of(b, numbers), value)
     return write_integer(b, out, number, type.width, True)
 
 
