@@ -18,6 +18,7 @@ from engine import BUILD, ROOT
 from bench import (
     earlier,
     everyday,
+    frames,
     loops,
     memory,
     operating,
@@ -42,6 +43,8 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST, 1.15),
     "sum": lambda lab: scalars.rows(lab, "array sum", workloads.TOTAL, 1.3),
     "nullable": scalars.nullable_batch,
+    "frame": frames.frame,
+    "aggregate": frames.aggregates,
     "wide": scalars.wide_row,
     "latency": scalars.latency,
     "cache": scalars.cache,
@@ -56,6 +59,7 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "session": session.second_query,
     "startup": startup.startup,
     "memory": memory.workers,
+    "column-memory": frames.memory_of_columns,
     "long": memory.long_streams,
 }
 ALIASES = {"rows": ["add", "host", "sum"]}

@@ -84,8 +84,8 @@ Status reader_has_more(Reader *reader, bool *more) {
     return OK;
 }
 
-void reader_align(Reader *reader) {
-    size_t gap = (ALIGNMENT - (size_t)(reader->at - reader->base) % ALIGNMENT) % ALIGNMENT;
+void reader_align(Reader *reader, size_t offset) {
+    size_t gap = (0 - ((size_t)(reader->at - reader->base) + offset)) % ALIGNMENT;
     if (!reader->memory || gap == 0 || reader_available(reader) > (size_t)2 * READ_AHEAD)
         return;
     make_room(reader, gap);

@@ -71,6 +71,12 @@ size_t builder_size(const ColumnBuilder *builder) {
     return size;
 }
 
+Buffer *builder_fixed_data(ColumnBuilder *builder) {
+    while (builder->child_count == 1)
+        builder = builder->children;
+    return builder->width ? &builder->data : NULL;
+}
+
 ColumnView builder_view(ColumnBuilder *builder) {
     for (size_t i = 0; i < builder->child_count; i++)
         builder->child_views[i] = builder_view(&builder->children[i]);

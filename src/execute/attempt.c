@@ -13,11 +13,13 @@ static void take_failure(Attempt *attempt, size_t place) {
 }
 
 /* The function may change what it is lent, so rows that may be tried again are copied. */
-static PyObject *block_to_lend(Job *job, const BatchReader *reader) {
+static PyObject *block_to_lend(Job *job, size_t index) {
     Execution *execution = job->execution;
-    if (!job->is_in_block || reader->handover == HANDOVER_LIST ||
-        execution->definition->answers_errors)
+    const BatchReader *reader = &execution->arguments.each[index].batch;
+    if (reader->handover == HANDOVER_LIST || execution->definition->answers_errors)
         return NULL;
+    if (!job->is_in_block)
+        return job->lent[index] = shared_block_of_builder(reader, &job->copies[index]);
     const Reader *input = &execution->flow->input.reader;
     PyObject **block = &execution->arguments.shared_block;
     *block = *block ? *block : shared_block_new((Slice){input->mark, reader_since_mark(input)});
@@ -31,7 +33,7 @@ static PyObject *decode_argument(Job *job, size_t index) {
     if (job->execution->definition->mode != MODE_BATCH)
         return codec_decode(argument->codec,
                             &(Cursor){view_values(view, 0, 1, &argument->scratch).data});
-    PyObject *block = block_to_lend(job, &argument->batch);
+    PyObject *block = block_to_lend(job, index);
     return PyErr_Occurred()
                ? NULL
                : batch_decode(&argument->batch, argument->codec, view,

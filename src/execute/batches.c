@@ -44,10 +44,11 @@ static Status run_block(Executor *executor) {
     if (jobs_block_goes_on(execution))
         return OK;
     TRY(settle(executor, false));
-    job_trim(job);
     shared_block_close(&execution->arguments.shared_block, &input->reader);
     return OK;
 }
+
+static void trim(Executor *executor) { job_trim(&((BatchExecutor *)executor)->job); }
 
 static void close_executor(Executor *executor) {
     BatchExecutor *self = (BatchExecutor *)executor;
@@ -57,8 +58,11 @@ static void close_executor(Executor *executor) {
 
 Executor *batch_executor_open(Execution *execution) {
     BatchExecutor *self = NEW(BatchExecutor, 1);
-    self->executor = (Executor){
-        .run_block = run_block, .settle = settle, .close = close_executor, .execution = execution};
+    self->executor = (Executor){.run_block = run_block,
+                                .settle = settle,
+                                .trim = trim,
+                                .close = close_executor,
+                                .execution = execution};
     job_open(&self->job, execution, &self->promises);
     return &self->executor;
 }

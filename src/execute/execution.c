@@ -16,6 +16,8 @@ static void give_back_memory(Execution *execution) {
     input_trim(&execution->flow->input);
     output_trim(&execution->flow->output);
     arguments_trim(&execution->arguments);
+    if (execution->executor->trim)
+        execution->executor->trim(execution->executor);
     buffer_free(&execution->policy.key);
     interpreter_collect();
     malloc_trim(0);
@@ -146,6 +148,7 @@ Status execute(const Definition *definition, Flow *flow) {
                         : NULL;
     execution->result = codec_of_binding(returns, TRAIT_NONE);
     Executor *executor = execution->result ? executor_open(execution) : NULL;
+    execution->executor = executor;
     Status status = !executor                  ? exception_to_status(NULL)
                     : definition->is_rehearsal ? OK
                                                : run(executor);

@@ -27,6 +27,7 @@ void job_open(Job *job, Execution *execution, Promises *promises) {
     *job = (Job){.execution = execution,
                  .promises = promises,
                  .copies = NEW(ColumnBuilder, fields->count),
+                 .lent = NEW(PyObject *, fields->count),
                  .views = NEW(ColumnView, fields->count)};
     for (size_t i = 0; i < fields->count; i++)
         builder_open(&job->copies[i], fields->items[i].type);
@@ -39,13 +40,16 @@ void job_close(Job *job) {
     for (size_t row = 0; row < job->plan.size / sizeof(Step); row++)
         if (steps_of(job)[row].promise)
             promise_release(steps_of(job)[row].promise);
-    for (size_t i = 0; i < job->execution->arguments.count; i++)
+    for (size_t i = 0; i < job->execution->arguments.count; i++) {
+        shared_block_close_builder(&job->lent[i], &job->copies[i]);
         builder_close(&job->copies[i]);
+    }
     builder_close(&job->answers);
     buffer_free(&job->plan);
     buffer_free(&job->early);
     buffer_free(&job->called_steps);
     free(job->copies);
+    free((void *)job->lent);
     free(job->views);
     free(job->attempt.path);
     Py_XDECREF(job->attempt.exception);
@@ -198,7 +202,9 @@ Status job_commit(Job *job) {
     job->plan.size = job->early.size = job->called_steps.size = 0;
     job->is_in_block = false;
     builder_cut(&job->answers, 0);
-    for (size_t i = 0; i < flow->input.count; i++)
+    for (size_t i = 0; i < flow->input.count; i++) {
+        shared_block_close_builder(&job->lent[i], &job->copies[i]);
         builder_cut(&job->copies[i], 0);
+    }
     return status;
 }

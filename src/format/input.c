@@ -70,12 +70,6 @@ const ColumnView *input_take_views(Input *input, size_t rows, size_t *first) {
 /* Steps over the whole rows that have arrived. What is wrong with the next is found in its turn. */
 static size_t check_arrived_rows(Input *input, size_t most) {
     Reader *reader = &input->reader;
-    if (input->row_width) {
-        size_t rows = reader_available(reader) / input->row_width;
-        rows = rows < most ? rows : most;
-        reader->at += rows * input->row_width;
-        return rows;
-    }
     Reader arrived = reader_from_memory((Slice){reader->at, reader_available(reader)});
     for (size_t rows = 0; rows < most; rows++) {
         for (size_t i = 0; i < input->count; i++)
@@ -88,11 +82,17 @@ static size_t check_arrived_rows(Input *input, size_t most) {
 
 static Status gather_row_binary(Input *input, size_t most, ColumnBuilder *builders) {
     TRY(input_take_row(input));
-    size_t further =
-        check_arrived_rows(input, (most < input->rows_left + 1 ? most - 1 : input->rows_left));
-    input_advance(input, further);
-    Cursor at = input->reader.mark;
-    builders_read_rows(builders, input->count, &at, 1 + further);
+    Reader *reader = &input->reader;
+    Cursor at = reader->mark;
+    builders_read_rows(builders, input->count, &at, 1);
+    size_t left = most - 1 < input->rows_left ? most - 1 : input->rows_left;
+    size_t rows =
+        builders_read_unchecked_rows(builders, input->count, &reader->at, reader->end, left);
+    if (rows == 0) {
+        rows = check_arrived_rows(input, left);
+        builders_read_rows(builders, input->count, &at, rows);
+    }
+    input_advance(input, rows);
     input_end_uncounted_block(input);
     return OK;
 }

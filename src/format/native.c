@@ -16,8 +16,9 @@ static Status read_column(Reader *reader, bool align, size_t rows, NativeBlock *
     TRY(header_read_type(reader, "output_format_native_encode_types_in_binary_format",
                          &field->type));
     /* Offsets take eight bytes each, so an Array's elements are aligned too. */
-    if (align && (field->type->width || field->type->kind == TYPE_ARRAY) && rows > 0)
-        reader_align(reader);
+    bool has_flags = field->type->kind == TYPE_NULLABLE && type_child(field->type, 0)->width;
+    if (align && (field->type->width || field->type->kind == TYPE_ARRAY || has_flags) && rows > 0)
+        reader_align(reader, has_flags ? rows : 0);
     if (is_last && block->pieces && pieces_suit(&block->fields, rows)) {
         TRY(pieces_open(block->pieces, reader, field->type, rows));
         rows = 0;

@@ -42,6 +42,21 @@ static Status check_children(Check *c, const Type *type, int depth) {
     return OK;
 }
 
+/* The size of each element of an Array, a QBit or a Map, or 0 if their sizes differ. */
+static inline size_t element_width(const Type *type) {
+    if (type->child_count == 1 && type_child(type, 0)->width)
+        return type_child(type, 0)->width;
+    size_t size = 0;
+    for (size_t i = 0; i < type->child_count; i++) {
+        const Type *child = type_child(type, i);
+        size_t width = child->kind == TYPE_TUPLE ? element_width(child) : child->width;
+        if (!width)
+            return 0;
+        size += width;
+    }
+    return size;
+}
+
 /* Array, QBit and Map: a count, then that many times each child. */
 static Status check_repeated(Check *c, const Type *type, int depth) {
     const Type *first = type_child(type, 0);
@@ -52,7 +67,7 @@ static Status check_repeated(Check *c, const Type *type, int depth) {
     if (type->kind == TYPE_QBIT && count != type->dimension)
         return FAIL(FAIL_INPUT, "%" PRIu64 " elements for %s", count, type->name);
     TRY(check_count(c, count, min_size));
-    if (type->child_count == 1 && first->width)
+    if (element_width(type))
         return reader_skip(c->reader, count * min_size);
     /* Elements that take no bytes are all alike, so checking one checks them all. */
     for (uint64_t i = min_size || !count ? count : 1; i > 0; i--)
@@ -143,7 +158,7 @@ static void skip_children(Cursor *at, const Type *type) {
 }
 
 void value_skip_compound(Cursor *at, const Type *type) {
-    uint64_t count;
+    uint64_t count, width;
     switch (type->kind) {
     case TYPE_NULLABLE:
         if (!cursor_byte(at))
@@ -157,8 +172,9 @@ void value_skip_compound(Cursor *at, const Type *type) {
     case TYPE_QBIT:
     case TYPE_MAP:
         count = cursor_leb128(at);
-        if (type->child_count == 1 && type_child(type, 0)->width)
-            *at += count * type_child(type, 0)->width;
+        width = element_width(type);
+        if (width)
+            *at += count * width;
         else
             for (; count > 0; count--)
                 skip_children(at, type);

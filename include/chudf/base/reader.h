@@ -40,8 +40,8 @@ MUST_USE Status reader_fill(Reader *reader, size_t size);
 /* Blocks until there is a byte to read or the input ends. */
 MUST_USE Status reader_has_more(Reader *reader, bool *more);
 
-/* Moves the unread bytes so that the next one is 16-byte aligned. Later refills keep that. */
-void reader_align(Reader *reader);
+/* Moves the unread bytes so that the one at `offset` is 16-byte aligned. Refills keep that. */
+void reader_align(Reader *reader, size_t offset);
 
 /* Gives the caller the memory behind all that was read so far, to free later. */
 void *reader_detach(Reader *reader);

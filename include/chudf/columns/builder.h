@@ -35,6 +35,9 @@ void builder_trim(ColumnBuilder *builder);
 /* The bytes that the rows take. */
 size_t builder_size(const ColumnBuilder *builder);
 
+/* The values of a FIXED builder, or of one that is an only child at any depth. Otherwise NULL. */
+Buffer *builder_fixed_data(ColumnBuilder *builder);
+
 /* Lasts until the builder next changes. The last row must be whole. */
 ColumnView builder_view(ColumnBuilder *builder);
 
@@ -83,6 +86,11 @@ void builder_read_value(ColumnBuilder *builder, Cursor *at);
 
 /* The same for rows of `count` columns that take turns. One builder reads values end to end. */
 void builders_read_rows(ColumnBuilder *builders, size_t count, Cursor *at, size_t rows);
+
+/* Reads at most `most` rows that no one has validated, and returns how many. It takes only rows of
+ * fixed-width and Nullable values that surely lie before `end`, and none if one is malformed. */
+size_t builders_read_unchecked_rows(ColumnBuilder *builders, size_t count, Cursor *at, Cursor end,
+                                    size_t most);
 
 /* Appends rows of a view of the same type, which must not show this builder. */
 void builder_copy_rows(ColumnBuilder *builder, const ColumnView *view, size_t first, size_t rows);

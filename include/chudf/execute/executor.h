@@ -10,6 +10,7 @@
 typedef struct Execution {
     const Definition *definition;
     Flow *flow;
+    struct Executor *executor;
     Arguments arguments;
     Policy policy;
     Codec *result;
@@ -27,6 +28,9 @@ typedef struct Executor {
     /* Optional. Answers the rows that were taken and are still held, because the input has ended,
      * failed or paused. With `keeps_batch`, a batch that is being filled may wait. */
     Status (*settle)(struct Executor *self, bool keeps_batch);
+
+    /* Optional. Gives back the memory that it keeps from block to block. */
+    void (*trim)(struct Executor *self);
 
     /* Optional. Releases what it holds, apart from its own memory. */
     void (*close)(struct Executor *self);

@@ -26,6 +26,7 @@ typedef struct Job {
 
     /* The called rows' arguments: in `copies`, or still in the input's block. */
     ColumnBuilder *copies;
+    PyObject **lent; /* For each of the copies, the shared block that the call borrows, or NULL. */
     ColumnView *views;
     size_t view_start;
     bool is_in_block;

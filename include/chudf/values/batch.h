@@ -53,3 +53,9 @@ PyObject *shared_block_new(Slice bytes);
 /* Releases `*block`, which may be NULL. If any of it is still in use, it takes the reader's memory
  * with it. */
 void shared_block_close(PyObject **block, Reader *reader);
+
+/* Lends a builder's fixed-width values. NULL, with no exception, if the reader would not borrow. */
+PyObject *shared_block_of_builder(const BatchReader *reader, ColumnBuilder *builder);
+
+/* Releases such a block, or NULL. Next, the builder must be cut to no rows or closed. */
+void shared_block_close_builder(PyObject **block, ColumnBuilder *builder);

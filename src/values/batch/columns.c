@@ -51,8 +51,12 @@ static PyObject *take_column(const ColumnsCodec *self, size_t index, ColumnBuild
     ColumnView view = builder_view(builder);
     const ColumnView *values =
         self->drops_null && view.layout == LAYOUT_NULLABLE ? view.children : &view;
-    PyObject *made = batch_decode(&column->reader, column->codec, values, 0, view.rows, NULL);
-    builder_close(builder); /* A large group is never held twice over. */
+    PyObject *block = shared_block_of_builder(&column->reader, builder);
+    PyObject *made = PyErr_Occurred() ? NULL
+                                      : batch_decode(&column->reader, column->codec, values, 0,
+                                                     view.rows, block);
+    shared_block_close_builder(&block, builder);
+    builder_close(builder);
     return made;
 }
 

@@ -36,18 +36,31 @@ static uint64_t blank_of(const Type *type) {
     return type->width == 8 ? 0x7FF8000000000000 : type->width == 4 ? 0x7FC00000 : 0x7FC0; /* NaN */
 }
 
-static PyObject *wrap_nullable(PyObject *wrap, const ColumnView *view, size_t first, size_t rows) {
+/* NumPy's bools must be 0 or 1. This turns eight flags at a time. */
+static void copy_as_bools(uint8_t *to, const uint8_t *flags, size_t rows) {
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7F;
+    size_t row = 0;
+    for (; row + sizeof low_bits <= rows; row += sizeof low_bits) {
+        uint64_t eight = load_unsigned(flags + row, sizeof eight);
+        eight = ((((eight & low_bits) + low_bits) | eight) & ~low_bits) >> 7;
+        memcpy(to + row, &eight, sizeof eight);
+    }
+    for (; row < rows; row++)
+        to[row] = flags[row] != 0;
+}
+
+static PyObject *wrap_nullable(PyObject *wrap, const ColumnView *view, size_t first, size_t rows,
+                               PyObject *block) {
     const ColumnView *values = view->children;
     uint8_t *nulls;
     OWNED null_bytes = new_bytes(rows, &nulls);
-    OWNED data = null_bytes ? fixed_data(values, first, rows, NULL) : NULL;
-    if (!data)
+    OWNED data = null_bytes ? fixed_data(values, first, rows, block) : NULL;
+    Py_buffer buffer;
+    if (!data || PyObject_GetBuffer(data, &buffer, PyBUF_WRITABLE) < 0)
         return NULL;
-    const uint8_t *flags = view->data + first;
-    for (size_t row = 0; row < rows; row++)
-        nulls[row] = flags[row] != 0;
-    blank_nulls((uint8_t *)PyByteArray_AS_STRING(data), nulls, rows, values->width,
-                blank_of(values->type));
+    copy_as_bools(nulls, view->data + first, rows);
+    blank_nulls(buffer.buf, nulls, rows, values->width, blank_of(values->type));
+    PyBuffer_Release(&buffer);
     return PyObject_CallFunctionObjArgs(wrap, null_bytes, Py_None, data, NULL);
 }
 
@@ -69,7 +82,7 @@ static PyObject *wrap_arrays(PyObject *wrap, const ColumnView *view, size_t firs
 static PyObject *wrap_buffers(PyObject *wrap, const ColumnView *view, size_t first, size_t rows,
                               PyObject *block) {
     if (view->layout == LAYOUT_NULLABLE)
-        return wrap_nullable(wrap, view, first, rows);
+        return wrap_nullable(wrap, view, first, rows, block);
     if (view->layout == LAYOUT_ARRAY)
         return wrap_arrays(wrap, view, first, rows, block);
     OWNED data = fixed_data(view, first, rows, block);

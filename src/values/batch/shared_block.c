@@ -59,11 +59,33 @@ PyObject *shared_block_new(Slice bytes) {
     return (PyObject *)block;
 }
 
+/* NULL unless Python still uses the block. */
+static Loan *open_loan(PyObject *block) {
+    Loan *loan = block ? ((SharedBlock *)block)->loan : NULL;
+    return loan && (Py_REFCNT(block) > 1 || loan->holders > 1) ? loan : NULL;
+}
+
 void shared_block_close(PyObject **block, Reader *reader) {
-    Loan *loan = *block ? ((SharedBlock *)*block)->loan : NULL;
-    if (loan && (Py_REFCNT(*block) > 1 || loan->holders > 1))
+    Loan *loan = open_loan(*block);
+    if (loan)
         loan->memory = reader_detach(reader);
     Py_CLEAR(*block);
+}
+
+void shared_block_close_builder(PyObject **block, ColumnBuilder *builder) {
+    Loan *loan = open_loan(*block);
+    if (loan) {
+        Buffer *data = builder_fixed_data(builder);
+        loan->memory = data->data;
+        *data = (Buffer){0};
+    }
+    Py_CLEAR(*block);
+}
+
+PyObject *shared_block_of_builder(const BatchReader *reader, ColumnBuilder *builder) {
+    enum { FEWEST_BYTES = 4096 }; /* Less is copied faster than it is lent. */
+    const Buffer *data = reader->handover == HANDOVER_LIST ? NULL : builder_fixed_data(builder);
+    return data && data->size >= FEWEST_BYTES ? shared_block_new(buffer_slice(data)) : NULL;
 }
 
 bool shared_block_can_lend(PyObject *block, Slice part, size_t width) {
