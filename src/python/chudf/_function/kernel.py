@@ -12,6 +12,7 @@ import os
 import sys
 
 from _chudf import Codec, Kernel, UsageError, default_value, hash_bytes
+from chudf._function.definition import GROUP_SUFFIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ def key_of(function: Function) -> str:
 
 def _prefix(function: Function) -> str:
     stem = os.path.splitext(os.path.basename(os.path.realpath(function.origin)))[0]
-    words = (word[:40] for word in (stem, function.name))
+    words = (word[:40] for word in (stem, function.name.removesuffix(GROUP_SUFFIX)))
     return "".join((word if word.isidentifier() else _digest(word)) + "." for word in words)
 
 
