@@ -75,7 +75,8 @@ def unpack(column: Any, type: Type) -> Unpacked:
     # Among values of mixed types a NaN is a float like any other, and NULL is None.
     members = [member.kind for member in type.children] if type.kind == "variant" else []
     if column.dtype == object and (type.kind == "dynamic" or "float" in members):
-        return list(column.tolist())
+        pairs = zip(column.tolist(), column_values(column))
+        return [own if isinstance(own, float) else value for own, value in pairs]
     if isinstance(column, pd.MultiIndex) or column.dtype == object:
         return column_values(column)
     series = pd.Series(column, copy=False)
