@@ -18,3 +18,9 @@ test-engines: setup
 generated: setup
 	$(MAKE) -j2 all
 	$(CHECK_ENV) $(TOOLS)/python tests/compiler/generated/generated.py $(ARGS)
+
+.PHONY: test-check
+
+# Also runs `chudf check` on each descriptor that a test registers, which takes a second each.
+test-check: setup
+	CHUDF_TEST_CHECK=1 $(MAKE) -j2 run-tests

@@ -17,13 +17,15 @@ static Str unsigned_part(Str text, bool *is_negative) {
     return rt_bytes(text.data + sign, text.size - sign);
 }
 
+enum { MOST_DIGITS = 512 }; /* CPython refuses very long ones. */
+
 static bool has_prefix_of(Str digits, int64_t base) {
     int letter = base == 16 ? 'x' : base == 8 ? 'o' : base == 2 ? 'b' : 0;
     return digits.size > 2 && digits.data[0] == '0' && (digits.data[1] | 0x20) == letter;
 }
 
 bool rt_parse_any_int(Str text, int64_t base, Wide *value) {
-    enum { FITS_64_BITS = 12, MOST_DIGITS = 512 }; /* CPython refuses very long ones. */
+    enum { FITS_64_BITS = 12 };
     bool is_negative;
     Str digits = unsigned_part(text, &is_negative);
     rt_require(base >= 2 && base <= 36 && digits.size <= MOST_DIGITS);
@@ -40,6 +42,23 @@ bool rt_parse_any_int(Str text, int64_t base, Wide *value) {
     }
     *value = is_negative ? -number : number;
     return digits.size > 0;
+}
+
+Str rt_long_numeral(Str digits, int base) {
+    rt_require(digits.size <= MOST_DIGITS);
+    for (size_t i = 0; base <= UINT8_MAX && i < digits.size; i++)
+        rt_require(rt_digit_value(digits.data[i]) < base);
+    return digits;
+}
+
+uint64_t rt_numeral_modulo(Str digits, int base, uint64_t modulus) {
+    enum { ROOM_FOR_A_DIGIT = 120 };
+    UnsignedWide rest = 0;
+    for (size_t i = 0; i < digits.size; i++) {
+        rest = rest >> ROOM_FOR_A_DIGIT ? rest % modulus : rest;
+        rest = rest * base + (base > UINT8_MAX ? digits.data[i] : rt_digit_value(digits.data[i]));
+    }
+    return (uint64_t)(rest % modulus);
 }
 
 /* Up to 15 digits and their power of ten are both exact, so one division rounds correctly. */

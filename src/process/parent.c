@@ -19,9 +19,9 @@ static bool has_line_with(const char *path, const char *text, bool at_start) {
     return found;
 }
 
-static bool parent_has(const char *files, const char *text, bool at_start) {
+static bool process_has(pid_t process, const char *files, const char *text, bool at_start) {
     char pattern[64];
-    snprintf(pattern, sizeof pattern, "/proc/%d/%s", (int)getppid(), files);
+    snprintf(pattern, sizeof pattern, "/proc/%d/%s", (int)process, files);
     glob_t paths = {0};
     bool found = false;
     if (glob(pattern, GLOB_NOSORT, NULL, &paths) == 0)
@@ -31,25 +31,49 @@ static bool parent_has(const char *files, const char *text, bool at_start) {
     return found;
 }
 
-bool parent_is_clickhouse(void) {
-    return parent_has("comm", "clickhouse", true) || parent_has("maps", "chdb.", false);
+static bool is_clickhouse(pid_t process) {
+    return process_has(process, "comm", "clickhouse", true) ||
+           process_has(process, "maps", "chdb.", false);
 }
 
+bool parent_is_clickhouse(void) { return is_clickhouse(getppid()); }
+
+/* 0 if it cannot be told. */
+static pid_t parent_of(pid_t process) {
+    char path[64], line[512];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)process);
+    FILE *file = fopen(path, "re");
+    long parent = 0;
+    while (file && !parent && fgets(line, sizeof line, file))
+        parent = strncmp(line, "PPid:", 5) == 0 ? strtol(line + 5, NULL, 10) : 0;
+    if (file)
+        fclose(file);
+    return (pid_t)parent;
+}
+
+/* A wrapper, such as a shell script, writes to the same pipe. The first process that does not is
+ * the one that made it. */
 bool parent_may_lead_to_clickhouse(int output) {
     struct stat ours, theirs;
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/1", (int)getppid());
     if (fstat(output, &ours) != 0 || !S_ISFIFO(ours.st_mode))
         return false;
-    return parent_is_clickhouse() || stat(path, &theirs) != 0 || theirs.st_ino == ours.st_ino;
+    for (pid_t process = getppid(); process; process = parent_of(process)) {
+        char path[64];
+        snprintf(path, sizeof path, "/proc/%d/fd/1", (int)process);
+        if (is_clickhouse(process) || stat(path, &theirs) != 0)
+            return true;
+        if (theirs.st_ino != ours.st_ino)
+            return false;
+    }
+    return true;
 }
 
 bool parent_shows_its_waits(void) {
-    return parent_has("syscall", "", true) && parent_is_clickhouse();
+    return process_has(getppid(), "syscall", "", true) && parent_is_clickhouse();
 }
 
 bool parent_awaits_our_exit(void) {
     char call[48];
     snprintf(call, sizeof call, "%d 0x%x ", SYS_wait4, (unsigned)getpid());
-    return parent_has("task/*/syscall", call, true);
+    return process_has(getppid(), "task/*/syscall", call, true);
 }

@@ -209,6 +209,13 @@ Status pipes_write(Slice bytes) {
 
 int64_t pipes_written_ms(void) { return written_ms; }
 
+void pipes_fall_silent(void) {
+    enum { PAST_THE_DEFAULT_TIMEOUT_MS = 12000 };
+    for (int64_t start = now_ms(); now_ms() - start < PAST_THE_DEFAULT_TIMEOUT_MS;)
+        if (wait_for(output, 0, LOOK_MS) || parent_awaits_our_exit())
+            return;
+}
+
 void pipes_finish(Drain drain) {
     enum { PAUSE_MS = 100, BRIEF_MS = 2000 };
     static uint8_t discarded[64 * 1024];

@@ -99,9 +99,20 @@ Status report_end_output(Report *report, Status status) {
     return status;
 }
 
-static void end_pipes(const Flow *flow, Status status) {
+/* With no types to go by, a break in plain RowBinary may be read as whole rows, as it is for rows
+ * of one byte. Then only a timeout can fail the query. */
+static bool may_pass_for_rows(const Report *report) {
+    const Output *output = &report->flow->output;
+    return report->breaks_stream && report->is_told_row_binary && output->count == 0 &&
+           !report->flow->protocol.pool && pipes_may_lead_to_clickhouse();
+}
+
+static void end_pipes(const Report *report, Status status) {
+    const Flow *flow = report->flow;
     children_end();
     monitor_stop();
+    if (is_failure(status) && may_pass_for_rows(report))
+        pipes_fall_silent();
     bool has_input = status != OUTPUT_CLOSED && (status != OK || flow->input.count > 0);
     pipes_finish(!has_input ? DRAIN_NOTHING : status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
 }
@@ -109,7 +120,7 @@ static void end_pipes(const Flow *flow, Status status) {
 int report_finish(Report *report, Status status) {
     relay_print(buffer_text(&report->text));
     buffer_free(&report->text);
-    end_pipes(report->flow, status);
+    end_pipes(report, status);
     return is_failure(status) ? (int)status : 0;
 }
 
@@ -140,6 +151,6 @@ void report_last_words(Report *report, const char *message) {
     }
     if (status != OUTPUT_CLOSED && report->breaks_stream)
         break_stream(flow, buffer_text(&line));
-    end_pipes(flow, status == OUTPUT_CLOSED ? status : FAIL_FUNCTION);
+    end_pipes(report, status == OUTPUT_CLOSED ? status : FAIL_FUNCTION);
     _exit(FAIL_FUNCTION);
 }

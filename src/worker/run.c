@@ -202,6 +202,7 @@ int worker_run(RunRequest *request) {
     /* Until the function has loaded, a failure is reported with what is known so far. */
     report.name = spec.path ? spec.name : request->name;
     report.breaks_stream = must_break(request, false);
+    report.is_told_row_binary = request->output_format == FORMAT_ROW_BINARY;
     flow.protocol = protocol_of(request, descriptor(), is_declared_table(request));
     open_output(first_set(request->output_format, spec.format), &spec.results,
                 is_declared_table(request));

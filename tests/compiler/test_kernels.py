@@ -6,20 +6,17 @@ import pytest
 from judge import CASES, judge_file, judge_programs
 from programs import random_program
 
-# Reading one changes it, so it is not a global that a kernel may copy.
-INTERPRETED = {"reading_a_defaultdict_changes_it"}
-
-
-def problems(verdicts):
-    return {name: v.failure or v.refusal for name, v in verdicts if v.failure or v.refusal}
+# Their globals are not of a kind that a kernel may copy.
+INTERPRETED = {"reading_a_defaultdict_changes_it", "a_tree_of_dicts"}
 
 
 @pytest.mark.parametrize(
     "name", ["numeric", "textual", "containers", "patterns", "times", "library", "found"]
 )
 def test_cases(name):
-    found = problems(judge_file(CASES / f"{name}.py", 40).items())
-    assert {name: found[name] for name in found.keys() - INTERPRETED} == {}
+    verdicts = judge_file(CASES / f"{name}.py", 40).items()
+    assert {name: v.failure for name, v in verdicts if v.failure} == {}
+    assert {name: v.refusal for name, v in verdicts if v.refusal and name not in INTERPRETED} == {}
 
 
 def test_generated_programs():

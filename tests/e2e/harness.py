@@ -7,6 +7,7 @@ import subprocess
 import textwrap
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from engine import BUILD, DEPS, TESTED
@@ -83,6 +84,16 @@ def write_function(
     return path
 
 
+def assert_check_agrees(path):
+    """What `check` passes starts, and what starts `check` passes."""
+    checked = chudf("check", path, "--scripts-dir", path.parent)
+    command = ElementTree.parse(path).findtext("function/command")
+    if command == f"exec {BINARY} run {path}":
+        started = chudf("run", path)
+        has_started = started.returncode == 0 or ": row " in last_line(started)
+        assert (checked.returncode == 0) == has_started, (checked.stdout, started.stderr)
+
+
 class Functions:
     """Registers functions in an engine, and removes them again."""
 
@@ -96,6 +107,8 @@ class Functions:
         self.paths.append(
             write_function(self.engine.folder, source, arguments, returns, name=name, **options)
         )
+        if "CHUDF_TEST_CHECK" in os.environ:
+            assert_check_agrees(self.paths[-1])
         self.engine.reload(name)
         return name
 

@@ -244,3 +244,22 @@ def test_the_error_names_the_rows(engine, batch):
     f = batch("def f(ns): return [1 // (n - 12) for n in ns]", ["UInt64"], "Int8", batch_size=10)
     with pytest.raises(EngineError, match="rows 11 to 20: ZeroDivisionError"):
         engine.query(f"SELECT {f}(number) FROM numbers(30)")
+
+
+@pytest.mark.parametrize("format", ["Native", "RowBinaryWithNamesAndTypes"])
+@pytest.mark.each_engine
+def test_arrow_times_have_the_declared_zone(engine, define, format):
+    source = (
+        "import pyarrow as pa\ndef f(a: pa.Array, b: pa.Array): return [f'{a.type.tz} {b.type.tz}']"
+    )
+    types = ["DateTime('Asia/Tokyo')", "Nullable(DateTime64(3, 'Asia/Tokyo'))"]
+    f = define(source, types, "String", format=format, python={"mode": "batch", "venv": VENV})
+    call = f"{f}(toDateTime(0, 'UTC'), toNullable(toDateTime64(0, 3, 'Europe/Paris')))"
+    assert engine.text(f"SELECT {call}") == "Asia/Tokyo Asia/Tokyo"
+
+
+def test_an_endless_result_fails_the_query(engine, define):
+    source = "import itertools\ndef f(x): return itertools.repeat(1)"
+    f = define(source, ["UInt8"], "Nullable(UInt8)", python={"mode": "batch", "on_error": "null"})
+    with pytest.raises(EngineError, match="more than 1 results"):
+        engine.query(f"SELECT {f}(1)")

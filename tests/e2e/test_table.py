@@ -25,6 +25,7 @@ ON_DEMAND = {
 }
 WORDS = "word String, position Int64"
 FORMATS = ["Native", "RowBinary", TYPED, "TabSeparated", "JSONEachRow"]
+BRIEF = ", SETTINGS command_read_timeout = 400"
 numbers = itertools.count()
 
 
@@ -216,12 +217,22 @@ def test_a_file_that_fails_to_load_fails_any_structure(engine, format):
         (path, "a Nullable(String)"),
         (path, "a Nullable(UInt8), b Nullable(Int64)"),
         (wrapper, "a String"),
+        (path, "a UInt8"),
         (wrapper, "a UInt16"),
         (wrapper, "a Array(UInt8)"),
     ]:
         command = f"{program.name} --format {format}"
         with pytest.raises(EngineError):
-            engine.query(f"SELECT * FROM executable('{command}', {format}, '{structure}')")
+            engine.query(f"SELECT * FROM executable('{command}', {format}, '{structure}'{BRIEF})")
+
+
+def test_a_failed_load_writes_nothing_to_a_shell_pipe(tmp_path):
+    (tmp_path / "bad.py").write_text("import no_such_module")
+    command = f"timeout 9 {BINARY} run bad.py --format TSV | wc -c"
+    assert (
+        subprocess.check_output(command, shell=True, cwd=tmp_path, stdin=subprocess.DEVNULL)
+        == b"0\n"
+    )
 
 
 def test_a_scalar_script_that_fails_to_load_writes_nothing(tmp_path):

@@ -286,3 +286,11 @@ def test_a_failing_table_function_fails_the_query(engine, format, structure):
     script.chmod(0o755)
     with pytest.raises(EngineError, match="ValueError: no luck"):
         engine.query(f"SELECT * FROM executable('broken.sh', {format}, '{structure}')")
+
+
+def test_quoted_names_in_a_tab_separated_header(tmp_path):
+    (tmp_path / "f.py").write_text("def f(a: str, b: str) -> str: return a + b")
+    result = chudf(
+        "run", tmp_path / "f.py", "--format", "TSVWithNames", input=b'"b"\t"a"\r\n1\t2\r\n'
+    )
+    assert result.stdout == b"result\n21\n"

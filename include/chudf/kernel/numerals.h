@@ -8,6 +8,10 @@
 EXPORTED bool rt_parse_any_int(Str text, int64_t base, Wide *value);
 EXPORTED bool rt_parse_float(Str text, double *value);
 
+/* The digits of an int of any size, in base 10, 16 or 256. Anything but digits hands back. */
+EXPORTED Str rt_long_numeral(Str digits, int base);
+EXPORTED uint64_t rt_numeral_modulo(Str digits, int base, uint64_t modulus);
+
 /* `base` is 2, 8, 10 or 16. */
 EXPORTED Str rt_int_to_str(Wide value, int base);
 EXPORTED Str rt_float_to_str(double value);

@@ -57,6 +57,9 @@ typedef enum Drain {
     DRAIN_ALL,
 } Drain;
 
+/* Writes nothing, until the reader has given up or should have. */
+void pipes_fall_silent(void);
+
 /* Ends the output and discards input. ClickHouse reports unread input as a broken pipe, which hides
  * our message. */
 void pipes_finish(Drain drain);

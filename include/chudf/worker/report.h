@@ -6,8 +6,9 @@
 typedef struct Report {
     const char *name; /* The function's, or NULL if it is not known. */
     Flow *flow;
-    bool
-        breaks_stream; /* Whether a failure must show in the output, as the status may go unread. */
+    /* Whether a failure must show in the output, as the status may go unread. */
+    bool breaks_stream;
+    bool is_told_row_binary; /* By the command, and not by default. */
     Buffer text;
 } Report;
 

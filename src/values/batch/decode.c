@@ -102,7 +102,7 @@ PyObject *batch_decode(const BatchReader *reader, Codec *codec, const ColumnView
     if (reader->handover == HANDOVER_BUFFERS)
         return wrap_buffers(reader->wrap, view, first, rows, block);
     if (reader->handover == HANDOVER_ARROW) {
-        OWNED schema = arrow_schema_capsule(view->type);
+        OWNED schema = arrow_schema_capsule(codec->type);
         OWNED array = schema ? arrow_array_capsule(codec, view, first, rows, block) : NULL;
         return array ? PyObject_CallFunctionObjArgs(reader->wrap, schema, array, NULL) : NULL;
     }

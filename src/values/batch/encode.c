@@ -185,8 +185,8 @@ BatchOutcome batch_encode(Codec *codec, PyObject *column, size_t rows, ColumnBui
                           Misfits *misfits) {
     OWNED unpacked = PyList_CheckExact(column)
                          ? Py_NewRef(column)
-                         : python_call("chudf._batch.results", "unpack", "(ON)", column,
-                                       type_to_object(codec->type));
+                         : python_call("chudf._batch.results", "unpack", "(ONn)", column,
+                                       type_to_object(codec->type), (Py_ssize_t)rows);
     if (!unpacked)
         return failure_of_unpack();
     bool is_frame = PyDict_Check(unpacked);

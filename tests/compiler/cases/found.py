@@ -1,6 +1,8 @@
-"""What generated programs found, each shrunk."""
+"""What generated programs and reviews found, each shrunk."""
 
 import math
+import re
+from typing import NamedTuple
 
 from case import case
 
@@ -17,3 +19,75 @@ def a_name_twice_in_one_target(a: int, b: int) -> int:
 @case(0, others=[1])
 def a_literal_nan_for_cpython(a: int) -> float:
     return math.ldexp(float("nan"), a) if a else 0.0
+
+
+PAIR = re.compile(r"(a)(b)?")
+
+
+@case(("a", True))
+def a_match_that_no_row_reaches(s: str, is_early: bool) -> str:
+    return s + "!" if is_early else PAIR.search(s).groups("")[5]
+
+
+class Band(NamedTuple):
+    low: int
+    high: int
+
+    def __contains__(self, x):
+        return self.low <= x < self.high
+
+
+BANDS = [Band(0, 18)]
+
+
+@case(-1, others=[10, 18])
+def a_global_record_with_its_own_operator(age: int) -> int:
+    if age >= 0:
+        return age in BANDS[0]
+    return age
+
+
+def after_first(items):
+    rest = iter(items)
+    next(rest)
+    yield from rest
+
+
+@case([1, 2, 3, 4, 5], others=[[], [1, 2]])
+def stop_iteration_inside_iterators(xs: list[int]) -> list[int]:
+    rest = iter(xs)
+    try:
+        return [sum(after_first(xs)), *map(lambda _: next(rest), range(5))]
+    except StopIteration:
+        return [-1]
+
+
+@case(([1, 2, 2], [2, 3]))
+def comprehensions_over_sets(xs: list[int], ys: list[int]) -> tuple[int, bool, list[int]]:
+    unique = set(xs)
+    return (
+        sum(x % 7 for x in unique),
+        any(x in ys for x in unique),
+        sorted({x // 2 for x in unique}),
+    )
+
+
+TREE = {"at": 0, "left": {"value": 1.0}, "right": {"at": 1, "left": {"value": 2.0}}}
+
+
+@case()
+def a_tree_of_dicts(depth: int) -> float:
+    node = TREE
+    while "value" not in node:
+        node = node["left"] if depth > node["at"] else node["right"]
+    return node["value"]
+
+
+@case(("key", 97), ("é", 2**63 - 1), others=[("k", 0), ("k", -5)])
+def a_digest_is_reduced_at_once(key: str, n: int) -> tuple[int, int, int]:
+    import hashlib
+    from hashlib import sha256
+
+    by_text = int(hashlib.md5(key.encode()).hexdigest(), 16) % n
+    by_bytes = int.from_bytes(sha256(key.encode()).digest(), "big") % n
+    return by_text, by_bytes, int(str(len(key)) * 50) % 97

@@ -23,14 +23,16 @@ class TooSlow(BaseException):
     pass
 
 
-def give_up(*_):
-    raise TooSlow
+def give_up(_, frame):
+    """The signal may come just after the call has ended."""
+    if frame.f_code.co_filename != __file__:
+        raise TooSlow
 
 
 def interpreted(function, values):
     """CPython's bytes, or the exception."""
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
         codecs = (_chudf.Codec(column.type, column.form) for column in function.arguments)
         result = function.callable(*(codec.decode(value) for codec, value in zip(codecs, values)))
         return _chudf.Codec(function.returns.type, function.returns.form).encode(result)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from _chudf import Type
 from chudf._batch import inner_type, submodule
 from chudf._batch.capsules import Imported
@@ -27,8 +29,11 @@ _MODULES = {
 _NAMED = ("map", "json", "variant", "dynamic")  # The types besides Tuple that can hold names.
 
 
-def unpack(column: Any, type: Type) -> Unpacked:
-    """A result as buffers where it surely fits. Otherwise the converters judge each value."""
+def unpack(column: Any, type: Type, rows: int = -1) -> Unpacked:
+    """A result as buffers where it surely fits. Otherwise the converters judge each value.
+
+    `rows` is the number that it must have, if that is known.
+    """
     role = ROLES[column.__class__]
     has_rows = getattr(column, "ndim", None) != 0
     if role in _MODULES and has_rows:
@@ -43,7 +48,12 @@ def unpack(column: Any, type: Type) -> Unpacked:
         raise ShapeError(
             f"batch mode needs a value for each row, in order, not one {column.__class__.__name__}"
         )
-    return list(column)
+    if rows < 0 or hasattr(column, "__len__"):
+        return list(column)
+    values = list(islice(column, rows + 1))  # It may be endless.
+    if len(values) > rows:
+        raise ShapeError(f"the function returned more than {rows} results for {rows} rows")
+    return values
 
 
 def _frame(frame: Any, type: Type) -> Unpacked:

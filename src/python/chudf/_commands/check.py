@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -44,7 +45,11 @@ class Checker:
             print(f"{kind}: {message}" if located else f"{kind}: {where}: {message}")
 
     def fail(self, where: str, error: Exception) -> None:
-        self.report("error", where, [str(error)])
+        # The worker's own line starts with the name, and then may give the place.
+        place, _, name = where.partition(": ")
+        message = str(error).removeprefix(f"{name}: ") if name else str(error)
+        message = message.removeprefix(f"{os.path.abspath(place)}: ") if name else message
+        self.report("error", where, [message])
         for line in getattr(error, "traceback", "").splitlines():
             print(f"    {line}")
 

@@ -43,6 +43,7 @@ class Builder(Flow):
         self.memo: dict[Any, Any] = {}  # For what a family makes once in a pass.
         self.callee: Known  # The function whose entry is being lowered.
         self.is_roomy = False  # The sum that is being lowered is about to be reduced.
+        self.dividend: Any = None  # The syntax on the left of the latest %.
 
     def c_type(self, type: Type) -> str:
         return self.program.c_type(type)
@@ -198,7 +199,7 @@ class Builder(Flow):
     def invoke(self, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
         """A call that a builtin makes, which in CPython deepens the stack."""
         scope = self.scope
-        self.scope = scope._replace(callers=(*scope.callers, None))
+        self.scope = scope.inside_iterator()._replace(callers=(*scope.callers, None))
         result = self.apply("call", function, *arguments, **keywords)
         self.scope = scope
         return result

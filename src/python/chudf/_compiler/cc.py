@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from _chudf_files import HEADERS
 # Contraction would change the last bit of a float.
 _FLAGS = ("-std=gnu11", "-fPIC", "-shared", "-w", "-pipe", "-ffp-contract=off", "-fno-math-errno")
 _SPEED = ("-O2", "-fno-plt", "-fvisibility=hidden", "-s")
-_PATIENCE = 60
+_PATIENCE = 30
 
 
 class Failure(Exception):
@@ -26,6 +27,20 @@ def find() -> list[str] | None:
     """The command: CC, or else cc."""
     command = shlex.split(os.environ.get("CC", "")) or ["cc"]
     return command if shutil.which(command[0]) else None
+
+
+def _run(command: list[str], folder: str) -> tuple[int, str]:
+    """In a process group, so that its own children can be ended with it."""
+    quiet, piped = subprocess.DEVNULL, subprocess.PIPE
+    with subprocess.Popen(
+        command, cwd=folder, stdin=quiet, stdout=quiet, stderr=piped, start_new_session=True
+    ) as process:
+        try:
+            printed = process.communicate(timeout=_PATIENCE)[1]
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise Failure(f"{command[0]} took over {_PATIENCE} seconds; split it") from None
+    return process.returncode, printed.decode(errors="replace")
 
 
 def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> bytes:
@@ -45,17 +60,10 @@ def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> byt
         ]
         command += [f"-l{library}" for library in libraries]
         try:
-            run = subprocess.run(
-                command,
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                errors="replace",
-                timeout=_PATIENCE,
-            )
-            if run.returncode == 0:
+            status, printed = _run(command, folder)
+            if status == 0:
                 return Path(folder, "kernel.so").read_bytes()
-        except (OSError, subprocess.TimeoutExpired) as error:
+        except OSError as error:
             raise Failure(f"{command[0]} failed: {error}") from None
-    lines = run.stderr.splitlines() or [f"exit status {run.returncode}"]
+    lines = printed.splitlines() or [f"exit status {status}"]
     raise Failure(f"{command[0]} failed: {next((x for x in lines if 'error' in x), lines[0])}")

@@ -14,7 +14,7 @@ Action = Callable[[], Optional[Value]]
 Variables = dict[tuple[int, str], Value]  # By the frame's number and the name.
 
 RAISES = "raises an exception"
-_MOST_OPS = 30_000
+_MOST_OPS, _MOST_OPEN_LOOPS = 20_000, 16  # The C compiler takes long beyond these.
 # The runtime's functions whose time does not grow with their arguments.
 _QUICK_CALLS = frozenset(
     f"rt_{name}"
@@ -78,6 +78,15 @@ class Scope(NamedTuple):
     is_unordered: bool = False
     # Frames and iterators made before this step are read-only.
     sealed_before: int = 0
+
+    def inside_iterator(self) -> Scope:
+        """A StopIteration that leaves such code ends an iteration, or becomes a RuntimeError."""
+        catcher = self.catcher
+        if not catcher:
+            return self
+        return self._replace(
+            catcher=lambda error: None if error is StopIteration else catcher(error)
+        )
 
 
 class Flow:
@@ -246,6 +255,8 @@ class Flow:
         A bounded loop walks a container once. If it holds no other loop it ends soon, and so need
         not look out for the worker's other duties. A search is part of another loop's step.
         """
+        if self.open_loops >= _MOST_OPEN_LOOPS:
+            raise TooLarge
         known = self.facts.loops.setdefault(self.site("loop"), {})
         before, unbound = self.variables, Value(UNBOUND, "0")
         self.variables = dict(before)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from chudf._compiler.types import C_TYPES, Type, is_wide
+from chudf._compiler.types import C_TYPES, HEADERS, Type, is_wide
 
 VARYING: Any = object()  # The `constant` of a value that is none.
 
@@ -124,6 +124,8 @@ class Program:
     def c_type(self, type: Type) -> str:
         if type.kind == "int":
             return "Wide" if is_wide(type) else "int64_t"
+        if type.kind in HEADERS:
+            self.headers.add(HEADERS[type.kind])
         if type.kind in C_TYPES:
             return C_TYPES[type.kind]
         fields = [f"{self.c_type(part)} f{i};" for i, part in enumerate(type.parts)]

@@ -169,8 +169,9 @@ def _apply_to_members(
 
 _SPOKEN = {
     **{"getitem": "indexing", "setitem": "assigning to an item", "delitem": "del"},
-    **{"slice": "slicing", "setslice": "assigning to a slice", "iter": "iterating"},
+    **{"setslice": "assigning to a slice", "walk": "iterating"},
     **{"contains": "`in`", "same": "comparing", "before": "sorting", "hash": "a key"},
+    **{"getslice": "slicing", "box": "formatting or a library call", "call": "calling"},
 }
 
 

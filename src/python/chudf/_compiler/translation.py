@@ -42,7 +42,7 @@ def _lower(function: Function, place: Place) -> tuple[Builder, list[Value]]:
         facts.changed = False
         b = Builder(facts, outside, place)
         results = entry.lower_row(b, function)
-        b.place = place
+        b.place, first = place, len(b.notes)
         try:
             entry.copy_globals(b, _used(b)[0])
         except Dead:
@@ -50,6 +50,8 @@ def _lower(function: Function, place: Place) -> tuple[Builder, list[Value]]:
                 Note(place, "it reads a global or a parameter of a type that does not compile")
             )
             b.notes[-1].is_fatal = True
+        for note in b.notes[first:]:
+            note.is_fatal |= note.is_obstacle
         if not facts.changed:
             return b, results
     raise TooLarge

@@ -57,13 +57,15 @@ C_TYPES = {
     **{"bool": "bool", "float": "double", "char": "Char", "str": "Str", "bytes": "Str"},
     "object": "Object",
 }
+HEADERS: dict[str, str] = {}  # For the kinds whose C type is not in kernel.h.
 LONGEST_TUPLE = 8  # A constant with more items is a sequence.
 _MOST_MEMBERS, _MOST_DEPTH = 12, 6
 
 
-def scalar(kind: str, c_type: str) -> Type:
+def scalar(kind: str, c_type: str, header: str | None = None) -> Type:
     """A family's own type. Types of one kind with different `detail` are distinct."""
     C_TYPES[kind] = c_type
+    HEADERS.update({kind: header} if header else {})
     return Type(kind)
 
 
@@ -189,6 +191,9 @@ class Cell:
                 continue
             root._type = new
             self._facts.changed |= root._is_read
+
+    def is_one_with(self, other: Cell) -> bool:
+        return self._root() is other._root()
 
     def has(self, mark: str) -> bool:
         return mark in self._root()._marks

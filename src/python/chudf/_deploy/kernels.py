@@ -85,7 +85,7 @@ class Cache:
         is_ours = os.access(folder, os.W_OK) and folder.stat().st_uid == os.geteuid()
         self._folder = folder.resolve() if is_ours else otherwise
         self._has_noted = False
-        self.request = Request([str(self._folder)])
+        self.request = None if kernel.is_off() else Request([str(self._folder)])
         self.export = f"export {kernel.FOLDER_VARIABLE}={shlex.quote(str(self._folder))}"
 
     def keep(self, outcomes: Sequence[Outcome]) -> str:

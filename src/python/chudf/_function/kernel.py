@@ -189,10 +189,13 @@ def state_of(function: Function) -> str:
     return state
 
 
+def is_off() -> bool:
+    return os.environ.get("CHUDF_COMPILE", "").strip().lower() == "off"
+
+
 def attach(function: Function, is_trial: bool) -> None:
     """Gives a worker its kernel. After an upgrade of chudf, even `require` keeps running."""
-    is_off = os.environ.get("CHUDF_COMPILE", "").strip().lower() == "off"
-    if is_off or os.environ.get(REQUEST_VARIABLE):
+    if is_off() or os.environ.get(REQUEST_VARIABLE):
         return
     state, function.kernel = _find(function)
     if function.options.compile == "require" and state in ("missing", "stale") and not is_trial:

@@ -125,6 +125,9 @@ def follow(holder: Any, step: str, name: Any, guards: Guards) -> Any:
         value = getattr(holder, name)
         guards.append((holder, name, value))
         return value.fget if type(value) is property and step == "attribute" else value
+    elif step == "module":
+        __import__(name)
+        names = sys.modules
     elif step == "default":
         if type(name) is int:
             return holder.__defaults__[name]
@@ -145,7 +148,7 @@ def resolve(roots: Roots, manifest: list[Link | None]) -> tuple[list[Any], Guard
             parent, step, name, description = link
             try:
                 value = follow(roots if parent is None else objects[parent], step, name, guards)
-            except (LookupError, AttributeError, ValueError, TypeError):
+            except (LookupError, AttributeError, ValueError, TypeError, ImportError):
                 return None
             if type(description) is int:
                 if value is not objects[description]:

@@ -73,7 +73,11 @@ class QueryResult:
     def polars(self) -> polars.DataFrame:
         import polars
 
-        return polars.DataFrame(self.arrow())
+        table = self.arrow()
+        for field in table.schema:
+            if "decimal256" in str(field.type):  # Polars would panic.
+                raise TypeError(f"Polars has no Decimal256; CAST the column {field.name}")
+        return polars.DataFrame(table)
 
     def __repr__(self) -> str:
         if not self.columns:

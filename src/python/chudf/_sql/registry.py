@@ -128,7 +128,7 @@ class Registry:
         self.log.add(self._kernels.keep(loaded.kernels))
 
     def _compile(self, spec: Spec) -> None:
-        if spec["python"].get("compile") == "off":
+        if not self._kernels.request or spec["python"].get("compile") == "off":
             return
         # If the function does not load, the query that calls it reports that.
         with suppress(probe.LoadError):

@@ -16,7 +16,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def folded(name: str) -> str:
-    return name.strip().casefold()
+    return name.strip().strip("\"'").casefold()
 
 
 def places_of(wanted: list[str], found: list[str]) -> list[int]:

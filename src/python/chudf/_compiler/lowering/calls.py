@@ -146,7 +146,7 @@ def _run(b: Builder, this: _Call, on_yield: Callable[[Value], None] | None) -> V
         b.jump(done, value)
 
     def body() -> None:
-        b.scope = outer._replace(
+        b.scope = (outer.inside_iterator() if on_yield else outer)._replace(
             frame=frame,
             callers=(*outer.callers, closure.node),
             on_return=on_return,

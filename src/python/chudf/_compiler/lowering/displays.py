@@ -84,11 +84,14 @@ def comprehension(b: Builder, node: Any) -> Value:
 
     def produce(consume: Callable[[Value], None]) -> None:
         outer = b.scope
+        items = b.apply("in_any_order", first)
+        b.scope = outer.inside_iterator()
         if is_unordered:
-            b.scope = outer._replace(is_unordered=True, catcher=None, sealed_before=b.step())
+            iterators.seal(b)
+            items.type.detail.birth = b.step()
         frame = Frame(b, parent.function, parent, names)
         b.scope = b.scope._replace(frame=frame, callers=(*outer.callers, node))
-        _clause(b, node, 0, first, consume)
+        _clause(b, node, 0, items, consume)
         frame.forget(b)
         b.scope = outer
 
@@ -134,4 +137,4 @@ def _clause(
         b.arm(None, lambda: statements.ordinary(b, keep), skip)
         b.enter(skip)
 
-    iterators.each(b, items, step, any_order=index == 0)
+    iterators.each(b, items, step)

@@ -36,6 +36,7 @@ def _binary(b: Builder, node: ast.expr, is_roomy: bool = False) -> Value:
     if not isinstance(node, ast.BinOp):
         return evaluate(b, node)
     symbol = OPERATORS[type(node.op)]
+    b.dividend = node.left if symbol == "%" else None
     left = _binary(b, node.left, is_roomy or symbol in _REDUCING)
     right = _binary(b, node.right, is_roomy and symbol not in _REDUCING)
     statements.locate(b, node)
@@ -158,6 +159,7 @@ def _arguments(b: Builder, nodes: Sequence[ast.expr]) -> list[Value]:
 
 def _call(b: Builder, node: ast.Call) -> Value:
     method = node.func if isinstance(node.func, ast.Attribute) else None
+    dividend = b.dividend
     callee = evaluate(b, method.value if method else node.func)
     if method:
         attributes.check_before_arguments(b, callee, method.attr)
@@ -166,6 +168,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
         raise Unsupported("** in a call does not compile; pass each argument")
     keywords = {str(keyword.arg): evaluate(b, keyword.value) for keyword in node.keywords}
     statements.locate(b, node)
+    b.dividend = dividend
     if method:
         return attributes.call_method(b, callee, method.attr, arguments, keywords)
     return table.apply(b, "call", [callee, *arguments], keywords)

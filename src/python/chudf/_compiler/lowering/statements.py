@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from chudf._compiler import table
 from chudf._compiler.builder import Builder
 from chudf._compiler.flow import RAISES, Label, Note, Raises
 from chudf._compiler.ir import Dead, Place, Unsupported, Value
@@ -16,8 +17,6 @@ from chudf._function.links import is_fixed_class
 
 _CHANGED_IN_PLACE = ("list", "deque", "bytearray", "set", *DICTS)
 _ADVICE = {
-    "Import": "`import` inside a function does not compile; move it to the top of the file",
-    "ImportFrom": "`import` inside a function does not compile; move it to the top of the file",
     "With": "`with` does not compile",
     "ClassDef": "a class inside a function does not compile; move it to the top of the file",
 }
@@ -315,6 +314,19 @@ def _define(b: Builder, node: ast.FunctionDef) -> None:
     frames.store(b, node.name, expressions.closure(b, node))
 
 
+def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
+    """Only the modules that compile, since a worker imports them before the first row."""
+    for alias in node.names:
+        name = (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
+        is_known = any(entry.startswith(f"{name}.") for entry in table.ENTRIES)
+        if not name.isidentifier() or not is_known or getattr(node, "level", 0):
+            raise Unsupported(f"importing {name} here does not compile")
+        value = b.outside.read(b, b.scope.frame.function, "module", name)
+        if isinstance(node, ast.ImportFrom):
+            value = b.outside.read(b, value.type.detail, "attribute", alias.name)
+        frames.store(b, alias.asname or alias.name, value)
+
+
 def _match(b: Builder, node: Any) -> None:
     from chudf._compiler.lowering.patterns import match
 
@@ -359,5 +371,7 @@ _STATEMENTS: dict[str, Callable[[Builder, Any], None]] = {
     "Assert": _assert,
     "Try": _try,
     "FunctionDef": _define,
+    "Import": _import,
+    "ImportFrom": _import,
     "Match": _match,
 }

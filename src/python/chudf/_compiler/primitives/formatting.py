@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from _string import formatter_parser  # type: ignore[import-not-found]
+from collections.abc import Callable
 from functools import partial
 
 from chudf._compiler import table
@@ -12,10 +13,12 @@ from chudf._compiler.ir import Unsupported, Value
 from chudf._compiler.primitives import objects, text
 from chudf._compiler.primitives.integers import require_within
 from chudf._compiler.table import primitive, rule
-from chudf._compiler.types import BOOL, FLOAT, INT, STR, WIDE, integer
+from chudf._compiler.types import BOOL, FLOAT, INT, STR, U64_MAX, WIDE, integer, scalar
 
 _SPECIFICATION = r"(?s)(?:(.)?([<>^]))?(\+)?(0)?([1-9][0-9]{0,3})?(,)?(?:\.([0-9]{1,2}))?([a-zX%])?"
 _PERCENT = r"(?s)%([-+0]?)([1-9][0-9]{0,3})?(\.[0-9]{1,2})?(.?)"
+_NUMERAL = scalar("numeral", "Str")  # The digits of a long int, whose base is its detail.
+_LONGEST_NUMERALS = {10: 36, 16: 30, 256: 15}
 _BASES = {"d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
 
 
@@ -31,6 +34,29 @@ def _digit(b: Builder, c: Value, base: Value | None) -> Value:
 
 @rule("builtins.int", "str|bytes base:int?")
 def _parse_int(b: Builder, digits: Value, base: Value | None) -> Value:
+    radix = base.constant if base else 10
+    if radix not in (10, 16):
+        return _parse_short_int(b, digits, base)
+    return _unless_long(b, digits, radix, lambda: _parse_short_int(b, digits, base))
+
+
+def _unless_long(b: Builder, digits: Value, base: int, parse: Callable[[], Value]) -> Value:
+    """An int that is reduced at once, as a digest often is, may have any size."""
+    if b.node is not b.dividend or b.scope.frame.is_library:
+        return parse()
+    is_long = b.test(f"{{0}}.size > {_LONGEST_NUMERALS[base]}", digits)
+    template = f"rt_long_numeral({{0}}, {base})"
+    return b.when(is_long, lambda: b.call(_NUMERAL._replace(detail=base), template, digits), parse)
+
+
+@rule("%", "numeral integer")
+def _reduce(b: Builder, numeral: Value, modulus: Value) -> Value:
+    modulus = require_within(b, modulus, integer(1, U64_MAX))
+    template = f"rt_numeral_modulo({{0}}, {numeral.type.detail}, {{1}})"
+    return b.pure(integer(0, modulus.type.detail[1] - 1), template, numeral, modulus)
+
+
+def _parse_short_int(b: Builder, digits: Value, base: Value | None) -> Value:
     value = b.variable(WIDE)
     is_int = b.call(BOOL, "rt_parse_int({0}, {1}, &{2})", digits, base or b.constant(10), value)
     b.require(is_int, ValueError)
@@ -61,7 +87,8 @@ def _from_bytes(b: Builder, data: Value, order: Value | None, is_signed: Value |
         raise Unsupported("int.from_bytes compiles with a literal byte order")
     type = WIDE if is_signed else integer(0, WIDE.detail[1])
     flags = b.constant(name == "big"), is_signed or b.constant(False)
-    return b.pure(type, "rt_int_from_bytes({0}, {1}, {2})", data, *flags)
+    parse = partial(b.pure, type, "rt_int_from_bytes({0}, {1}, {2})", data, *flags)
+    return parse() if is_signed or name == "little" else _unless_long(b, data, 256, parse)
 
 
 rule("builtins.str", "")(lambda b: b.constant(""))

@@ -10,7 +10,7 @@ from chudf._compiler.flow import Label
 from chudf._compiler.ir import Unsupported, Value
 from chudf._compiler.primitives import lists
 from chudf._compiler.table import rule
-from chudf._compiler.types import BOOL, INT, UNUSABLE, integer
+from chudf._compiler.types import BOOL, INT, UNUSABLE, integer, members
 
 Step = Callable[[Value], object]
 Pull = Callable[[Label], Value]  # Gives the next item, or jumps to the label.
@@ -144,8 +144,9 @@ rule("collect", "iterable")(lambda b, items: collect(b, items))
 
 @rule("iter", "any")
 def _iterate(b: Builder, value: Value) -> Value:
-    if value.kind == "union":
-        value = b.without(value, "none", TypeError)
+    for kind in ("none", "bool", "int", "float") if value.kind == "union" else ():
+        if any(member.kind == kind for member in members(value.type)):
+            value = b.without(value, kind, TypeError)
     if value.kind == "union":
         return pushed(b, lambda consume: b.split(value, lambda one: each(b, one, consume)))
     return value if value.kind == "iterator" else b.apply("walk", value)

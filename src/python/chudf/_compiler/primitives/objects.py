@@ -64,6 +64,7 @@ def type_of(b: Builder, value: Any, site: Hashable, name: str, depth: int = 0) -
     if depth < _MOST_DEPTH and cls is tuple and len(value) <= LONGEST_TUPLE:
         return Type("tuple", tuple(inner(item, (site, i)) for i, item in enumerate(value)))
     if depth < _MOST_DEPTH and isinstance(value, tuple) and records.is_record_class(cls):
+        records.kind_of(cls)
         b.outside.find_class(b, cls)
         return Type("tuple", tuple(inner(item, (site, i)) for i, item in enumerate(value)), cls)
     if depth >= _MOST_DEPTH or cls not in _CONTAINERS:
@@ -121,6 +122,18 @@ def _objects(b: Builder, template: str, *operands: Value) -> Value:
     return b.call(Type("list", (), (cell,)), template, *operands)
 
 
+def _is_inside_itself(b: Builder, type: Type) -> bool:
+    """`callers` holds the containers that are being walked."""
+    around = [outer for outer in b.scope.callers if isinstance(outer, Type)]
+    return len(around) > _MOST_DEPTH or (
+        type.kind != "tuple"
+        and any(
+            outer.kind != "tuple" and outer.detail[0].is_one_with(type.detail[0])
+            for outer in around
+        )
+    )
+
+
 def _content(b: Builder, object: Value, type: Type, is_shared: bool) -> Value:
     if type.kind in UNBOXERS:
         return UNBOXERS[type.kind][1](b, object, type)
@@ -134,13 +147,13 @@ def _content(b: Builder, object: Value, type: Type, is_shared: bool) -> Value:
         return b.apply("builtins.chr", b.apply("builtins.ord", _content(b, object, STR, False)))
     if type in (FLOAT, STR, BYTES):
         return b.call(type, f"rt_unbox_{type.kind}({{0}})", object)
-    if len(b.scope.callers) > 60:
-        raise Unsupported("containers that nest this deeply do not compile")
+    if _is_inside_itself(b, type):
+        raise Unsupported("a global that nests like a tree does not compile; flatten it to lists")
     objects = _objects(b, "rt_unbox_items({0})", object)
     scope = b.scope
 
     def inner(item: Value, item_type: Type) -> Value:
-        b.scope = scope._replace(callers=(*scope.callers, None))
+        b.scope = scope._replace(callers=(*scope.callers, type))
         value = unbox(b, item, item_type, is_shared)
         b.scope = scope
         return value
@@ -185,9 +198,9 @@ for _word, _kind in (
 @rule("box", "tuple|sequence|list|dict")
 def _box_container(b: Builder, value: Value) -> Value:
     scope = b.scope
-    if (value.kind == "tuple" and value.type.detail) or len(scope.callers) > 60:
+    if (value.kind == "tuple" and value.type.detail) or _is_inside_itself(b, value.type):
         raise table.missing("box", [value], {})
-    b.scope = scope._replace(callers=(*scope.callers, None))
+    b.scope = scope._replace(callers=(*scope.callers, value.type))
     boxes = _objects(b, "rt_list_new(16, sizeof(Object))")
 
     def add(item: Value) -> None:

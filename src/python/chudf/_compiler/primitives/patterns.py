@@ -19,8 +19,8 @@ from chudf._compiler.regex.translate import Translation, Untranslatable, transla
 from chudf._compiler.table import rule
 from chudf._compiler.types import BYTES, INDEX, STR, Type, integer, scalar
 
-_PATTERN = scalar("pattern", "Pattern *")
-_MATCH = scalar("match", "const Match *")
+_PATTERN = scalar("pattern", "Pattern *", "chudf/kernel/patterns.h")
+_MATCH = scalar("match", "const Match *", "chudf/kernel/patterns.h")
 _FLAGS = scalar("RegexFlag", "Unit")
 attributes.CLASSES.update(pattern=re.Pattern, match=re.Match)
 comparisons.FAMILIES.update(pattern="pattern", match="match")
