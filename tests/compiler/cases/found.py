@@ -91,3 +91,8 @@ def a_digest_is_reduced_at_once(key: str, n: int) -> tuple[int, int, int]:
     by_text = int(hashlib.md5(key.encode()).hexdigest(), 16) % n
     by_bytes = int.from_bytes(sha256(key.encode()).digest(), "big") % n
     return by_text, by_bytes, int(str(len(key)) * 50) % 97
+
+
+@case([5, 6], others=[[5, 4, 3], [3, 4, 5]])
+def a_set_keeps_the_first_of_two_zeros(xs: list[int]) -> list[float]:
+    return sorted({(x - 4) * 0.0 for x in set(xs)})

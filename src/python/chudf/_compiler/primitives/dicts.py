@@ -64,9 +64,6 @@ def _look_up(
 
 
 def _add(b: Builder, table: Value, hashed: Value, key: Value, value: Value | None) -> None:
-    if table.kind in SETS:
-        # Which of two equal values a set keeps may depend on its order.
-        comparisons.require_plain(b, key)
     parts = [key, value] if value else [key]
     parts = [lists.fitted(b, cell, part) for cell, part in zip(table.type.detail, parts)]
     entry = b.call(INT, f"rt_dict_add({{0}}, {{1}}, {_widths(b, table)})", table, hashed)
@@ -81,6 +78,9 @@ def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> Non
         if value:
             _write(b, table, entry, 1, value)
 
+    if table.kind in SETS:
+        # Which of two equal values a set keeps may depend on its order.
+        comparisons.require_plain(b, key)
     _look_up(b, table, key, replace, lambda hashed: _add(b, table, hashed, key, value))
 
 
