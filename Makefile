@@ -24,7 +24,7 @@ CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all setup demo test run-tests unit-tests lint lint-deep format clean FORCE
+.PHONY: test-long lint-c lint-python all setup demo test run-tests unit-tests lint lint-deep format clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/chudf
@@ -91,14 +91,24 @@ test: setup
 unit-tests: $(UNIT_TESTS)
 	@set -e; for test in $^; do $$test; done
 
+test-long: setup
+	$(MAKE) -j2 run-tests MARKS=long
+
+# Many tests wait, so three processes keep two cores busy.
+MARKS = not long
 run-tests: all unit-tests
-	CHUDF_BUILD=$(abspath $(BUILD)) CHUDF_DEPS=$(abspath $(DEPS)) $(TOOLS)/pytest -n2 $(PYTEST_ARGS)
+	CHUDF_BUILD=$(abspath $(BUILD)) CHUDF_DEPS=$(abspath $(DEPS)) $(TOOLS)/pytest -n3 \
+		-m '$(MARKS)' $(PYTEST_ARGS)
 
 C_FILES = $(shell find src include tests -name '*.[ch]')
 
-lint:
+lint: lint-c lint-python
+
+lint-c:
 	clang-format --dry-run -Werror $(C_FILES)
 	$(MAKE) -k -j2 $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+
+lint-python:
 	$(TOOLS)/ruff check .
 	$(TOOLS)/ruff format --check .
 	$(TOOLS)/mypy

@@ -19,6 +19,7 @@ def own_cache(tmp_path_factory):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "each_engine: the outcome depends on the engine's version")
+    config.addinivalue_line("markers", "long: only `make test-long` runs it")
 
 
 def is_needless_repeat(item):

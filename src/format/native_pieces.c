@@ -17,7 +17,7 @@ bool pieces_suit(const FieldList *fields, size_t rows) {
     return rows >= FEWEST_ROWS && (column_type_is_flat(last) || is_array_of_fixed(last));
 }
 
-Status pieces_open(Pieces *pieces, Reader *reader, const Type *type, size_t rows) {
+Status pieces_open(NativePieces *pieces, Reader *reader, const Type *type, size_t rows) {
     pieces->type = type;
     pieces->rows_owed = rows;
     pieces->elements = 0;
@@ -30,7 +30,7 @@ Status pieces_open(Pieces *pieces, Reader *reader, const Type *type, size_t rows
                         &elements);
 }
 
-static Status take_fixed(const Pieces *pieces, Reader *reader, size_t *rows) {
+static Status take_fixed(const NativePieces *pieces, Reader *reader, size_t *rows) {
     size_t width = pieces->type->width;
     TRY(reader_need(reader, width));
     size_t arrived = reader_available(reader) / width;
@@ -38,7 +38,7 @@ static Status take_fixed(const Pieces *pieces, Reader *reader, size_t *rows) {
     return reader_skip(reader, *rows * width);
 }
 
-static Status take_strings(const Pieces *pieces, Reader *reader, size_t *rows) {
+static Status take_strings(const NativePieces *pieces, Reader *reader, size_t *rows) {
     Slice text;
     size_t taken = 0;
     size_t until = reader_since_mark(reader) + PIECE_BYTES;
@@ -52,7 +52,7 @@ static Status take_strings(const Pieces *pieces, Reader *reader, size_t *rows) {
     return OK;
 }
 
-static Status take_arrays(Pieces *pieces, Reader *reader, size_t *rows) {
+static Status take_arrays(NativePieces *pieces, Reader *reader, size_t *rows) {
     size_t width = type_child(pieces->type, 0)->width;
     uint64_t first_end = load_unsigned(reader->mark + pieces->offsets, 8);
     TRY(reader_need(reader, (first_end - pieces->elements) * width));
@@ -72,7 +72,7 @@ static Status take_arrays(Pieces *pieces, Reader *reader, size_t *rows) {
     return OK;
 }
 
-Status pieces_take(Pieces *pieces, Reader *reader, Cursor *values, size_t *rows) {
+Status pieces_take(NativePieces *pieces, Reader *reader, Cursor *values, size_t *rows) {
     size_t start = reader_since_mark(reader);
     bool is_array = pieces->type->kind == TYPE_ARRAY;
     TRY(is_array              ? take_arrays(pieces, reader, rows)

@@ -100,5 +100,5 @@ int64_t rt_range_size(int64_t start, int64_t stop, int64_t step) {
     if (span <= 0)
         return 0;
     uint64_t stride = (uint64_t)magnitude(step);
-    return rt_narrow(stride == 1 ? span : (Wide)((uint64_t)(span - 1) / stride) + 1);
+    return rt_narrow(stride <= 1 ? span : (Wide)((uint64_t)(span - 1) / stride) + 1);
 }

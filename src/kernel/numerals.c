@@ -132,11 +132,11 @@ static Str format_by_python(double value, char code, int digits, int flags) {
     char *text = PyOS_double_to_string(value, code, digits, flags, NULL);
     size_t size = text ? strlen(text) : 0;
     uint8_t copy[512];
-    if (text && size <= sizeof copy)
-        memcpy(copy, text, size);
+    if (text && size < sizeof copy)
+        memcpy(copy, text, size + 1);
     PyMem_Free(text);
     PyErr_Clear();
-    rt_require(size > 0 && size <= sizeof copy);
+    rt_require(size > 0 && size < sizeof copy);
     return keep(copy, size);
 }
 

@@ -9,11 +9,11 @@ static const struct {
     const char *names[MOST_NAMES]; /* The canonical one first. */
     Header header;
 } FORMATS[] = {
-    [FORMAT_UNSET] = {{""}},
-    [FORMAT_ROW_BINARY] = {{"RowBinary"}},
+    [FORMAT_UNSET] = {{""}, HEADER_NONE},
+    [FORMAT_ROW_BINARY] = {{"RowBinary"}, HEADER_NONE},
     [FORMAT_ROW_BINARY_WITH_NAMES] = {{"RowBinaryWithNames"}, HEADER_NAMES},
     [FORMAT_ROW_BINARY_WITH_NAMES_AND_TYPES] = {{"RowBinaryWithNamesAndTypes"}, HEADER_TYPES},
-    [FORMAT_NATIVE] = {{"Native"}},
+    [FORMAT_NATIVE] = {{"Native"}, HEADER_NONE},
     [FORMAT_TAB_SEPARATED] = {{"TabSeparated", "TSV"}, HEADER_NONE},
     {{"TabSeparatedWithNames", "TSVWithNames"}, HEADER_NAMES},
     {{"TabSeparatedWithNamesAndTypes", "TSVWithNamesAndTypes"}, HEADER_TYPES},

@@ -27,6 +27,7 @@ def test_generated_programs():
     assert sum(v.answered for v in verdicts) >= 0.8 * sum(v.finished for v in verdicts) > 0
 
 
+@pytest.mark.long
 def test_everyday_functions():
     files = sorted(CASES.with_name("everyday").glob("*.py"))
     verdicts = [verdict for file in files for verdict in judge_file(file, 30).values()]

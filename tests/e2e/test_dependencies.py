@@ -54,6 +54,7 @@ def needing(*requirements, **options):
     return script(f"dependencies = {list(requirements)}", **options)
 
 
+@pytest.mark.long
 def test_install_builds_reuses_and_removes_venvs(server, tmp_path):
     site = Site(tmp_path, server.scripts, server.config)
 

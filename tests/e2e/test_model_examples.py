@@ -25,6 +25,7 @@ def site(server, tmp_path):
     return Site(tmp_path, server.scripts, server.config)
 
 
+@pytest.mark.long
 def test_churn_gives_the_models_own_predictions(site, server):
     copy_examples(site.project, "churn")
     with threadpool_limits(1):

@@ -64,6 +64,7 @@ def test_make_install(oracle, tmp_path):
     assert not [path for path in prefix.rglob("*") if not path.is_dir()]
 
 
+@pytest.mark.long
 def test_pip_install_from_an_sdist(oracle, tmp_path):
     run(sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", tmp_path, ROOT)
     venv = tmp_path / "venv"

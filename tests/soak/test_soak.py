@@ -23,6 +23,7 @@ def test_no_wrong_row_and_no_process_left(own_engine, disturb):
     disturb(own_engine, 1)
 
 
+@pytest.mark.long
 def test_counters_stay_flat(oracle):
     pools = endure(oracle, 400_000)
     assert [text for pool in pools.values() for text in pool.problems()] == []

@@ -86,7 +86,7 @@ TEST(aligning_and_detaching_keep_the_place) {
     Reader reader = reader_from_source(&pieces.source);
     uint64_t value = 0;
     assert_ok(reader_skip(&reader, 4));
-    reader_align(&reader);
+    reader_align(&reader, 0);
     assert_int_equal((uintptr_t)reader.at % 16, 0);
     assert_ok(reader_skip(&reader, 80));
     const uint8_t *kept = reader.at - 80;

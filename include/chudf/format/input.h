@@ -28,7 +28,7 @@ struct Input {
     InputColumn *columns;
     FieldList header; /* Of RowBinaryWithNames and RowBinaryWithNamesAndTypes. */
     NativeBlock block;
-    Pieces pieces;
+    NativePieces pieces;
     ColumnView *views; /* Of `block`, made on first use. */
     bool has_views;
     const Field *named;  /* The columns as the last header names them, or NULL. */

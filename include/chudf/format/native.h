@@ -7,9 +7,9 @@
 /* A zeroed NativeBlock is empty. */
 typedef struct NativeBlock {
     size_t rows;
-    FieldList fields; /* Names and wire types. */
-    Column **columns; /* One for each field. */
-    Pieces *pieces;   /* Optional. If it then owes rows, the last column is left to it. */
+    FieldList fields;     /* Names and wire types. */
+    Column **columns;     /* One for each field. */
+    NativePieces *pieces; /* Optional. If it then owes rows, the last column is left to it. */
 } NativeBlock;
 
 /* Replaces `block` with the next one, validated in full. Its columns point into the reader's
