@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from engine import ROOT
 from harness import BINARY, SERVER_USER, VENV
 
@@ -73,6 +74,8 @@ def test_pip_install_from_an_sdist(oracle, tmp_path):
     kept = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
     run(*pip, "--no-cache-dir", *tmp_path.glob("*.tar.gz"), env={**kept, **BUILD_ENVIRONMENT})
     assert_serves_the_engine(venv / "bin", oracle, tmp_path)
+
+    assert run(venv / "bin/chudf", "compile", "packaged.py", cwd=tmp_path) == b"total: compiled\n"
 
     plain = "import packaged; print(packaged.total([1, 2]))"
     assert run(venv / "bin/python", "-c", plain, cwd=tmp_path) == b"3\n"
