@@ -1,5 +1,6 @@
 """Runs inside the binary, where judge.py starts it: compiles subjects, and compares each row."""
 
+import ctypes
 import os
 import pickle
 import resource
@@ -17,6 +18,7 @@ from chudf._function import kernel, load
 from chudf._function.definition import Function
 
 PATIENCE, MEMORY = 0.1, 250 << 20  # A generated program may make a huge int or list.
+HAS_ASAN = hasattr(ctypes.pythonapi, "__asan_init")
 
 
 class TooSlow(BaseException):
@@ -29,12 +31,24 @@ def give_up(_, frame):
         raise TooSlow
 
 
+def in_little_memory(function, arguments):
+    """ASan maps far more than any limit."""
+    usual = resource.getrlimit(resource.RLIMIT_DATA)
+    if not HAS_ASAN:
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, usual[1]))
+    try:
+        return function(*arguments)
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, usual)
+
+
 def interpreted(function, values):
     """CPython's bytes, or the exception."""
     try:
         signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
         codecs = (_chudf.Codec(column.type, column.form) for column in function.arguments)
-        result = function.callable(*(codec.decode(value) for codec, value in zip(codecs, values)))
+        arguments = [codec.decode(value) for codec, value in zip(codecs, values)]
+        result = in_little_memory(function.callable, arguments)
         return _chudf.Codec(function.returns.type, function.returns.form).encode(result)
     except (Exception, TooSlow) as error:
         return error
@@ -97,8 +111,6 @@ def main() -> int:
     subjects, flags = pickle.loads(job.read_bytes())
     signal.signal(signal.SIGVTALRM, give_up)
     warnings.simplefilter("ignore")
-    if not any("address" in flag for flag in flags):
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     modules, verdicts, apply = {}, [], table.apply
 
     def noting(b, name, *rest):

@@ -319,7 +319,7 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         name = (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
         is_known = any(entry.startswith(f"{name}.") for entry in table.ENTRIES)
-        if not name.isidentifier() or not is_known or getattr(node, "level", 0):
+        if not name.isidentifier() or not is_known or getattr(node, "level", None):
             raise Unsupported(f"importing {name} here does not compile")
         value = b.outside.read(b, b.scope.frame.function, "module", name)
         if isinstance(node, ast.ImportFrom):
