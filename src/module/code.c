@@ -4,6 +4,8 @@
 #include "chudf/base/slice.h"
 #include "chudf/runtime/frozen.h"
 
+#include <sys/mman.h>
+
 /* The built-in compile first sets up every class of the ast module, which slows each start. */
 static PyObject *compile_source(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *object, *path;
@@ -40,7 +42,14 @@ static PyObject *hash_bytes(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return PyLong_FromUnsignedLongLong(slice_hash((Slice){data, (size_t)size}, 0));
 }
 
+/* conda-forge's Python has no os.memfd_create. */
+static PyObject *memory_file(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
+    int descriptor = memfd_create("chudf", MFD_CLOEXEC);
+    return descriptor < 0 ? PyErr_SetFromErrno(PyExc_OSError) : PyLong_FromLong(descriptor);
+}
+
 PyMethodDef CODE_FUNCTIONS[] = {
+    {"memory_file", memory_file, METH_NOARGS, NULL},
     {"hash_bytes", hash_bytes, METH_VARARGS, NULL},
     {"compile_source", compile_source, METH_VARARGS, NULL},
     {"frozen_modules", frozen_modules, METH_NOARGS, NULL},

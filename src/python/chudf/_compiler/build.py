@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from _chudf import hash_bytes
+from _chudf import hash_bytes, memory_file
 from _chudf_build import RUNTIME
 from chudf._compiler.ir import Interpreted, Place
 from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
@@ -55,7 +55,7 @@ def link(function: Function, translation: Translation, flags: Sequence[str] = ()
 
 def in_memory(content: bytes) -> str:
     """The path of a file that stays open, since dlopen knows a library by its path."""
-    descriptor = os.memfd_create("kernel")
+    descriptor = memory_file()
     with open(descriptor, "wb", closefd=False) as file:
         file.write(content)
     return f"/proc/self/fd/{descriptor}"

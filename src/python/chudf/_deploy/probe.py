@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Callable, NamedTuple
 
+from _chudf import memory_file
 from chudf._compiler.outcome import Outcome, Request
 from chudf._deploy.declaration import Declaration
 from chudf._function.kernel import REQUEST_VARIABLE
@@ -67,7 +68,7 @@ def guarded_environment() -> dict[str, str]:
 
 
 def _memory_file() -> BinaryIO:
-    return open(os.memfd_create("probe"), "r+b")
+    return open(memory_file(), "r+b")
 
 
 def _early_end(status: int, printed: str) -> LoadError:

@@ -6,14 +6,24 @@ arrives whole or not at all, wherever Ctrl-C strikes.
 
 from __future__ import annotations
 
+import ctypes
 import os
 import pickle
 import socket
 from typing import Any
 
 
+def _memory_file() -> int:
+    """The caller's Python has no _chudf, and conda-forge's has no os.memfd_create."""
+    close_on_exec = 1
+    descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"chudf", close_on_exec)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
+
+
 def send(channel: socket.socket, *message: object) -> None:
-    with open(os.memfd_create("chudf"), "wb") as file:
+    with open(_memory_file(), "wb") as file:
         pickle.dump(message, file, protocol=5)
         file.seek(0)
         socket.send_fds(channel, [b"."], [file.fileno()])
