@@ -96,3 +96,9 @@ def a_digest_is_reduced_at_once(key: str, n: int) -> tuple[int, int, int]:
 @case([5, 6], others=[[5, 4, 3], [3, 4, 5]])
 def a_set_keeps_the_first_of_two_zeros(xs: list[int]) -> list[float]:
     return sorted({(x - 4) * 0.0 for x in set(xs)})
+
+
+@case("a", others=["\udcff"])
+def an_unused_result_still_raises(s: str) -> int:
+    s.encode()
+    return 1

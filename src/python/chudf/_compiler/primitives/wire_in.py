@@ -79,13 +79,13 @@ def _float(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None
 @reader("string")
 def _string(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
     data = b.call(BYTES, "rt_take_bytes(&{0})", at)
-    return data if form.kind == "bytes" else b.pure(STR, "rt_decode({0})", data)
+    return data if form.kind == "bytes" else b.call(STR, "rt_decode({0})", data)
 
 
 @reader("fixed_string")
 def _fixed_string(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
     data = b.call(BYTES, f"rt_bytes(cursor_take(&{{0}}, {type.width}), {type.width})", at)
-    return b.pure(STR, "rt_decode(rt_without_padding({0}))", data) if form.kind == "text" else data
+    return b.call(STR, "rt_decode(rt_without_padding({0}))", data) if form.kind == "text" else data
 
 
 def table_of(b: Builder, entries: dict[Any, Any]) -> Value:
