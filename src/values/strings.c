@@ -76,7 +76,7 @@ static __attribute__((noinline)) Status encode_any(Codec *codec, PyObject *value
 
 static Status encode_string(Codec *codec, PyObject *value, Buffer *out) {
     if (UNLIKELY(!PyUnicode_CheckExact(value) || !PyUnicode_IS_COMPACT_ASCII(value) ||
-                 PyUnicode_GET_LENGTH(value) >= 0x80))
+                 (size_t)PyUnicode_GET_LENGTH(value) >= 0x80))
         return encode_any(codec, value, out);
     buffer_put_string(out,
                       (Slice){PyUnicode_1BYTE_DATA(value), (size_t)PyUnicode_GET_LENGTH(value)});

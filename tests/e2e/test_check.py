@@ -19,8 +19,9 @@ def test_a_good_function_is_not_called(tmp_path):
     paths = [
         write_function(tmp_path, source, [], "UInt8", pool=False),
         write_function(tmp_path, ECHO, ["UInt8"], "UInt8", name="g"),
+        write_function(tmp_path, ECHO, ["String"], "LowCardinality(String)", name="h"),
     ]
-    assert findings(*paths, status=0) == "2 functions checked: 0 errors, 0 warnings\n"
+    assert findings(*paths, status=0) == "3 functions checked: 0 errors, 0 warnings\n"
     assert not (tmp_path / "called").exists()
 
 

@@ -33,11 +33,12 @@ def define_model(define, size, source=MODEL, **options):
 @pytest.mark.each_engine
 def test_a_large_model_is_given_back(engine, define):
     f = define_model(define, "300_000_000", python={"idle": 0.3})
+    journal = engine.folder / f"{f}.journal"
+    journal.write_text("")  # `make test-check` has loaded the file already.
     [[[pid, answer]]] = engine.rows(f"SELECT {f}(1::UInt64)")
     wait_until(lambda: resident_mib(pid) < 20)
     assert (answer, engine.rows(f"SELECT {f}(2::UInt64)")) == (4, [[[pid, 5]]])
-    journal = (engine.folder / f"{f}.journal").read_text()
-    assert journal.startswith("load None\nexit\nload None\n")
+    assert journal.read_text().startswith("load None\nexit\nload None\n")
 
 
 @pytest.mark.parametrize(

@@ -96,8 +96,11 @@ def serve_as_worker(
     descriptor: str, function: Function, reads: str, writes: str, chunk_header: bool
 ) -> NoReturn:
     """For a worker that has started, and would now read its first row."""
-    columns = [(column.name, column.type) for column in function.arguments + function.results]
+    arguments, results = (
+        [(column.name, column.type) for column in columns]
+        for columns in (function.arguments, function.results)
+    )
     traits = wire_traits(
-        reads if reads == writes else f"{reads} and {writes}", chunk_header, columns
+        reads if reads == writes else f"{reads} and {writes}", chunk_header, arguments, results
     )
     _reply(int(descriptor), {"answer": [_describe([function]), traits]})

@@ -11,8 +11,14 @@ if TYPE_CHECKING:
     from chudf._function.definition import Fields
 
 
-def wire_traits(format: str, chunk_header: bool, columns: Fields) -> dict[str, object]:
-    """All that decides the bytes on the pipe. `columns` are the arguments, then the result."""
+def wire_traits(
+    format: str, chunk_header: bool, arguments: Fields, results: Fields
+) -> dict[str, object]:
+    """All that decides the bytes on the pipe. A result's top-level LowCardinality never does."""
+    columns = list(arguments) + [
+        (name, type.children[0] if type.kind == "low_cardinality" else type)
+        for name, type in results
+    ]
     carries_names = format in ("Native", "JSONEachRow") or "WithNames" in format
     return {
         "format": format,
@@ -23,7 +29,7 @@ def wire_traits(format: str, chunk_header: bool, columns: Fields) -> dict[str, o
 
 
 def traits_of(spec: Spec) -> dict[str, object]:
-    return wire_traits(spec["format"], spec["chunk_header"], spec["arguments"] + spec["results"])
+    return wire_traits(spec["format"], spec["chunk_header"], spec["arguments"], spec["results"])
 
 
 def wire_difference(ours: dict[str, object], theirs: dict[str, object]) -> str | None:
