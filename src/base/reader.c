@@ -10,6 +10,11 @@
  * cache, and keeps what reader_align and reader_detach move small. */
 enum { READ_AHEAD = 64 * 1024, ALIGNMENT = 16 };
 
+/* Left unused at the start of the memory. A large allocation starts 16 bytes into a page and a
+ * pipe's data starts with one, and AMD processors copy several times slower between such near
+ * offsets. */
+enum { LEAD = 16 * ALIGNMENT };
+
 Reader reader_from_memory(Slice bytes) {
     const uint8_t *start = bytes.data ? bytes.data : (const uint8_t *)"";
     return (Reader){.at = start, .end = start + bytes.size, .mark = start, .base = start};
@@ -33,8 +38,8 @@ void reader_free(Reader *reader) {
 /* Drops the bytes before the mark and makes room for `extra` more, keeping the alignment. */
 static void make_room(Reader *reader, size_t extra) {
     size_t before_mark = (size_t)(reader->mark - reader->base);
-    size_t start = before_mark % ALIGNMENT;
     size_t kept = (size_t)(reader->end - reader->mark);
+    size_t start = kept && before_mark < LEAD ? before_mark : LEAD + before_mark % ALIGNMENT;
     size_t position = reader_since_mark(reader);
     if (kept && before_mark > start)
         memmove(reader->memory + start, reader->mark, kept);

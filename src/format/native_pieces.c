@@ -1,20 +1,17 @@
 #include "chudf/format/native_pieces.h"
 
 #include "chudf/columns/family.h"
+#include "chudf/types/layout.h"
 
 /* A piece stays in the processor's cache while it is used. */
 enum { FEWEST_ROWS = 4096, PIECE_BYTES = 64 << 10 };
-
-static bool is_array_of_fixed(const Type *type) {
-    return type->kind == TYPE_ARRAY && type_child(type, 0)->width;
-}
 
 bool pieces_suit(const FieldList *fields, size_t rows) {
     for (size_t i = 0; i + 1 < fields->count; i++)
         if (!column_type_is_flat(fields->items[i].type))
             return false;
     const Type *last = fields->items[fields->count - 1].type;
-    return rows >= FEWEST_ROWS && (column_type_is_flat(last) || is_array_of_fixed(last));
+    return rows >= FEWEST_ROWS && (column_type_is_flat(last) || array_item_width(last));
 }
 
 Status pieces_open(NativePieces *pieces, Reader *reader, const Type *type, size_t rows) {

@@ -132,25 +132,8 @@ List *rt_str_rsplit(Str text, Str separator, int64_t most) {
     return parts;
 }
 
-/* `with` is one byte or none. */
-static Str replace_byte(Str text, uint8_t old, Str with) {
-    uint8_t *start = rt_reserve(text.size + 1), *out = start;
-    uint8_t new = with.size ? *with.data : 0;
-    for (size_t i = 0; i < text.size; i++) {
-        bool is_old = text.data[i] == old;
-        *out = is_old ? new : text.data[i];
-        out += is_old ? with.size : 1;
-    }
-    rt.top = out;
-    uint32_t size = (uint32_t)(out - start);
-    return (Str){start, size, text.length - (text.size - size)};
-}
-
-Str rt_str_replace(Str text, Str old, Str with, int64_t most) {
-    enum { SHORT_TEXT = 32 };
+Str rt_replace_any(Str text, Str old, Str with, int64_t most) {
     rt_require(old.size > 0);
-    if (old.size == 1 && with.size <= 1 && most < 0 && text.size <= SHORT_TEXT)
-        return replace_byte(text, *old.data, with);
     int64_t at = most ? search(text, 0, old) : ABSENT;
     if (at == ABSENT)
         return text;

@@ -48,18 +48,13 @@ Str rt_str_repeat(Str text, int64_t times) {
     return finish(result);
 }
 
-Str rt_str_stride(Str text, int64_t start, int64_t stop, int64_t step) {
+Str rt_stride_any(Str text, int64_t start, int64_t stop, int64_t step) {
     start = step > 0 ? rt_clamp(start, text.length) : rt_clamp_backwards(start, text.length);
     stop = step > 0 ? rt_clamp(stop, text.length) : rt_clamp_backwards(stop, text.length);
-    int64_t length = step == -1 && start > stop ? start - stop : rt_range_size(start, stop, step);
+    int64_t length = rt_range_size(start, stop, step);
     Str result = begin(text.size);
     if (LIKELY(rt_is_ascii(text))) {
-        int64_t i = 0;
-        for (; step == -1 && i + 8 <= length; i += 8) {
-            uint64_t word = __builtin_bswap64(load_unsigned(text.data + start - i - 7, 8));
-            memcpy((uint8_t *)result.data + i, &word, 8);
-        }
-        for (; i < length; i++)
+        for (int64_t i = 0; i < length; i++)
             ((uint8_t *)result.data)[i] = text.data[start + i * step];
         return finish(rt_bytes(result.data, (size_t)length));
     }

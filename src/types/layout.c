@@ -138,7 +138,21 @@ static Status check(Check *c, const Type *type, int depth) {
     }
 }
 
+/* A short Array of numbers is the commonest compound, and is far from every limit. */
+static bool skips_short_array(Reader *reader, const Type *type) {
+    size_t width = array_item_width(type);
+    if (!width || width > sizeof(uint64_t) || !reader_available(reader) || *reader->at >= 0x80)
+        return false;
+    size_t size = 1 + *reader->at * width;
+    if (size > reader_available(reader))
+        return false;
+    reader->at += size;
+    return true;
+}
+
 Status value_check_compound(Reader *reader, const Type *type) {
+    if (skips_short_array(reader, type))
+        return OK;
     Check c = {reader, reader_since_mark(reader), 0};
     TRY(check(&c, type, 0));
     return reader_since_mark(reader) - c.start > MAX_VALUE_BYTES + LEB128_MAX_BYTES ? refuse_size()

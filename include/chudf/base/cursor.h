@@ -26,7 +26,7 @@ static inline uint64_t cursor_leb128(Cursor *at) {
     return value;
 }
 
-static inline Slice cursor_string(Cursor *at) {
+static ALWAYS_INLINE Slice cursor_string(Cursor *at) {
     size_t size = cursor_leb128(at);
     return (Slice){cursor_take(at, size), size};
 }

@@ -36,7 +36,7 @@ EXPORTED PURE int rt_str_compare(Str a, Str b);
 EXPORTED Str rt_str_concatenate(Str a, Str b);
 EXPORTED Str rt_str_concatenate_all(size_t count, const Str *parts);
 EXPORTED Str rt_str_repeat(Str text, int64_t times);
-EXPORTED Str rt_str_stride(Str text, int64_t start, int64_t stop, int64_t step);
+EXPORTED Str rt_stride_any(Str text, int64_t start, int64_t stop, int64_t step);
 EXPORTED Str rt_str_join(Str separator, const List *parts);
 EXPORTED Str rt_join_chars(Str separator, const List *chars);
 EXPORTED Str rt_bytes_from_list(const List *numbers);
@@ -47,7 +47,7 @@ EXPORTED int64_t rt_find_text(Str text, Str part, int64_t start, int64_t stop);
 EXPORTED int64_t rt_str_rfind(Str text, Str part, int64_t start, int64_t stop);
 EXPORTED int64_t rt_str_count(Str text, Str part);
 EXPORTED PURE bool rt_str_contains(Str text, Str part);
-EXPORTED Str rt_str_replace(Str text, Str old, Str with, int64_t most);
+EXPORTED Str rt_replace_any(Str text, Str old, Str with, int64_t most);
 
 /* The separator must not be empty. A negative `most` sets no limit. */
 EXPORTED List *rt_str_split(Str text, Str separator, int64_t most);
@@ -157,6 +157,40 @@ static ALWAYS_INLINE Str rt_str_slice(Str text, int64_t start, int64_t stop) {
     size_t from = rt_offset_of(text, start);
     size_t to = rt_offset_of(text, stop);
     return (Str){text.data + from, (uint32_t)(to - from), (uint32_t)(stop - start)};
+}
+
+static ALWAYS_INLINE Str rt_str_stride(Str text, int64_t start, int64_t stop, int64_t step) {
+    if (step != -1 || !rt_is_ascii(text))
+        return rt_stride_any(text, start, stop, step);
+    start = rt_clamp_backwards(start, text.length);
+    stop = rt_clamp_backwards(stop, text.length);
+    int64_t size = start > stop ? start - stop : 0, i = 0;
+    uint8_t *out = rt_reserve((size_t)size + 1);
+    for (; i + 8 <= size; i += 8) {
+        uint64_t word = __builtin_bswap64(load_unsigned(text.data + start - i - 7, 8));
+        memcpy(out + i, &word, 8);
+    }
+    for (; i < size; i++)
+        out[i] = text.data[start - i];
+    rt.top = out + size;
+    return rt_bytes(out, (size_t)size);
+}
+
+/* In short text, a call costs more than replacing or dropping a byte does. */
+static ALWAYS_INLINE Str rt_str_replace(Str text, Str old, Str with, int64_t most) {
+    enum { SHORT_TEXT = 32 };
+    if (old.size != 1 || with.size > 1 || most >= 0 || text.size > SHORT_TEXT)
+        return rt_replace_any(text, old, with, most);
+    uint8_t *start = rt_reserve(text.size + 1), *out = start;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] != *old.data)
+            *out++ = text.data[i];
+        else if (with.size)
+            *out++ = *with.data;
+    }
+    rt.top = out;
+    uint32_t size = (uint32_t)(out - start);
+    return (Str){start, size, text.length - (text.size - size)};
 }
 
 static ALWAYS_INLINE bool rt_str_equal(Str a, Str b) {

@@ -7,6 +7,11 @@
 #include "chudf/base/reader.h"
 #include "chudf/types/type.h"
 
+/* The width of an Array's elements, or 0 for any other type and for elements without one. */
+static inline size_t array_item_width(const Type *type) {
+    return type->kind == TYPE_ARRAY ? type_child(type, 0)->width : 0;
+}
+
 MUST_USE Status value_check_compound(Reader *reader, const Type *type);
 
 /* Steps over one value, checking its structure and the limits. After that, a Cursor may read it.
@@ -34,6 +39,8 @@ static ALWAYS_INLINE Slice value_take(Cursor *at, const Type *type) {
         *at += type->width;
     else if (type->kind == TYPE_STRING)
         cursor_string(at);
+    else if (array_item_width(type))
+        cursor_take(at, cursor_leb128(at) * array_item_width(type));
     else
         value_skip_compound(at, type);
     return (Slice){start, (size_t)(*at - start)};
