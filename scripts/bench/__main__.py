@@ -42,6 +42,7 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "add": lambda lab: scalars.rows(lab, "a + b", workloads.ADD),
     "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST, 1.15),
     "sum": lambda lab: scalars.rows(lab, "array sum", workloads.TOTAL, 1.3),
+    "text": scalars.text_formats,
     "nullable": scalars.nullable_batch,
     "frame": frames.frame,
     "aggregate": frames.aggregates,

@@ -110,20 +110,31 @@ def against_rivals(lab: Lab) -> None:
 
 def word_table(lab: Lab) -> dict[str, Entry]:
     columns, checksum = "c1 String, c2 Int64", "sum(length(c1) * c2)"
+    answer = (
+        f"SELECT c1, toInt64(position) AS c2 FROM {WORDS.table} ARRAY JOIN splitByChar(' ', ad) "
+        "AS c1, arrayEnumerate(splitByChar(' ', ad)) AS position"
+    )
+
+    def timed(source: str) -> Run:
+        ((count, expected),) = lab.engine.rows(f"SELECT count(), {checksum} FROM ({answer})")
+        return lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
+
+    def from_file(format: str) -> Run:
+        """What the engine takes only to read the answer."""
+        lab.load(WORDS)
+        path = lab.engine.folder / f"words.{format}"
+        path.write_bytes(lab.engine.query(answer, format))
+        return timed(f"executable('{lab.script('cat', path)}', {format}, '{columns}')")
 
     def prepare(format: str, folder: Path) -> Run:
         lab.load(WORDS)
-        ((count, expected),) = lab.engine.rows(
-            f"SELECT count(), {checksum} FROM {WORDS.table} ARRAY JOIN splitByChar(' ', ad) "
-            "AS c1, arrayEnumerate(splitByChar(' ', ad)) AS c2"
-        )
         if folder == lab.compiled_subjects:
             lab.compile(folder / "loops.py", "words")
         script = lab.script(lab.binary, "run", folder / "loops.py", "words", "--format", format)
-        source = executable(script, format, columns, f"SELECT ad AS text FROM {WORDS.table}")
-        return lab.timed(f"SELECT {checksum} FROM {source}", count, expected)
+        return timed(executable(script, format, columns, f"SELECT ad AS text FROM {WORDS.table}"))
 
-    return {
+    floors = {f"cat-{label}": functools.partial(from_file, f) for label, f in FORMATS.items()}
+    return floors | {
         f"{way}-{label}": functools.partial(prepare, format, folder)
         for label, format in FORMATS.items()
         for way, folder in (("interpreted", lab.subjects), ("compiled", lab.compiled_subjects))

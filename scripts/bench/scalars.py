@@ -8,13 +8,21 @@ from subprocess import check_output
 from time import perf_counter
 
 from bench import workloads
-from bench.lab import DEFAULT_FORMAT, PER_ROW, Lab
+from bench.lab import DEFAULT_FORMAT, PER_ROW, Lab, elements
 from bench.race import Entry, Run
 from bench.rivals import bare_call, in_chdb, in_duckdb, looped
 from bench.subjects import plain, wide, with_arrow
 from bench.workloads import ADD, Workload
 
 QUERIES_PER_ROUND = 50
+TEXT_FORMATS = (
+    "TabSeparated",
+    "TabSeparatedRaw",
+    "TabSeparatedWithNamesAndTypes",
+    "CSV",
+    "CSVWithNamesAndTypes",
+    "JSONCompactEachRow",
+)
 
 
 def docs_style(lab: Lab, work: Workload) -> Entry:
@@ -54,6 +62,21 @@ def rows(lab: Lab, title: str, work: Workload, default_over_native: float | None
     lab.targets.multiple(title, "chudf-default", "chudf-native", default_over_native)
     for batch in ("chudf-batch-arrow", "chudf-batch-numpy"):
         lab.targets.multiple(title, f"{batch}-default", batch, None)
+
+
+def text_formats(lab: Lab) -> None:
+    """Each against TabSeparated. None is in a pool, since JSONCompactEachRow cannot be."""
+
+    def in_format(work: Workload, format: str) -> Entry:
+        python = elements(file=lab.subjects / "plain.py", entry=work.function)
+        options = {"type": "executable", "send_chunk_header": 0}
+        return lambda: lab.calling(work, lab.define(work, format, None, python, **options))
+
+    for label, work in ("a + b", ADD), ("URL host", workloads.HOST), ("array sum", workloads.TOTAL):
+        title = f"{label}, as text"
+        entries = {format: in_format(work.shortened(), format) for format in TEXT_FORMATS}
+        lab.race(title, PER_ROW, "TabSeparated", entries)
+        lab.targets.slowest_multiple(title, dict.fromkeys(TEXT_FORMATS[1:], "TabSeparated"), 1.2)
 
 
 def nullable_batch(lab: Lab) -> None:

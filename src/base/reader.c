@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A read takes at most READ_AHEAD bytes more than were asked for. That keeps rows in the CPU's
- * cache, and keeps what reader_align and reader_detach move small. */
+/* The usual `read_ahead` keeps rows in the CPU's cache beside Python's objects, and keeps what
+ * reader_align and reader_detach move small. */
 enum { READ_AHEAD = 64 * 1024, ALIGNMENT = 16 };
 
 /* Left unused at the start of the memory. A large allocation starts 16 bytes into a page and a
@@ -27,6 +27,7 @@ Reader reader_from_validated(const uint8_t *start) {
 Reader reader_from_source(Source *source) {
     Reader reader = reader_from_memory((Slice){0});
     reader.source = source;
+    reader.read_ahead = READ_AHEAD;
     return reader;
 }
 
@@ -61,11 +62,11 @@ static Status read_once(Reader *reader, size_t missing) {
     if (source && !reader->ended) {
         if (source->wait)
             TRY(source->wait(source, reader));
-        make_room(reader, READ_AHEAD);
+        make_room(reader, reader->read_ahead);
         size_t used = (size_t)(reader->end - reader->base);
         size_t room = reader->capacity - used;
-        if (room - READ_AHEAD > missing)
-            room = missing + READ_AHEAD;
+        if (room - reader->read_ahead > missing)
+            room = missing + reader->read_ahead;
         TRY(source->read(source, reader->memory + used, room, &size));
     }
     reader->end += size;

@@ -4,6 +4,7 @@
 #include "chudf/base/memory.h"
 #include "chudf/execute/rows.h"
 #include "chudf/execute/tables.h"
+#include "chudf/process/pipes.h"
 
 typedef struct KernelExecutor {
     Executor executor;
@@ -119,6 +120,8 @@ Executor *kernel_executor_open(Executor *interpreter) {
         .interpreter = interpreter,
         .is_table = execution->definition->mode == MODE_TABLE};
     input_allow_pieces(&execution->flow->input);
+    /* A kernel outruns the pipe, so ClickHouse waits least if each read empties it. */
+    execution->flow->input.reader.read_ahead = WORKER_PIPE_SIZE;
     duty_open(&self->duty, execution);
     return &self->executor;
 }

@@ -15,9 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Larger pipes mean fewer switches between the processes. They stay modest because Linux gives a
- * user 64 MiB for all pipes, and then makes every new one tiny, ClickHouse's own included. */
-enum { PIPE_SIZE = 256 * 1024, SIP_SIZE = 4096, MOST_SIPPED = 32 << 20, LOOK_MS = 100 };
+enum { SIP_SIZE = 4096, MOST_SIPPED = 32 << 20, LOOK_MS = 100 };
 
 static int input = STDIN_FILENO;
 static int output = STDOUT_FILENO;
@@ -33,7 +31,7 @@ static struct {
 } limit;
 
 static int move_aside(int descriptor) {
-    fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+    fcntl(descriptor, F_SETPIPE_SZ, WORKER_PIPE_SIZE);
     return descriptor_copy_aside(descriptor);
 }
 
@@ -144,7 +142,7 @@ void pipes_expect_limit(LimitPlan plan) {
 /* ClickHouse finishes sending before it waits for us. */
 static void sip_while_blocked(void) {
     while (sipped.size < MOST_SIPPED && !wait_for(output, POLLOUT, 0) &&
-           wait_for(input, POLLIN, LOOK_MS) && sip(PIPE_SIZE))
+           wait_for(input, POLLIN, LOOK_MS) && sip(WORKER_PIPE_SIZE))
         continue;
 }
 

@@ -25,7 +25,8 @@ struct Reader {
     Source *source;
     uint8_t *memory; /* Owned; equal to `base` once a Source has been read. */
     size_t capacity;
-    bool ended; /* A read has run into the end of input. */
+    size_t read_ahead; /* A read takes at most this many bytes more than were asked for. */
+    bool ended;        /* A read has run into the end of input. */
 };
 
 Reader reader_from_memory(Slice bytes);

@@ -4,6 +4,10 @@
 #include "chudf/base/error.h"
 #include "chudf/base/slice.h"
 
+/* Larger pipes mean fewer switches between the processes. They stay modest because Linux gives a
+ * user 64 MiB for all pipes, and then makes every new one tiny, ClickHouse's own included. */
+enum { WORKER_PIPE_SIZE = 256 * 1024 };
+
 /* Makes a closed pipe an error, not a signal, and fills any standard descriptor left closed. */
 void pipes_open(void);
 
