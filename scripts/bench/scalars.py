@@ -21,7 +21,6 @@ TEXT_FORMATS = (
     "TabSeparatedWithNamesAndTypes",
     "CSV",
     "CSVWithNamesAndTypes",
-    "JSONCompactEachRow",
 )
 
 
@@ -65,18 +64,21 @@ def rows(lab: Lab, title: str, work: Workload, default_over_native: float | None
 
 
 def text_formats(lab: Lab) -> None:
-    """Each against TabSeparated. None is in a pool, since JSONCompactEachRow cannot be."""
+    """JSONCompactEachRow cannot be in a pool, so it meets a TabSeparated that is in none."""
 
-    def in_format(work: Workload, format: str) -> Entry:
+    def unpooled(work: Workload, format: str) -> Entry:
         python = elements(file=lab.subjects / "plain.py", entry=work.function)
         options = {"type": "executable", "send_chunk_header": 0}
         return lambda: lab.calling(work, lab.define(work, format, None, python, **options))
 
     for label, work in ("a + b", ADD), ("URL host", workloads.HOST), ("array sum", workloads.TOTAL):
-        title = f"{label}, as text"
-        entries = {format: in_format(work.shortened(), format) for format in TEXT_FORMATS}
+        title, few = f"{label}, as text", work.shortened()
+        entries = {format: lab.chudf(few, format) for format in TEXT_FORMATS}
+        for format in "TabSeparated", "JSONCompactEachRow":
+            entries[f"{format}-unpooled"] = unpooled(few, format)
         lab.race(title, PER_ROW, "TabSeparated", entries)
         lab.targets.slowest_multiple(title, dict.fromkeys(TEXT_FORMATS[1:], "TabSeparated"), 1.2)
+        lab.targets.multiple(title, "JSONCompactEachRow-unpooled", "TabSeparated-unpooled", 1.2)
 
 
 def nullable_batch(lab: Lab) -> None:

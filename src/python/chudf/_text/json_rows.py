@@ -14,9 +14,13 @@ from chudf._text.quoting import QUOTE
 from chudf._text.render import Render, renderer
 from chudf._text.syntax import Column, Positional, Syntax, check_line_ends, pack_fields
 
+# ClickHouse escapes each slash, so the first choice goes straight to the next quote. The two
+# exclude each other, which keeps a failed match linear. json refuses a control character in either.
+_STRING = r'"(?:[^"]*(?<!\\)|(?=[^"]*\\")[^"\\]*(?:\\.[^"\\]*)*)"'
+
 
 class _JsonSyntax(Syntax):
-    spelling = Spelling(r'"[^"\\\n\r\0]*(?:\\.[^"\\\n\r\0]*)*"', None, QUOTE[JSON])
+    spelling = Spelling(_STRING, None, QUOTE[JSON])
     row_noun: str
 
     def packer(self, type: Type) -> Pack:

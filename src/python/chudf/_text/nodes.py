@@ -74,7 +74,9 @@ def parse_json(text: str) -> Node:
     try:
         return _JSON.decode(text)
     except json.JSONDecodeError as error:
-        raise Mismatch(f"invalid JSON: {error.msg} at character {error.pos + 1}") from None
+        raise Mismatch(
+            f"invalid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}"
+        ) from None
     except RecursionError:
         raise too_deep() from None
 
