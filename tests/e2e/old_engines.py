@@ -22,11 +22,18 @@ NEEDS = [
     ),
     (r"replay_line_of_a_failed_query", "26.5", "the worker's message in its errors"),
     (r"cached_rows_are_left_out|table_engine|dictionary_source", "24.8", "sessions, in chDB"),
-    (r"results_can_be_stored", "24.8", "tables that outlive a query, in chDB"),
-    (r"test_access_log", "24.8", "the fields of a subquery's Tuple by name"),
+    (r"results_can_be_stored|table_sources", "24.8", "tables that outlive a query, in chDB"),
+    (r"a_large_model", "24.8", "pools that outlive a query, in chDB"),
+    (r"test_access_log|test_array_join", "24.8", "the fields of a subquery's Tuple by name"),
+    (r"raw_keeps_every_byte", "24.8", "the format name Raw"),
+    (r"a_record_inside_json", "25.8", "a path[] that finds JSON of any limits"),
+    (r"a_quoted_word", "26.5", "quotes in the command of executable()"),
     (r"value_and_echo.*-JSON-", "25.8", "arrays of mixed types in JSON"),
 ]
-WITHOUT_MESSAGE = re.compile(r"Child process was (exited|terminated)|wrong result, expected")
+WITHOUT_MESSAGE = re.compile(
+    r"Child process was (exited|terminated)|wrong result, expected"
+    r"|Unexpected data '.{10}' after|expected '.' before: '\"':"
+)
 
 
 def pytest_collection_modifyitems(items):
@@ -45,7 +52,8 @@ def pytest_runtest_call(item):
     except EngineLacks as error:
         pytest.skip(f"this engine lacks a type, setting or syntax: {error!s:.100}")
     except AssertionError:
-        engines = [value for value in item.funcargs.values() if isinstance(value, Engine)]
+        fixtures = [getattr(value, "engine", value) for value in item.funcargs.values()]
+        engines = [fixture for fixture in fixtures if isinstance(fixture, Engine)]
         if any(engine.is_old and WITHOUT_MESSAGE.search(engine.last_error) for engine in engines):
             pytest.skip("this engine leaves the worker's message out of its errors")
         raise

@@ -41,7 +41,8 @@ def column(engine, sql):
 def test_capture_keeps_the_error_beside_the_value(engine, each_way, format):
     returns = "Tuple(value Array(UInt8), error String)"
     f = each_way("[1, 600 // x]", "UInt64", returns, format, on_error="capture", cache=10)
-    rows = engine.rows(f"SELECT {f}(arrayJoin([3, 0, 1, 3, 0])::UInt64) AS r, r.value, r.error")
+    fields = "tupleElement(r, 'value'), tupleElement(r, 'error')"
+    rows = engine.rows(f"SELECT {f}(arrayJoin([3, 0, 1, 3, 0])::UInt64) AS r, {fields}")
     assert [row[1] for row in rows] == [[1, 200], [], [], [1, 200], []]
     errors = [row[2] for row in rows]
     assert re.fullmatch(r"ConversionError: result.*\[1\]: 600 does not fit UInt8", errors.pop(2))
@@ -69,9 +70,9 @@ def test_capture_serves_every_type(engine, define):
             returns = f"Tuple(value {value}, error String)"
             f = define(source, ["UInt8"], returns, format=format, python={"on_error": "capture"})
             default = f"toString(defaultValueOfTypeName($${value}$$))"
-            assert engine.rows(
-                f"SELECT toString({f}(1).value) IS NOT DISTINCT FROM {default}, {f}(1).error"
-            ) == [[1, "KeyError: 'café \\udcff'"]]
+            assert engine.rows(f"SELECT [toString(({f}(1) AS r).1)] = [{default}], r.2") == [
+                [1, "KeyError: 'café \\udcff'"]
+            ]
 
 
 def test_capture_follows_the_hints(tmp_path):

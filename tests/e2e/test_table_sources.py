@@ -60,7 +60,7 @@ class Sources:
         for name, source in ("source.py", SOURCE), ("unloadable.py", "import absent_module"):
             (engine.folder / name).write_text(f"#!{BINARY}\n{source}")
             (engine.folder / name).chmod(0o755)
-        engine.query("CREATE OR REPLACE TABLE ids (id UInt64) ENGINE = Memory")
+        engine.query("CREATE TABLE ids (id UInt64) ENGINE = Memory")
         self.drops = ["DROP TABLE ids"]
 
     def table(self, kind, command, format, columns=ROW, settings=""):
