@@ -125,7 +125,8 @@ Status flow_next_block(Flow *flow, bool *more) {
     else
         status = input->wire->next_block(input, more);
     if (status != OK) {
-        if (!last_error()->first_row)
+        /* A read first flushes the results so far, and their failure is not the next row's. */
+        if (!last_error()->first_row && status != FAIL_FUNCTION)
             error_set_rows(input->row + 1, 0);
         return status;
     }

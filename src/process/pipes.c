@@ -68,6 +68,8 @@ int pipes_lend_stdin(void) {
 
 bool pipes_may_lead_to_clickhouse(void) { return parent_may_lead_to_clickhouse(output); }
 
+bool pipes_output_is_terminal(void) { return isatty(output); }
+
 bool pipes_input_is_file(void) {
     struct stat info;
     return fstat(input, &info) == 0 && S_ISREG(info.st_mode);

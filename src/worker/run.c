@@ -60,7 +60,7 @@ static bool must_break(const RunRequest *request, bool has_loaded) {
     if (request->pool)
         return true;
     if (has_loaded ? definition.mode == MODE_TABLE : is_declared_table(request))
-        return true;
+        return !pipes_output_is_terminal();
     if (spec.format)
         return false;
     if (has_loaded)

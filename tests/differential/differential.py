@@ -14,7 +14,10 @@ from random_types import Generator
 from routes import FORMATS, MODES, SETTINGS, TEXT_FORMATS, Failure, Group, random_column
 
 # The contract's refusals of a value that the default Python form cannot hold.
-STATED_REFUSAL = re.compile(r"two keys of this Map are equal in Python; hint it")
+STATED_REFUSAL = re.compile(
+    r"two keys of this Map are equal in Python; hint it"
+    r"|TabSeparatedRaw cannot hold a tab, a newline or the text \\N"
+)
 NOT_IN_ARROW = re.compile(r"Int128|Int256|Variant|Dynamic|Geometry")
 
 
@@ -43,6 +46,15 @@ def has_untyped_object(type):
     ]
     inside = [part for holder in holders for part in holder.walk()]
     return any(part.kind == "map" or (part.kind == "tuple" and part.names) for part in inside)
+
+
+def has_tuple_member(type):
+    """CSV gives such a Tuple's elements a field each, so one of one element loses its brackets."""
+    if type.kind in ("variant", "dynamic"):
+        return any(member.kind == "tuple" for member in type.children)
+    return type.kind in ("tuple", "nullable", "wrapper") and any(
+        map(has_tuple_member, type.children)
+    )
 
 
 def has_empty_dynamic_key(column):
@@ -93,6 +105,8 @@ class Run:
         """The doubtful columns are tried alone, which costs less than splitting a large group."""
         if format.startswith("JSON"):
             columns = [column for column in columns if not has_untyped_object(column.type)]
+        if format.startswith("CSV"):
+            columns = [column for column in columns if not has_tuple_member(column.type)]
         columns = [column for column in columns if not has_empty_dynamic_key(column)]
         doubtful = [[column] for column in columns if is_doubtful_in(format, column)]
         parts = [[column for column in columns if [column] not in doubtful], *doubtful]

@@ -28,11 +28,18 @@ def test_numpy_sees_through_a_simple_aggregate_function(engine, define):
     assert engine.text(f"SELECT {f}(CAST(1.5 AS {type}))") == "2.5"
 
 
-@pytest.mark.parametrize("type", ["Variant(Float64, String)", "Dynamic"])
-def test_pandas_keeps_a_members_nan_apart_from_null(engine, define, type):
+@pytest.mark.parametrize(
+    ("type", "member"),
+    [
+        ("Variant(Float64, String)", "Float64"),
+        ("Variant(LowCardinality(Float32), String)", "LowCardinality(Float32)"),
+        ("Dynamic", "Float64"),
+    ],
+)
+def test_pandas_keeps_a_members_nan_apart_from_null(engine, define, type, member):
     source = "import pandas\ndef f(x: pandas.Series): return x"
     f = define(source, [type], type, python={"mode": "batch", "venv": VENV})
-    value = f"arrayJoin([CAST(nan AS {type}), CAST(NULL AS {type})])"
+    value = f"arrayJoin([CAST(CAST(nan AS {member}) AS {type}), CAST(NULL AS {type})])"
     assert engine.text(f"SELECT {f}({value})") == "nan\n\\N"
 
 

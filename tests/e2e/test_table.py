@@ -1,6 +1,7 @@
 """Table functions in executable(): any number of rows, and never a short result."""
 
 import itertools
+import os
 import subprocess
 import textwrap
 
@@ -288,3 +289,18 @@ def test_a_script_that_cannot_answer_never_looks_like_success(engine, case):
                 engine.query(
                     f"SELECT * FROM executable('{command}', {format}, 'v String', (SELECT 1))"
                 )
+
+
+def test_a_terminal_gets_no_broken_stream(tmp_path):
+    path = tmp_path / "f.py"
+    path.write_text(
+        "import chudf, typing\n@chudf.udf(mode='table')\n"
+        "def f(n: int) -> typing.Iterator[int]: yield 6 // n"
+    )
+    screen, terminal = os.openpty()
+    words = [BINARY, "run", path, "--format", "TSV"]
+    result = subprocess.run(words, input=b"2\n0\n", stdout=terminal, stderr=subprocess.PIPE)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert (result.returncode, shown.read(1000)) == (1, b"3\r\n")
+    assert b"row 2: ZeroDivisionError" in result.stderr

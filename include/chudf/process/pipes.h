@@ -22,6 +22,7 @@ void pipes_give_back(void);
 int pipes_lend_stdin(void);
 
 bool pipes_input_is_file(void);
+bool pipes_output_is_terminal(void);
 bool pipes_may_lead_to_clickhouse(void);
 
 /* The descriptor, for a caller that polls it among others. Ask pipes_ready(0) first. */

@@ -73,7 +73,9 @@ def _numbers(series: Any, inner: Type) -> Any:
 
 def unpack(column: Any, type: Type) -> Unpacked:
     # Among values of mixed types a NaN is a float like any other, and NULL is None.
-    members = [member.kind for member in type.children] if type.kind == "variant" else []
+    members = (
+        [inner_type(member).kind for member in type.children] if type.kind == "variant" else []
+    )
     if column.dtype == object and (type.kind == "dynamic" or "float" in members):
         pairs = zip(column.tolist(), column_values(column))
         return [own if isinstance(own, float) else value for own, value in pairs]
