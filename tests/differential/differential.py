@@ -14,10 +14,7 @@ from random_types import Generator
 from routes import FORMATS, MODES, SETTINGS, TEXT_FORMATS, Failure, Group, random_column
 
 # The contract's refusals of a value that the default Python form cannot hold.
-STATED_REFUSAL = re.compile(
-    r"two keys of this Map are equal in Python; hint it"
-    r"|TabSeparatedRaw cannot hold a tab, a newline or the text \\N"
-)
+STATED_REFUSAL = re.compile(r"two keys of this Map are equal in Python; hint it")
 NOT_IN_ARROW = re.compile(r"Int128|Int256|Variant|Dynamic|Geometry")
 
 
@@ -105,6 +102,8 @@ class Run:
         """The doubtful columns are tried alone, which costs less than splitting a large group."""
         if format.startswith("JSON"):
             columns = [column for column in columns if not has_untyped_object(column.type)]
+        if format == "TabSeparatedRaw":  # It writes this text and NULL alike.
+            columns = [column for column in columns if "\\N" not in column.nodes]
         if format.startswith("CSV"):
             columns = [column for column in columns if not has_tuple_member(column.type)]
         columns = [column for column in columns if not has_empty_dynamic_key(column)]
