@@ -179,6 +179,8 @@ class Group:
         may_miss = mode == "cache" and any(c.type.has("json") for c in self.columns)
         if calls != (ROWS if mode == "cache" else 2 * ROWS) and not may_miss:
             raise Failure(f"the function saw {calls} rows")
+        if returns.startswith("LowCardinality("):  # A function's answer must not name it.
+            returns = returns.removeprefix("LowCardinality(").removesuffix(")")
         structure = self.structure if mode == "table" else f"result {returns}"
         try:
             rows = self.read(result.stdout, format, structure)
