@@ -23,7 +23,7 @@ Status pieces_open(NativePieces *pieces, Reader *reader, const Type *type, size_
         return OK;
     size_t elements;
     Column offsets = {0};
-    return offsets_read(&(Reading){.reader = reader}, &offsets, rows, type_child(type, 0)->width,
+    return offsets_read(&(Reading){.reader = reader}, &offsets, rows, array_item_width(type),
                         &elements);
 }
 
@@ -50,7 +50,7 @@ static Status take_strings(const NativePieces *pieces, Reader *reader, size_t *r
 }
 
 static Status take_arrays(NativePieces *pieces, Reader *reader, size_t *rows) {
-    size_t width = type_child(pieces->type, 0)->width;
+    size_t width = array_item_width(pieces->type);
     uint64_t first_end = load_unsigned(reader->mark + pieces->offsets, 8);
     TRY(reader_need(reader, (first_end - pieces->elements) * width));
     Buffer *out = &pieces->arrays;

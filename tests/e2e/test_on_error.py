@@ -70,9 +70,10 @@ def test_capture_serves_every_type(engine, define):
             returns = f"Tuple(value {value}, error String)"
             f = define(source, ["UInt8"], returns, format=format, python={"on_error": "capture"})
             default = f"toString(defaultValueOfTypeName($${value}$$))"
-            assert engine.rows(f"SELECT [toString(({f}(1) AS r).1)] = [{default}], r.2") == [
-                [1, "KeyError: 'café \\udcff'"]
-            ]
+            assert engine.rows(
+                f"SELECT [toString(tupleElement({f}(1) AS r, 'value'))] = [{default}], "
+                "tupleElement(r, 'error')"
+            ) == [[1, "KeyError: 'café \\udcff'"]]
 
 
 def test_capture_follows_the_hints(tmp_path):

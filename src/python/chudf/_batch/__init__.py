@@ -5,8 +5,6 @@ A module here imports its library, so it is imported only when a hint or a resul
 
 from __future__ import annotations
 
-from _chudf import Type
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Optional
@@ -24,13 +22,6 @@ _MODULES = {
     "arrow": "arrow_arrays",
     "polars": "polars_series",
 }
-
-
-def inner_type(type: Type) -> Type:
-    """Without LowCardinality and Nullable."""
-    while type.kind in ("low_cardinality", "nullable"):
-        type = type.children[0]
-    return type
 
 
 def submodule(name: str) -> Any:

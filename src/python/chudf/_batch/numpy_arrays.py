@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from _chudf import Codec, ConversionError, Type
-from chudf._batch import BUFFERS, LIST, inner_type
+from chudf._batch import BUFFERS, LIST
 from chudf._values.forms import Form
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def is_array(type: Type) -> bool:
 
 
 def is_dense(type: Type) -> bool:
-    inner = inner_type(type)
+    inner = without_null(type)
     return wire_dtype(inner.children[0] if is_array(inner) else inner) is not None
 
 
@@ -85,7 +86,7 @@ def _mask(values: Any, nulls: Any) -> Any:
 
 
 def dense_reader(type: Type) -> Callable[[Any, Any, Any], Any]:
-    inner = inner_type(type)
+    inner = without_null(type)
     read = flat_reader(inner.children[0] if is_array(inner) else inner)
 
     def make(nulls: Any, offsets: Any, data: Any) -> Any:
@@ -103,7 +104,7 @@ def dense_reader(type: Type) -> Callable[[Any, Any, Any], Any]:
 
 def _from_list(type: Type) -> tuple[Form | None, Callable[[list[Any]], Any]]:
     """The form in which to decode each value, and what makes an array of them."""
-    inner = inner_type(type)
+    inner = without_null(type)
     if is_array(inner):
         form = array_form(inner)
         return (Form("plain", [form]) if inner is not type else form), _stack

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from _chudf import Type
-from chudf._batch import inner_type
 from chudf._batch.numpy_arrays import TIMES, is_array, is_bfloat16, wire_dtype
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def _exact(array: Any, type: Type) -> Any:
 
 def buffers_of(array: Any, type: Type) -> Buffers | None:
     """None unless every value surely fits."""
-    inner = inner_type(type)
+    inner = without_null(type)
     plain = np.asarray(array)
     mask = np.ma.getmask(array)
     is_matrix = plain.ndim == 2 and is_array(inner) and inner.dimension in (0, plain.shape[1])
@@ -103,7 +103,11 @@ def unpack(array: Any, type: Type) -> Unpacked:
     columns = _tuple_columns(array, type)
     if columns:
         return {i: unpack(column, type.children[i]) for i, column in enumerate(columns)}
-    if array.shape[1:] == (1,) and array.dtype.kind in "biuf" and inner_type(type).kind == "float":
+    if (
+        array.shape[1:] == (1,)
+        and array.dtype.kind in "biuf"
+        and without_null(type).kind == "float"
+    ):
         array = array[:, 0]  # Such as a model's predictions.
     buffers = buffers_of(array, type)
     if buffers:

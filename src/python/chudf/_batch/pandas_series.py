@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from _chudf import Type
-from chudf._batch import BUFFERS, LIST, inner_type, numpy_arrays, numpy_results
+from chudf._batch import BUFFERS, LIST, numpy_arrays, numpy_results
 from chudf._batch.capsules import Imported
 from chudf._values.library_columns import column_values
+from chudf._values.nulls import without_null
 from chudf._values.zones import zone
 
 TYPE_CHECKING = False
@@ -44,7 +45,7 @@ def _column(values: Any, type: Type) -> Any:
 
 
 def reader(column: Binding) -> Reader:
-    inner = inner_type(column.type)
+    inner = without_null(column.type)
     is_dense = inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type)
     make: Any = numpy_arrays.dense_reader(column.type) if is_dense else numpy_arrays.objects
 
@@ -74,7 +75,7 @@ def _numbers(series: Any, inner: Type) -> Any:
 def unpack(column: Any, type: Type) -> Unpacked:
     # Among values of mixed types a NaN is a float like any other, and NULL is None.
     members = (
-        [inner_type(member).kind for member in type.children] if type.kind == "variant" else []
+        [without_null(member).kind for member in type.children] if type.kind == "variant" else []
     )
     if column.dtype == object and (type.kind == "dynamic" or "float" in members):
         pairs = zip(column.tolist(), column_values(column))
@@ -84,7 +85,7 @@ def unpack(column: Any, type: Type) -> Unpacked:
     series = pd.Series(column, copy=False)
     if isinstance(series.array, pd.arrays.ArrowExtensionArray):
         return Imported(series.array.__arrow_array__(), lambda: column_values(column))
-    values = _numbers(series, inner_type(type))
+    values = _numbers(series, without_null(type))
     # NaN marks a missing value, unless the type has no NULL to give for it.
     if values is not None and (type.holds_null or not isinstance(series.dtype, np.dtype)):
         values = np.ma.MaskedArray(values, series.isna().to_numpy())

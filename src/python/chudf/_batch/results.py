@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import islice
 
 from _chudf import Type
-from chudf._batch import inner_type, submodule
+from chudf._batch import submodule
 from chudf._batch.capsules import Imported
 from chudf._values.classes import FRAMES, ROLES
 from chudf._values.libraries import ShapeError, frame_rows, mismatch, tuple_columns
 from chudf._values.library_columns import Fields, column_values, frame_columns, to_pyarrow
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def unpack(column: Any, type: Type, rows: int = -1) -> Unpacked:
 
 
 def _frame(frame: Any, type: Type) -> Unpacked:
-    inner = inner_type(type)
+    inner = without_null(type)
     if inner.kind == "tuple" and type.holds_null:
         return frame_rows(frame, inner)
     if inner.kind == "tuple":

@@ -11,7 +11,7 @@ from pathlib import Path
 from _chudf import Type, parse_type
 from chudf._deploy.declaration import DEFAULT_FORMAT, Declaration, takes_no_bytes
 from chudf._deploy.probe import this_binary
-from chudf._text.wire import without_null
+from chudf._values.nulls import without_null
 
 _TYPED = f"use {DEFAULT_FORMAT}"
 

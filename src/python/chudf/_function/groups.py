@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError, parse_type
-from chudf._batch import inner_type
 from chudf._function.hinted_arguments import bind_arguments, hinted_fields
 from chudf._values.forms import Binding, Form, elements
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def resolve(function: Function, names: list[str], declared: Fields | None) -> No
     name, type = declared[0] if declared else (None, _group_type(columns))
     drops_null = function.options.on_null == "null"
     if drops_null:
-        columns = [(column, inner_type(its_type)) for column, its_type in columns]
+        columns = [(column, without_null(its_type)) for column, its_type in columns]
     function.group = bind_arguments(function, names, columns)
     form = Form("columns", target=(function.group, drops_null))
     function.arguments = [Binding(name or "rows", type, form)]

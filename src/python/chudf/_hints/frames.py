@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from _chudf import Type, UsageError
-from chudf._batch import inner_type, module_of
+from chudf._batch import module_of
 from chudf._hints.forms import form_of
 from chudf._hints.types import type_of
 from chudf._values.classes import ROLES
 from chudf._values.forms import Binding, Form
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def maker(frame: Hint, names: list[str], columns: Sequence[Binding]) -> Maker:
     for name, column in zip(names, columns):
         column.container, column.is_in_frame = library, True
         field = fields.get(name)
-        if field and field.kind == "bytes" and inner_type(column.type).kind == "string":
+        if field and field.kind == "bytes" and without_null(column.type).kind == "string":
             column.form = form_of(field, column.type)
     make, kind = module_of(library).frame, frame.origin
     return lambda values: make(kind, dict(zip(names, values)))

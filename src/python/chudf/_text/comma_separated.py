@@ -12,8 +12,8 @@ from chudf._text.plain import Spelling
 from chudf._text.quoting import NULL_FIELD
 from chudf._text.render import Render, choice_renderer, field_renderer
 from chudf._text.syntax import NOT_UTF8, Column, Positional, may_be_any_text
-from chudf._text.wire import without_null
 from chudf._values import scalar_text
+from chudf._values.nulls import without_null
 
 # Before Python 3.11 the csv module refuses NUL. No decoded input holds this character.
 _NUL_STAND_IN = "\ud800"

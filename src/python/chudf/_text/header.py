@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from _chudf import Type, UsageError, parse_type, quote_identifier, quote_string
 from chudf._text.nodes import Mismatch
-from chudf._text.wire import without_null
+from chudf._values.nulls import without_null
 
 _FAMILIES = {"array": "Array", "map": "Map", "nullable": "Nullable", "tuple": "Tuple"}
 

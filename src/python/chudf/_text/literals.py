@@ -11,9 +11,10 @@ from chudf._text.infer import natural_type
 from chudf._text.nodes import LITERAL, Mismatch, parse_literal
 from chudf._text.pack import packer
 from chudf._text.render import renderer
-from chudf._text.wire import Cursor, without_null
+from chudf._text.wire import Cursor
 from chudf._values import scalar_text
 from chudf._values.forms import Form
+from chudf._values.nulls import without_null
 
 
 def _pack(text: str, type: Type) -> bytes:

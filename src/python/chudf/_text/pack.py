@@ -27,6 +27,7 @@ from chudf._text.nodes import (
 from chudf._text.quoting import NULL_FIELD, unescape
 from chudf._text.render import field_renderer, renderer
 from chudf._values import scalar_text
+from chudf._values.nulls import without_null
 
 Pack = Callable[[Node], bytes]
 
@@ -197,7 +198,7 @@ def _best_member(
 
 def _rank(type: Type, dialect: str) -> list[tuple[int, int]]:
     """A sort key by _PREFERENCE, in which two containers of one kind compare by their elements."""
-    type = wire.without_null(type)
+    type = without_null(type)
     if dialect == LITERAL and type.kind == "string":
         return [(-1, 0)]
     place = _PREFERENCE.index(type.kind) if type.kind in _PREFERENCE else len(_PREFERENCE)
@@ -345,7 +346,7 @@ def choice_packer(type: Type, escaped: bool, numbers_last: bool = False) -> Call
 @cache
 def field_packer(type: Type, escaped: bool = True) -> Callable[[str], bytes]:
     """The inverse of field_renderer."""
-    bare = wire.without_null(type)
+    bare = without_null(type)
     pack = packer(type, FIELD)
     if bare.kind in ("variant", "dynamic"):
         choose = choice_packer(bare, escaped)

@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 from _chudf import Codec, Type
 from chudf._text.quoting import NULL_FIELD
-from chudf._text.wire import without_null
+from chudf._values.nulls import without_null
 from chudf._values.number_text import spell_float
 
 # No number that these match is out of range, or rounds wrongly to Float32 by way of Float64.

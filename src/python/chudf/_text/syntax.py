@@ -11,7 +11,8 @@ from chudf._text.nodes import Mismatch, Node, too_deep
 from chudf._text.pack import Pack
 from chudf._text.plain import PlainRows, Spelling, plain_renderer
 from chudf._text.render import Render
-from chudf._text.wire import Cursor, without_null
+from chudf._text.wire import Cursor
+from chudf._values.nulls import without_null
 
 Column = tuple[str, Type]
 

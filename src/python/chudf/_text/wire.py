@@ -17,12 +17,6 @@ def string(data: bytes) -> bytes:
     return leb128(len(data)) + data
 
 
-def without_null(type: Type) -> Type:
-    while type.kind in ("nullable", "low_cardinality"):
-        type = type.children[0]
-    return type
-
-
 class Cursor:
     """Reads validated values."""
 
