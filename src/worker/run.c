@@ -50,7 +50,9 @@ static bool is_declared_table(const RunRequest *request) {
  * status is checked, and a break could hide its traceback. Where nothing tells which of the two has
  * started us, a hidden message is the lesser evil. */
 static bool must_break(const RunRequest *request, bool has_loaded) {
-    if (request->is_call || request->is_checked)
+    bool has_other_reader =
+        request->is_call || definition.is_rehearsal || pipes_output_is_terminal();
+    if (has_other_reader || request->is_checked)
         return false;
     /* A dictionary stops after its number of rows, and bytes made for no particular columns could
      * pass for them. It checks the exit status by default. */
@@ -60,7 +62,7 @@ static bool must_break(const RunRequest *request, bool has_loaded) {
     if (request->pool)
         return true;
     if (has_loaded ? definition.mode == MODE_TABLE : is_declared_table(request))
-        return !pipes_output_is_terminal();
+        return true;
     if (spec.format)
         return false;
     if (has_loaded)
@@ -148,7 +150,6 @@ static Status answer_check(const char *answer_descriptor) {
 static Status run(const RunRequest *request, const char *executable, int keyboard) {
     static char answer_descriptor[16];
     const char *probe = getenv(PROBE_VARIABLE);
-    definition.is_rehearsal = probe != NULL;
     snprintf(answer_descriptor, sizeof answer_descriptor, "%s", probe ? probe : "");
     unsetenv(PROBE_VARIABLE);
     TRY(start_python(request, executable));
@@ -199,6 +200,7 @@ int worker_run(RunRequest *request) {
     keep_memory_between_blocks();
     int keyboard = request->is_call ? pipes_lend_stdin() : -1;
     pipes_take();
+    definition.is_rehearsal = getenv(PROBE_VARIABLE) != NULL;
     /* Until the function has loaded, a failure is reported with what is known so far. */
     report.name = spec.path ? spec.name : request->name;
     report.breaks_stream = must_break(request, false);

@@ -33,6 +33,11 @@ def test_a_good_function_is_not_called(tmp_path):
         (ECHO, {"python": {"mdoe": "row"}}, "did you mean <mode>"),
         (ECHO, {"python": {"venv": "absent"}}, "-m venv"),
         (ECHO, {"python": {"version": "3.99"}}, "make install-versioned PYTHON=python3.99"),
+        (
+            "def f(x): yield x",
+            {"python": {"mode": "table"}},
+            ":1: f: a table function cannot run in a pool; use the type executable\n",
+        ),
         (ECHO, {"chunk_header": False}, "send_chunk_header"),
         (ECHO, {"format": " Native "}, "white space around the text of <format>"),
         (ECHO, {"command": "absent-program run"}, "give its full path"),

@@ -291,6 +291,17 @@ def test_a_script_that_cannot_answer_never_looks_like_success(engine, case):
                 )
 
 
+def test_a_terminal_gets_nothing_from_a_file_that_does_not_load(tmp_path):
+    (tmp_path / "f.py").write_text("import absent_module")
+    screen, terminal = os.openpty()
+    words = [BINARY, "run", tmp_path / "f.py", "--format", "Native"]
+    result = subprocess.run(words, input=b"", stdout=terminal, stderr=subprocess.PIPE)
+    os.write(terminal, b"end")
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert (result.returncode, shown.read(1000)) == (1, b"end")
+
+
 def test_a_terminal_gets_no_broken_stream(tmp_path):
     path = tmp_path / "f.py"
     path.write_text(
