@@ -43,6 +43,25 @@ def test_pandas_keeps_a_members_nan_apart_from_null(engine, define, type, member
     assert engine.text(f"SELECT {f}({value})") == "nan\n\\N"
 
 
+@pytest.mark.parametrize(
+    ("result", "type", "expected"),
+    [
+        ("column", "Array(Dynamic)", "[nan,NULL]"),
+        ("column", "Map(String, Variant(Float64, String))", "{'a':nan,'b':NULL}"),
+        ("column.to_frame('c')", "Array(Tuple(c Dynamic))", "[(nan),(NULL)]"),
+        ("column", "Array(Nullable(Float64))", "[NULL,NULL]"),
+    ],
+)
+def test_so_does_a_column_inside_one_value(engine, define, result, type, expected):
+    source = f"""
+        import pandas
+        column = pandas.Series({{"a": float("nan"), "b": None}}, dtype=object)
+        def f(x): return {result}
+    """
+    f = define(source, ["UInt8"], type, python={"venv": VENV})
+    assert engine.text(f"SELECT {f}(1)") == expected
+
+
 def test_the_first_of_two_nan_keys_wins(engine, define):
     f = define("def f(x): return repr(x)", ["Map(Float32, UInt8)"], "String")
     assert (

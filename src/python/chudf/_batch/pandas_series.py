@@ -73,15 +73,8 @@ def _numbers(series: Any, inner: Type) -> Any:
 
 
 def unpack(column: Any, type: Type) -> Unpacked:
-    # Among values of mixed types a NaN is a float like any other, and NULL is None.
-    members = (
-        [without_null(member).kind for member in type.children] if type.kind == "variant" else []
-    )
-    if column.dtype == object and (type.kind == "dynamic" or "float" in members):
-        pairs = zip(column.tolist(), column_values(column))
-        return [own if isinstance(own, float) else value for own, value in pairs]
     if isinstance(column, pd.MultiIndex) or column.dtype == object:
-        return column_values(column)
+        return column_values(column, type)
     series = pd.Series(column, copy=False)
     if isinstance(series.array, pd.arrays.ArrowExtensionArray):
         return Imported(series.array.__arrow_array__(), lambda: column_values(column))

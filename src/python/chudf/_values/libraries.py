@@ -91,6 +91,8 @@ def _numpy_time(value: Any, type: Type | None) -> Any:
 
 
 def _column(column: Any, type: Type | None) -> Any:
+    if type and type.kind in _ARRAYS:
+        return column_values(column, type.children[0])
     return column_values(column) if type is None or type.kind in _CONTAINERS else None
 
 
@@ -98,7 +100,8 @@ def _series(series: Any, type: Type | None) -> Any:
     """A pandas Series is also a mapping from its index, as a frame's row is."""
     is_counted = series.index.__class__.__name__ == "RangeIndex"
     if type and (type.kind in ("map", "json") or (type.names and not is_counted)):
-        return Fields(list(zip(column_values(series.index), column_values(series))))
+        values = column_values(series, type.children[1] if type.kind == "map" else None)
+        return Fields(list(zip(column_values(series.index), values)))
     return _column(series, type)
 
 
@@ -220,7 +223,7 @@ def tuple_columns(frame: Any, row: Type) -> list[Any]:
 
 
 def frame_rows(frame: Any, row: Type) -> list[tuple[Any, ...]]:
-    return list(zip(*map(column_values, tuple_columns(frame, row))))
+    return list(zip(*map(column_values, tuple_columns(frame, row), row.children)))
 
 
 def is_row(value: Any) -> bool:

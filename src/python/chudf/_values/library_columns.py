@@ -5,8 +5,9 @@ The libraries' own conversions to Python cut nanoseconds, so times are read from
 
 from __future__ import annotations
 
-from _chudf import ConversionError
+from _chudf import ConversionError, Type
 from chudf._values.classes import ROLES
+from chudf._values.nulls import without_null
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -152,7 +153,13 @@ def _polars_values(series: Any) -> list[Any]:
     return _read_times(series.to_physical().to_list(), read)
 
 
-def _pandas_values(column: Any) -> list[Any]:
+def _mixes_floats(type: Type) -> bool:
+    if type.kind == "variant":
+        return any(without_null(member).kind == "float" for member in type.children)
+    return type.kind == "dynamic"
+
+
+def _pandas_values(column: Any, type: Type | None) -> list[Any]:
     from numbers import Number
 
     import numpy as np
@@ -161,18 +168,23 @@ def _pandas_values(column: Any) -> list[Any]:
     if hasattr(column.dtype, "pyarrow_dtype"):
         return _arrow_values(getattr(column, "array", column).__arrow_array__())
     values: list[Any] = list(column.tolist())
-    if not isinstance(column, pd.MultiIndex):
-        for index in np.flatnonzero(np.asarray(column.isna())).tolist():
-            if isinstance(values[index], Number) and not isinstance(values[index], np.timedelta64):
-                values[index] = _MISSING
+    if isinstance(column, pd.MultiIndex):
+        return values
+    # Among values of mixed types a NaN is a float like any other, and NULL is None.
+    keeps_nan = type and column.dtype == object and _mixes_floats(type)
+    kept = (np.timedelta64, float) if keeps_nan else np.timedelta64
+    for index in np.flatnonzero(np.asarray(column.isna())).tolist():
+        if isinstance(values[index], Number) and not isinstance(values[index], kept):
+            values[index] = _MISSING
     return values
 
 
-def column_values(column: Any) -> list[Any]:
+def column_values(column: Any, type: Type | None = None) -> list[Any]:
+    """`type` is that of each value, where they share one."""
     role = ROLES[column.__class__]
     if role == "arrow_column":
         return _arrow_values(column)
-    return _polars_values(column) if role == "polars_column" else _pandas_values(column)
+    return _polars_values(column) if role == "polars_column" else _pandas_values(column, type)
 
 
 def to_pyarrow(producer: Any) -> Any:
