@@ -214,6 +214,26 @@ def test_a_killed_caller_leaves_nothing_behind(chudf, tmp_path):
     assert not list(tmp_path.glob("chudf-*"))
 
 
+INTERRUPTED_CALLER = """
+import chudf, os, pathlib, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pathlib.Path("slow.py").write_text(
+    f"import os, time\\nos.kill({os.getpid()}, {signal.SIGINT:d})\\ntime.sleep(100)"
+)
+db = chudf.connect()
+db.sql("CREATE TABLE t ENGINE = Memory AS SELECT 7 AS n")
+try:
+    db.register("slow.py")
+except KeyboardInterrupt:
+    print(db.sql("SELECT n FROM t").rows())
+"""
+
+
+def test_an_interrupt_with_no_query_to_kill_keeps_the_session(chudf):
+    command = [sys.executable, "-c", INTERRUPTED_CALLER]
+    assert subprocess.check_output(command, text=True, timeout=60) == "[(7,)]\n"
+
+
 def test_in_a_notebook(chudf, tmp_path):
     from jupyter_client.manager import start_new_kernel
 

@@ -128,7 +128,12 @@ class Engine:
     def query(self, sql: str, format: str) -> bytes:
         try:
             answer: bytes = self._watch(lambda: self._run(sql, format))
-        except QueryFailed as error:
+        except Exception as error:
+            # In chDB 26.5 the rows of a failed query lead the next result, unless a query succeeds
+            # first. It runs here, where no KILL of a cancellation can reach it.
+            self._connection.query("SELECT 1", "Null")
+            if not isinstance(error, QueryFailed):
+                raise
             report = self._registry.log.report()
             self._show(self._registry.log.rest())
             raise QueryFailed(self._registry.with_lasting_paths(report.rstrip()) or error) from None
@@ -139,8 +144,6 @@ class Engine:
         try:
             return self._connection.query(sql, format).bytes()
         except Exception as error:
-            # The rows of a failed query would lead chDB's next result.
-            self._connection.query("SELECT 1", "Null")
             raise QueryFailed(f"chudf: {_plain_message(str(error))}") from None
 
     def _show(self, text: str) -> None:
@@ -179,7 +182,13 @@ class Engine:
         other = self._chdb.connect(self._address)
         has_stopped_workers = False
         while True:
-            other.query("KILL QUERY WHERE query_id != queryID() ASYNC")
+            try:
+                other.query("KILL QUERY WHERE query_id != queryID() ASYNC")
+            except RuntimeError as error:
+                # The query has just ended, or the work is no query. Older engines raise nothing
+                # then, and would refuse the setting that turns this error off.
+                if "NOTHING_TO_KILL" not in str(error):
+                    raise
             if done.wait(_CANCEL_SECONDS):
                 break
             stop_workers()
