@@ -22,6 +22,7 @@ from xml.sax.saxutils import escape
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("CHUDF_BUILD", ROOT / "build")).absolute()
 DEPS = Path(os.environ.get("CHUDF_DEPS", ROOT / ".deps")).absolute()
+OLDER_PACKAGES = DEPS / "engines"
 
 NEWEST = "26.11"
 # The pip requirement of each engine. The newest is the one in the venv.
@@ -126,7 +127,7 @@ class Engine:
 
 
 def install(version: str) -> None:
-    target = DEPS / "engines" / version
+    target = OLDER_PACKAGES / version
     if version != NEWEST and not target.exists():
         partial = f"{target}.partial"
         pip = [str(DEPS / "venv/bin/pip"), "install", "--quiet", "--no-deps", "--upgrade"]
@@ -170,7 +171,7 @@ def without_session(chdb: Any, config: str) -> Answer:
 
 def serve(version: str, config: str, connection: Connection) -> None:
     if version != NEWEST:
-        sys.path.insert(0, str(DEPS / "engines" / version))
+        sys.path.insert(0, str(OLDER_PACKAGES / version))
     import chdb
 
     answer = (in_session if hasattr(chdb, "connect") else without_session)(chdb, config)

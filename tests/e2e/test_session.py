@@ -16,7 +16,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from engine import BUILD, ROOT
+from engine import BUILD, OLDER_PACKAGES, ROOT
 from harness import VENV, is_running, wait_until
 
 SOURCE = str(ROOT / "src/python")
@@ -232,6 +232,31 @@ except KeyboardInterrupt:
 def test_an_interrupt_with_no_query_to_kill_keeps_the_session(chudf):
     command = [sys.executable, "-c", INTERRUPTED_CALLER]
     assert subprocess.check_output(command, text=True, timeout=60) == "[(7,)]\n"
+
+
+STOPPED_CALLER = """
+import chudf, os, signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+caller = os.getpid()
+def f(n: int, interrupts: bool) -> int:
+    if n == 3 and interrupts:
+        os.kill(caller, signal.SIGINT)
+        time.sleep(100)
+    return 6 // (3 - n)
+db = chudf.connect(f)
+for interrupts in (False, True):
+    try:
+        db.sql(f"SELECT f(number, {interrupts}) FROM numbers(9) SETTINGS max_block_size = 1")
+    except (chudf.QueryError, KeyboardInterrupt) as error:
+        print(type(error).__name__, db.sql("SELECT left(version(), 4)").rows())
+"""
+
+
+def test_a_stopped_query_leaves_no_rows_for_the_next(chudf, monkeypatch):
+    """Of the default engines, only 26.5 keeps such rows."""
+    monkeypatch.setenv("PYTHONPATH", f"{SOURCE}{os.pathsep}{OLDER_PACKAGES / '26.5'}")
+    printed = subprocess.check_output([sys.executable, "-c", STOPPED_CALLER], text=True, timeout=60)
+    assert printed == "QueryError [('26.5',)]\nKeyboardInterrupt [('26.5',)]\n"
 
 
 def test_in_a_notebook(chudf, tmp_path):
