@@ -31,9 +31,11 @@ Status text_wire_open(PyObject *io, const Input *input, const Output *output, bo
         return OK;
     OWNED maker = io ? Py_NewRef(io) : PyImport_ImportModule("chudf._text");
     if (maker && input->wire == &TEXT_WIRE)
-        reader = PyObject_CallMethod(maker, "Reader", "sNiii", format_name(input->format),
+        reader = PyObject_CallMethod(maker, "Reader", "sNiiii", format_name(input->format),
                                      columns_of(input->declared, input->count), input->chunk_header,
-                                     input->repeats_header, pipes_input_is_file());
+                                     input->repeats_header, pipes_input_is_file(),
+                                     !pipes_input_is_file() &&
+                                         (input->chunk_header || pipes_may_lead_to_clickhouse()));
     bool is_open =
         !PyErr_Occurred() && (output->wire != &TEXT_WIRE || open_writer(maker, output, stays_open));
     return is_open ? OK : exception_to_status(NULL);

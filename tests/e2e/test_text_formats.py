@@ -149,10 +149,10 @@ def test_times_without_a_zone_are_in_the_hosts(run):
 
 @pytest.mark.each_engine
 def test_json_has_no_infinity(engine, define):
-    name = define(
-        "def f(x): return x if x == x else -1e999", ["Float64"], "Float64", format=FORMATS[1]
-    )
-    assert engine.text(f"SELECT {name}(inf), {name}(nan)") == "-inf\t-inf"
+    name = define("def f(x): return x * -1e999", ["Float64"], "Float64", format=FORMATS[1])
+    assert engine.text(f"SELECT {name}(1.0), {name}(0.0)") == "-inf\tnan"
+    with pytest.raises(EngineError, match="null for NaN and infinity alike"):
+        engine.query(f"SELECT {name}(inf)")
 
 
 @pytest.mark.parametrize(
@@ -208,6 +208,7 @@ def test_a_files_bom_is_not_part_of_its_first_string(tmp_path):
         ("Date", "1969-12-31", "out of range"),
         ("DateTime", "2020-01-01 00:00:00.5", "too many digits"),
         ("DateTime('Europe/Berlin')", "2023-03-26 02:30:00", "skip that time"),
+        ("DateTime('Europe/Berlin')", "2023-10-29 02:30:00", "show that time twice"),
         ("Array(UInt8)", "[1,,2]", "expected a value"),
         ("Array(UInt8)", "[" * 200, "nesting"),
         ("Enum8('a' = 1)", "b", "is not an Enum8"),

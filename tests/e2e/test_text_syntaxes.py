@@ -1,5 +1,7 @@
 """CSV, TabSeparatedRaw, JSONCompactEachRow, and the headers of the text formats."""
 
+import ast
+
 import pytest
 from engine import NEWEST, EngineError
 from harness import BINARY, ECHO, Functions, chudf, last_line, write_function
@@ -16,7 +18,7 @@ from _chudf import Codec, InputError, parse_fields
 from chudf._text import Reader
 
 def read(format, columns, pieces, from_file):
-    reader, rows = Reader(format, columns, from_file=from_file), []
+    reader, rows = Reader(format, columns, False, False, from_file, not from_file), []
     try:
         for piece in [*pieces, b""]:
             reader.feed(piece)
@@ -61,7 +63,7 @@ PEOPLE = "n UInt8, s String"
         ("CSV", '\ufeff"1",a\r\n\r\n 2 , b c \r\n,\r\n3, "d"'),
         ("CSV", "1,a,\n2,b c,,\n , ,\n3,d,\n"),
         ("CSVWithNames", "\ufeff\r\nn,s\r\n1,a\r\n2,b c\r\n3,d\r\n"),
-        ("CSVWithNames", "Number,Text,\n1,a,\n2,b c,\n3,d\n"),
+        ("CSVWithNames", "c1,c2,\n1,a,\n2,b c,\n3,d\n"),
         ("CSVWithNames", '"id", S ,N\n7,a,1\n8,b c,2\n9,d,3\n'),
         ("CSVWithNamesAndTypes", "s,n\nString,UInt64\na,1\nb c,2\nd,3\n"),
         ("TabSeparated", "1\ta\t\n\t\n2\tb c\n3\td\n"),
@@ -98,7 +100,7 @@ def test_files_as_people_save_them(read, format, text):
         ("CSV", "1,a\n".encode("utf-16-le"), 0, "UTF-16"),
         ("CSVWithNames", "1,a\n2,b\n", 0, "holds values, not names; use the format CSV"),
         ("CSVWithNames", "Report\nn,s\n1,a\n", 0, "it names Report, but the function takes n, s"),
-        ("CSVWithNames", "Report,\nn,s\n1,a\n", 0, "the names must be in the first line"),
+        ("CSVWithNames", "n,s\nn,s\n1,a\n", 0, "the names must be in the first line"),
         ("CSVWithNames", "s,m\na,1\n", 0, "it names s, m, but the function takes n, s"),
         ("CSVWithNames", "n;s\n1;a\n", 0, "not semicolons"),
         ("CSVWithNamesAndTypes", "n,s\n1,a\n", 0, "its second line must name the types"),
@@ -111,6 +113,67 @@ def test_files_as_people_save_them(read, format, text):
 def test_a_bad_line_names_its_cause_after_the_rows_before_it(read, format, text, rows, message):
     answer = read(format, PEOPLE, text)
     assert answer.startswith(f"{[(1, 'a')] * rows} ") and message in answer
+
+
+@pytest.mark.parametrize(
+    ("format", "structure", "text", "rows"),
+    [
+        ("CSV", "a Nullable(Int8), b Nullable(Int8)", "1,2\n,\n\n3,4\n", "1,2;,;3,4"),
+        ("TSV", "a Nullable(Int8), b Nullable(Int8)", "1\t\n\t\n\n3\t4\n", "1,;,;3,4"),
+        ("Raw", "a Nullable(Int8), b Nullable(Int8)", "1\t2\n\t\n3\t4\n", "1,2;,;3,4"),
+        ("CSV", "a String, b Nullable(Int8)", "x,2\r\n,\r\ny,4\r\n", "x,2;,;y,4"),
+        ("CSVWithNames", "a String, b String", ",,\nb,z,a\n2,,1\n,,\n", "1,2;,"),
+        ("TSVWithNames", "a String, b String", "b\tz\ta\n2\t\t1\n\t\t\n", "1,2;,"),
+        ("CSVWithNames", "a Nullable(Int8)", "\na,z\n1,x\n\n,\n3,y\n", "1;;3"),
+        ("CSV", "a Nullable(Int8)", "1\n\\N\n3\n\n\n", "1;;3"),
+    ],
+)
+def test_a_row_of_empty_fields_is_a_row(read, format, structure, text, rows):
+    format = format.replace("TSV", "TabSeparated").replace("Raw", "TabSeparatedRaw")
+    found = ast.literal_eval(read(format, structure, text))
+    assert ";".join(",".join(str(value or "") for value in row) for row in found) == rows
+
+
+def test_a_blank_line_in_a_lone_column_is_not_guessed(read):
+    for format, type in (
+        ("CSV", "String"),
+        ("CSV", "Nullable(Int8)"),
+        (SYNTAXES[0], "Nullable(Int8)"),
+    ):
+        assert "a blank line may or may not be a row" in read(format, f"a {type}", "1\n2\n\n3\n")
+
+
+@pytest.mark.parametrize(
+    ("format", "template"),
+    [
+        ("CSVWithNames", "A,B\n10,50\n"),
+        ("CSVWithNamesAndTypes", '"A","B"\nString,String\n10,50\n'),
+        ("TSVWithNames", "A\tB\n10\t50\n"),
+        ("RawWithNames", "A\tB\n10\t50\n"),
+        ("JSONCompactEachRowWithNames", '["A","B"]\n["10","50"]\n'),
+        ("JSONEachRow", '{"A":"10","B":"50"}\n'),
+    ],
+)
+def test_only_clickhouse_may_use_other_names(engine, tmp_path, format, template):
+    script = engine.folder / "place.py"
+    script.write_text(
+        f"#!{BINARY}\nfrom typing import Iterator\nfrom chudf import udf\n"
+        "@udf\n"
+        "def place(lat: str, lon: str) -> Iterator[str]: yield f'lat={lat}'"
+    )
+    script.chmod(0o755)
+
+    def run(first, second):
+        text = template.replace("A", first).replace("B", second)
+        return chudf("run", script, "--format", format, input=text.encode())
+
+    assert b"lat=50" in run("LON", "Lat").stdout
+    for refused in run("longitude", "latitude"), run("Ann", "Lee"):
+        assert refused.returncode == 3 and "lat" in last_line(refused)
+        assert b"lat=" not in refused.stdout
+    command = f"place.py --format {format}"
+    source = f"executable('{command}', {format}, 'result String', (SELECT '10' AS x, '50' AS y))"
+    assert engine.text(f"SELECT * FROM {source}") == "lat=10"
 
 
 def test_names_are_not_taken_for_a_row_of_text(read):

@@ -165,7 +165,7 @@ class Csv(Positional):
         self._open_lines.clear()
         if not all(map(self.is_padding, fields)):
             return _join_brackets(fields) if self._has_qbit else fields
-        return (fields or [""]) if self._may_be_blank else None
+        return (fields or [""]) if self._may_be_blank or self.is_empty_row(fields) else None
 
     def pack(self, line: str) -> list[bytes] | None:
         values = super().pack(line)

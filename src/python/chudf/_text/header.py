@@ -19,8 +19,8 @@ def folded(name: str) -> str:
     return name.strip().strip("\"'").casefold()
 
 
-def places_of(wanted: list[str], found: list[str]) -> list[int]:
-    """Where each wanted column is: by name if all are named, and otherwise by position."""
+def places_of(wanted: list[str], found: list[str], from_clickhouse: bool) -> list[int]:
+    """Where each wanted column is. Only ClickHouse may call them by other names."""
     for spell in (str, folded):
         ours, theirs = list(map(spell, wanted)), list(map(spell, found))
         wanted_set = set(ours)
@@ -29,7 +29,8 @@ def places_of(wanted: list[str], found: list[str]) -> list[int]:
         if sorted(matches) == sorted(ours) and len(wanted_set) == len(ours):
             return [places[name] for name in ours]
     misplaced = any(a != b and b in ours for a, b in zip(ours, theirs))
-    if len(found) != len(wanted) or misplaced:
+    is_numbered = all(name == f"c{i + 1}" for i, name in enumerate(theirs))
+    if len(found) != len(wanted) or misplaced or not (from_clickhouse or is_numbered):
         raise Mismatch(f"it names {listed(found)}, but the function takes {listed(wanted)}")
     return list(range(len(wanted)))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from _chudf import Type
-from chudf._text.header import listed
+from chudf._text.header import folded, listed
 from chudf._text.nodes import JSON, Mismatch, Node, parse_json
 from chudf._text.pack import Pack, packer
 from chudf._text.plain import PlainRows, Spelling
@@ -70,11 +70,17 @@ class JsonObjects(_JsonSyntax):
     def _choose_keys(self, found: list[str]) -> list[str]:
         """ClickHouse calls unnamed arguments c1, c2, ...; executable() keeps a query's names."""
         known = set(found)
-        keys = [
-            f"c{i + 1}" if name not in known and f"c{i + 1}" in known else name
-            for i, (name, _) in enumerate(self.columns)
-        ]
-        return found if len(found) == len(keys) and known.isdisjoint(keys) else keys
+        names = {name for name, _ in self.columns}
+
+        def key_of(index: int, name: str) -> str:
+            alike = [key for key in found if folded(key) == folded(name) and key not in names]
+            if name in known or len(alike) == 1:
+                return name if name in known else alike[0]
+            return f"c{index + 1}" if f"c{index + 1}" in known else name
+
+        keys = [key_of(index, name) for index, (name, _) in enumerate(self.columns)]
+        is_renamed = self.from_clickhouse and len(found) == len(keys) and known.isdisjoint(keys)
+        return found if is_renamed else keys
 
     def _row(self, fields: Sequence[str]) -> str:
         members = (f"{re.escape(QUOTE[JSON](k))}: ?{field}" for k, field in zip(self._keys, fields))

@@ -75,7 +75,7 @@ def _scalar(type: Type, dialect: str) -> Pack:
         elif isinstance(node, bool) and type.kind == "bool":
             text = str(node)
         elif node is None and dialect == JSON and type.kind == "float":
-            text = "nan"  # ClickHouse's JSON has null for every float that is not finite.
+            raise mismatch(node, type, "JSON has null for NaN and infinity alike; use RowBinary")
         elif not isinstance(node, str):
             raise mismatch(node, type)
         try:

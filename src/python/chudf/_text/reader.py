@@ -41,9 +41,11 @@ class Reader:
         chunk_header: bool = False,
         repeats_header: bool = False,
         from_file: bool = False,
+        from_clickhouse: bool = False,
     ) -> None:
         syntax, self._header_lines = parts_of(format_name)
         self._syntax = syntax(columns, from_file)
+        self._syntax.from_clickhouse = from_clickhouse
         self._chunk_header = chunk_header
         self._repeats_header = repeats_header
         # From ClickHouse, those bytes could be the start of a String.

@@ -60,6 +60,8 @@ class Syntax:
     starts_with_text = False
     # Whether the last line ended inside a value.
     is_inside_value = False
+    # Whether ClickHouse may have written the input. It names a table function's columns freely.
+    from_clickhouse = False
 
     def __init__(self, columns: list[Column], from_file: bool = False) -> None:
         self.columns = columns
@@ -111,6 +113,7 @@ class Positional(Syntax):
         self._names = [name for name, _ in self.fields]  # As the input has them.
         self._places: list[int] | None = None  # Of our fields in a row, if they are not in order.
         self._has_header = self._has_row = False
+        self._follows_blank = False
 
     def fields_of(self, name: str, type: Type) -> list[Column]:
         return [(name, type)]
@@ -118,6 +121,17 @@ class Positional(Syntax):
     def split(self, line: str) -> list[Node] | None:
         """The fields, or None if the line is blank or goes on in the next."""
         raise NotImplementedError
+
+    def is_empty_row(self, fields: list[Node], keeps_blank_line: bool = False) -> bool:
+        """Whether a line without any text is a row. Spreadsheets also pad files with such lines."""
+        if not all(type.holds_null or may_be_any_text(type) for _, type in self.fields):
+            return False
+        if len(fields) > 1 or (keeps_blank_line and len(self._names) == 1):
+            return True
+        if len(self._names) == 1:
+            self._follows_blank = True
+            self.plain = None
+        return False
 
     def text_of(self, field: Node) -> str:
         return str(field)
@@ -132,7 +146,8 @@ class Positional(Syntax):
 
     def read_header(self, line: str, is_types: bool) -> bool:
         fields = self.split(line)
-        if fields is None:
+        self._follows_blank = False
+        if fields is None or (not self.from_clickhouse and all(map(self.is_padding, fields))):
             return False
         texts = [self.text_of(field) for field in fields]
         try:
@@ -146,12 +161,14 @@ class Positional(Syntax):
             raise Mismatch(f"the first line holds values, not names; use the format {self.name}")
         if len(names) == len(self.columns) != len(self.fields):
             # Engines up to 26.5 name a Tuple once, though it takes several fields.
-            places = header.places_of([name for name, _ in self.columns], names)
+            places = header.places_of(
+                [name for name, _ in self.columns], names, self.from_clickhouse
+            )
             in_order = [column for _, column in sorted(zip(places, self.columns))]
             names = [name for column in in_order for name, _ in self.fields_of(*column)]
         while len(names) > len(self.fields) and not names[-1]:
             names.pop()
-        places = header.places_of([name for name, _ in self.fields], names)
+        places = header.places_of([name for name, _ in self.fields], names, self.from_clickhouse)
         self._places = None if places == list(range(len(names))) else places
         self._names, self._has_header = names, True
         self._has_row, self.plain = False, None
@@ -179,6 +196,11 @@ class Positional(Syntax):
         fields = self.split(line)
         if fields is None:
             return None
+        if self._follows_blank:
+            raise Mismatch(
+                "a blank line may or may not be a row, as there is only one column; "
+                "delete it, or write \\N for NULL" + ' or "" for empty text' * (self.name == "CSV")
+            )
         try:
             values = pack_fields(self.fields, self._packers, self._our_fields(fields))
         except Mismatch as error:
@@ -197,7 +219,7 @@ class Positional(Syntax):
         return self.separator.join(fields)
 
     def is_typed_by_people(self, fields: list[Node]) -> bool:
-        return self.from_file
+        return not self.from_clickhouse
 
     def _our_fields(self, fields: list[Node]) -> list[Node]:
         count = len(self._names)

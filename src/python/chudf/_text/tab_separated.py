@@ -14,6 +14,12 @@ def _unescape_all(fields: list[str], holds_null: bool) -> list[str | None]:
     return [f if "\\" not in f else None if f == NULL_FIELD else unescape(f) for f in fields]
 
 
+def _with_empty_as_null(type: Type, pack: Pack) -> Pack:
+    if not type.holds_null or may_be_any_text(type):
+        return pack
+    return lambda field: pack(field if field.strip(" ") else NULL_FIELD)
+
+
 class TabSeparated(Positional):
     name = "TabSeparated"
     spelling = Spelling(r"[^\t\n\r\0]*", _unescape_all, escape)
@@ -26,7 +32,7 @@ class TabSeparated(Positional):
         self.starts_with_text = any(self._is_text[:1])
 
     def packer(self, type: Type) -> Pack:
-        return field_packer(type)
+        return _with_empty_as_null(type, field_packer(type))
 
     def renderer(self, type: Type) -> Render:
         return field_renderer(type)
@@ -35,8 +41,8 @@ class TabSeparated(Positional):
         if not self.keeps_control_bytes:
             check_line_ends(line)
         fields = line.split("\t")
-        may_be_a_row = len(fields) == len(self.fields) and all(self._is_text)
-        return fields if may_be_a_row or line.strip(" \t") else None
+        is_row = line.strip(" \t") or self.is_empty_row(fields, all(self._is_text))
+        return fields if is_row else None
 
     def text_of(self, field: str) -> str:
         return unescape(field)
@@ -74,7 +80,9 @@ class TabSeparatedRaw(TabSeparated):
         pack, pack_null = field_packer(type, escaped=False), field_packer(type)
         if not type.holds_null:
             return pack
-        return lambda field: pack_null(field) if field == NULL_FIELD else pack(field)
+        return _with_empty_as_null(
+            type, lambda field: pack_null(field) if field == NULL_FIELD else pack(field)
+        )
 
     def renderer(self, type: Type) -> Render:
         def render_held(held: Type) -> Render:

@@ -99,7 +99,16 @@ def moment_ticks(moment: datetime, type: Type) -> int:
 def read_moment(text: str, type: Type, is_literal: bool) -> int:
     if (NUMBER if is_literal else _TIMESTAMP).fullmatch(text):
         return scaled(text, type.scale)
-    return moment_ticks(parse_moment(text), type)
+    moment = parse_moment(text)
+    ticks = moment_ticks(moment, type)
+    if not is_literal and moment_ticks(moment.replace(fold=1), type) // 10**type.scale != (
+        ticks // 10**type.scale
+    ):
+        raise ValueError(
+            f"the clocks of {_zone(type.zone) or 'this host'} show that time twice; "
+            "add its offset, or use UTC or RowBinary"
+        )
+    return ticks
 
 
 def read_span(text: str, type: Type, is_literal: bool) -> int:
