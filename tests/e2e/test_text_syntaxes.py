@@ -158,7 +158,7 @@ def test_only_clickhouse_may_use_other_names(engine, tmp_path, format, template)
     script = engine.folder / "place.py"
     script.write_text(
         f"#!{BINARY}\nfrom typing import Iterator\nfrom chudf import udf\n"
-        "@udf\n"
+        "@udf(mode='table')\n"
         "def place(lat: str, lon: str) -> Iterator[str]: yield f'lat={lat}'"
     )
     script.chmod(0o755)
