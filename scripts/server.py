@@ -1,7 +1,8 @@
 """The newest engine as a server: real HTTP and TCP on loopback, and the Python driver.
 
 chDB's sessions refuse to listen, so a host process runs one query that opens the ports and then
-sleeps. Clients change what a worker reads, which the embedded engine cannot show.
+sleeps. Clients change what a worker reads, which the embedded engine cannot show. Like a packaged
+server, it runs under a seccomp filter, which its workers inherit.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from typing import Any
 from urllib.parse import urlencode
 from xml.sax.saxutils import escape
 
+import seccomp
 from engine import BUILD, DEPS, EngineError
 
 HOST = "127.0.0.1"
@@ -118,4 +120,5 @@ if __name__ == "__main__":
     # The engine would take an open stdin for a table's data.
     threading.Thread(target=_end_with_parent, args=[os.dup(0)], daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    seccomp.apply()
     sys.exit(chdb._chdb.query(_SERVE, "TSV").error_message())

@@ -5,6 +5,8 @@
 #include "chudf/base/suggest.h"
 #include "chudf/cli/commands.h"
 #include "chudf/descriptor/script.h"
+#include "chudf/process/python_children.h"
+#include "chudf/process/seccomp.h"
 
 #include <sys/stat.h>
 
@@ -56,6 +58,9 @@ static int refuse_command(const char *word) {
 }
 
 int main(int argc, char **argv) {
+    seccomp_survive_refusals();
+    if (python_children_is_one())
+        return Py_BytesMain(argc, argv);
     if (argc > 0 && strcmp(basename(argv[0]), "chudf-driver") == 0)
         return python_command("driver", 1, argc, argv);
     if (argc < 2) {

@@ -2,6 +2,7 @@
 #include "chudf/stream/stream.h"
 
 #include "chudf/cli/commands.h"
+#include "chudf/process/footprint.h"
 #include "chudf/process/pipes.h"
 
 #include <getopt.h>
@@ -48,6 +49,7 @@ static Status read_options(int argc, char **argv, StreamOptions *options, bool *
 int stream_command(int argc, char **argv) {
     StreamOptions options = {.format = FORMAT_ROW_BINARY};
     bool wants_help = false;
+    footprint_offer_to_oom_killer();
     pipes_open();
     Status status = read_options(argc - 1, argv + 1, &options, &wants_help);
     if (status != OK)

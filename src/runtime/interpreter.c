@@ -1,6 +1,7 @@
 #include "chudf/runtime/interpreter.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/process/python_children.h"
 #include "chudf/runtime/audit.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/frozen.h"
@@ -60,6 +61,9 @@ static void add_frozen_modules(void) {
 static PyStatus initialize(const char *executable, const char *program) {
     /* PYTHONHOME would load another installation's standard library, also in child processes. */
     unsetenv("PYTHONHOME");
+    /* Workers must agree on hash() and on the order of a set, and so must their children. */
+    const char *seed = getenv("PYTHONHASHSEED");
+    setenv("PYTHONHASHSEED", "0", !seed || !*seed);
     PyPreConfig preconfig;
     PyPreConfig_InitPythonConfig(&preconfig);
     preconfig.configure_locale = 0;
@@ -97,6 +101,7 @@ Status interpreter_start(const char *executable, const char *program,
         return FAIL(FAIL_USAGE,
                     "cannot start %s (%s); is its standard library installed and readable?",
                     executable, status.err_msg ? status.err_msg : "no reason given");
+    python_children_adopt(executable);
     /* The collector now skips the objects that Python made so far, which shortens start and
      * exit. */
     Py_XDECREF(python_call("gc", "freeze", "()"));
