@@ -16,6 +16,7 @@ from typing import Callable
 from engine import BUILD, ROOT
 
 from bench import (
+    declarations,
     earlier,
     everyday,
     frames,
@@ -47,6 +48,7 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "frame": frames.frame,
     "aggregate": frames.aggregates,
     "wide": scalars.wide_row,
+    "declarations": declarations.lossless,
     "latency": scalars.latency,
     "cache": scalars.cache,
     "async": scalars.sleeping,

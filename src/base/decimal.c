@@ -122,14 +122,21 @@ static bool rounds_up(const Digits *digits, int kept) {
     return above_half || (kept > 0 && digits->values[kept - 1] % 2 == 1);
 }
 
-bool decimal_parse(Slice text, int precision, int scale, uint8_t *bytes, size_t width) {
+static bool drops_digits(const Digits *digits, int64_t kept) {
+    bool drops = digits->more;
+    for (int64_t i = kept > 0 ? kept : 0; i < digits->count; i++)
+        drops |= digits->values[i] != 0;
+    return drops;
+}
+
+DecimalFit decimal_fit(Slice text, int precision, int scale, uint8_t *bytes, size_t width) {
     Digits digits = {0};
     if (!read_digits(text, &digits))
-        return false;
+        return DECIMAL_NOT_A_NUMBER;
     uint64_t limbs[LIMBS] = {0};
     int64_t kept = digits.count ? digits.exponent + scale : -1;
     if (kept > precision)
-        return false;
+        return DECIMAL_TOO_LARGE;
     bool all_nines = true;
     for (int i = 0; i < kept; i++) {
         uint8_t digit = i < digits.count ? digits.values[i] : 0;
@@ -141,11 +148,11 @@ bool decimal_parse(Slice text, int precision, int scale, uint8_t *bytes, size_t 
     }
     if (kept >= 0 && rounds_up(&digits, (int)kept)) {
         if (all_nines && kept == precision)
-            return false;
+            return DECIMAL_TOO_LARGE;
         multiply_add(limbs, 1, 1);
     }
     if (digits.negative)
         negate(limbs);
     memcpy(bytes, limbs, width);
-    return true;
+    return drops_digits(&digits, kept) ? DECIMAL_ROUNDED : DECIMAL_EXACT;
 }

@@ -58,15 +58,29 @@ static Status check_order(const Input *input) {
     return OK;
 }
 
+/* ClickHouse's CAST cuts a Decimal's digits, and gives a default to a field that it misses. */
+static bool has_lossy_cast(const Type *type) {
+    bool is_lossy = type->kind == TYPE_DECIMAL || type_has_field_names(type);
+    for (size_t i = 0; !is_lossy && type->kind != TYPE_VARIANT && i < type->child_count; i++)
+        is_lossy = has_lossy_cast(type_child(type, i));
+    return is_lossy;
+}
+
+static COLD void explain_failure(const Field *declared, const char *purpose) {
+    error_prepend("argument %s: ", declared->name);
+    if (has_lossy_cast(declared->type))
+        error_hint("convert that value in the query; the argument is %.300s", declared->type->name);
+    else
+        error_hint("%spass CAST(%s AS %.300s)", purpose, declared->name, declared->type->name);
+}
+
 static Status plan_cast(Argument *argument, const Type *wire, const Field *declared) {
     cast_free(argument->cast);
     argument->cast = NULL;
     argument->wire = wire;
     Status status = cast_new(wire, declared->type, &argument->cast);
-    if (status == FAIL_INPUT) {
-        error_prepend("argument %s: ", declared->name);
-        error_hint("pass CAST(%s AS %.300s)", declared->name, declared->type->name);
-    }
+    if (status == FAIL_INPUT)
+        explain_failure(declared, "");
     return status;
 }
 
@@ -103,10 +117,7 @@ Status arguments_cast(Arguments *arguments, Input *input) {
         argument->scratch.size = 0;
         Status status = cast_value(argument->cast, &at, &argument->scratch);
         if (UNLIKELY(status != OK)) {
-            const Field *declared = &input->declared[i];
-            error_prepend("argument %s: ", declared->name);
-            error_hint("to let ClickHouse convert it, pass CAST(%s AS %.300s)", declared->name,
-                       declared->type->name);
+            explain_failure(&input->declared[i], "to let ClickHouse convert it, ");
             return status;
         }
         input->values[i] = buffer_slice(&argument->scratch);

@@ -1,17 +1,22 @@
 #include "chudf/values/families.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/types/binary.h"
 #include "chudf/types/layout.h"
 #include "chudf/values/cast.h"
+#include "chudf/values/exact_decimal.h"
 #include "chudf/values/type_handle.h"
 
+#include <float.h>
 #include <inttypes.h>
 
+typedef Status (*Run)(Cast *cast, Cursor *at, Buffer *out);
+
 struct Cast {
-    Status (*run)(const Cast *cast, Cursor *at, Buffer *out);
+    Run run;
     const Type *wire;
     const Type *declared;
-    Cast **children; /* Never NULL themselves. */
+    Cast **children; /* Never NULL themselves. Dynamic has one for each type seen so far. */
     size_t child_count;
     size_t *positions;   /* Tuple: where each declared element lies on the wire. */
     Slice prefix;        /* What stands before a value that is put into a wrapper. */
@@ -19,9 +24,9 @@ struct Cast {
     PyObject *converter; /* From chudf._values.casts. */
 };
 
-Status cast_value(const Cast *cast, Cursor *at, Buffer *out) { return cast->run(cast, at, out); }
+Status cast_value(Cast *cast, Cursor *at, Buffer *out) { return cast->run(cast, at, out); }
 
-static Status run_copy(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_copy(Cast *cast, Cursor *at, Buffer *out) {
     buffer_put_slice(out, value_take(at, cast->wire));
     return OK;
 }
@@ -35,7 +40,7 @@ static COLD Status refuse_value(const Cast *cast, Cursor start, const char *prob
                 cast->wire->name, problem, cast->declared->name);
 }
 
-static Status run_integer(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_integer(Cast *cast, Cursor *at, Buffer *out) {
     Cursor start = *at;
     int64_t value = take_integer(cast->wire, at);
     bool huge = !cast->wire->is_signed && value < 0;
@@ -45,14 +50,68 @@ static Status run_integer(const Cast *cast, Cursor *at, Buffer *out) {
     return OK;
 }
 
-static Status run_to_float64(const Cast *cast, Cursor *at, Buffer *out) {
-    double value = cast->wire->kind == TYPE_FLOAT ? take_float(at, cast->wire->width)
-                                                  : (double)take_integer(cast->wire, at);
+static const char INEXACT[] = "does not convert exactly to";
+
+static Status run_widen_float(Cast *cast, Cursor *at, Buffer *out) {
+    double value = take_float(at, cast->wire->width);
     buffer_append(out, &value, sizeof value);
     return OK;
 }
 
-static Status run_converter(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_integer_to_float64(Cast *cast, Cursor *at, Buffer *out) {
+    Cursor start = *at;
+    int64_t number = take_integer(cast->wire, at);
+    bool is_negative = cast->wire->is_signed && number < 0;
+    uint64_t size = is_negative ? 0 - (uint64_t)number : (uint64_t)number;
+    if (UNLIKELY(size && size >> __builtin_ctzll(size) >> DBL_MANT_DIG))
+        return refuse_value(cast, start, INEXACT);
+    double value = is_negative ? -(double)size : (double)size;
+    buffer_append(out, &value, sizeof value);
+    return OK;
+}
+
+static Status run_integer_to_bool(Cast *cast, Cursor *at, Buffer *out) {
+    Cursor start = *at;
+    uint64_t number = (uint64_t)take_integer(cast->wire, at);
+    if (UNLIKELY(number > 1))
+        return refuse_value(cast, start, INEXACT);
+    buffer_put_byte(out, (uint8_t)number);
+    return OK;
+}
+
+/* Between two dates, two moments or two times. */
+static Status run_rescale(Cast *cast, Cursor *at, Buffer *out) {
+    Cursor start = *at;
+    int64_t ticks = take_integer(cast->wire, at);
+    bool is_exact = true;
+    for (int scale = cast->wire->scale; is_exact && scale < cast->declared->scale; scale++)
+        is_exact = !__builtin_mul_overflow(ticks, 10, &ticks);
+    for (int scale = cast->wire->scale; is_exact && scale > cast->declared->scale; scale--) {
+        is_exact = ticks % 10 == 0;
+        ticks /= 10;
+    }
+    if (UNLIKELY(!is_exact || !integer_fits(cast->declared, ticks)))
+        return refuse_value(cast, start, INEXACT);
+    buffer_put_integer(out, (uint64_t)ticks, cast->declared->width);
+    return OK;
+}
+
+static Status run_to_decimal(Cast *cast, Cursor *at, Buffer *out) {
+    Cursor start = *at;
+    const Type *declared = cast->declared;
+    DecimalFit fit = exact_decimal(cast->wire, at, declared, buffer_extend(out, declared->width));
+    if (LIKELY(fit == DECIMAL_EXACT))
+        return OK;
+    Status status = refuse_value(cast, start, fit == DECIMAL_TOO_LARGE ? "does not fit" : INEXACT);
+    if (fit == DECIMAL_ROUNDED)
+        error_hint("round it in the query, as in round(value, %d)", declared->scale);
+    else
+        error_hint("pass a number with at most %d digits before the point",
+                   declared->precision - declared->scale);
+    return status;
+}
+
+static Status run_converter(Cast *cast, Cursor *at, Buffer *out) {
     Slice value = value_take(at, cast->wire);
     OWNED result = PyObject_CallFunction(cast->converter, "y#", value.data, (Py_ssize_t)value.size);
     if (!result)
@@ -63,26 +122,26 @@ static Status run_converter(const Cast *cast, Cursor *at, Buffer *out) {
     return OK;
 }
 
-static Status run_nothing(const Cast *cast, Cursor *Py_UNUSED(at), Buffer *out) {
+static Status run_nothing(Cast *cast, Cursor *Py_UNUSED(at), Buffer *out) {
     if (!type_holds_null(cast->declared)) {
         error_set("NULL does not fit %.200s", cast->declared->name);
-        error_hint("declare it Nullable, or replace NULL with ifNull");
+        error_hint("set on_null, declare it Nullable, or replace NULL with ifNull");
         return FAIL_INPUT;
     }
     value_put_default(out, cast->declared);
     return OK;
 }
 
-static Status run_from_nullable(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_from_nullable(Cast *cast, Cursor *at, Buffer *out) {
     return cursor_byte(at) ? run_nothing(cast, at, out) : cast_value(cast->children[0], at, out);
 }
 
-static Status run_wrap(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_wrap(Cast *cast, Cursor *at, Buffer *out) {
     buffer_put_slice(out, cast->prefix);
     return cast_value(cast->children[0], at, out);
 }
 
-static Status run_repeated(const Cast *cast, Cursor *at, Buffer *out) {
+static Status run_repeated(Cast *cast, Cursor *at, Buffer *out) {
     uint64_t count = cursor_leb128(at);
     if (cast->declared->kind == TYPE_QBIT && count != cast->declared->dimension)
         return FAIL(FAIL_INPUT, "%" PRIu64 " elements do not fit %s", count, cast->declared->name);
@@ -93,7 +152,14 @@ static Status run_repeated(const Cast *cast, Cursor *at, Buffer *out) {
     return OK;
 }
 
-static Status run_tuple(const Cast *cast, Cursor *at, Buffer *out) {
+static Status fail_in_field(const Cast *cast, size_t index, Status status) {
+    const char *name = cast->declared->children[index].name;
+    if (status == FAIL_INPUT && name)
+        error_prepend("field %s: ", name);
+    return status;
+}
+
+static Status run_tuple(Cast *cast, Cursor *at, Buffer *out) {
     Cursor start = *at;
     size_t next = 0;
     for (size_t i = 0; i < cast->child_count; i++, next++) {
@@ -103,7 +169,7 @@ static Status run_tuple(const Cast *cast, Cursor *at, Buffer *out) {
         }
         for (; next < cast->positions[i]; next++)
             value_take(at, type_child(cast->wire, next));
-        TRY(cast_value(cast->children[i], at, out));
+        TRY(fail_in_field(cast, i, cast_value(cast->children[i], at, out)));
     }
     for (; next < cast->wire->child_count; next++)
         value_take(at, type_child(cast->wire, next));
@@ -115,6 +181,18 @@ static Status plan(const Type *wire, const Type *declared, Cast **result);
 static Status add_child(Cast *cast, const Type *wire, const Type *declared) {
     cast->children = reallocate((void *)cast->children, (cast->child_count + 1) * sizeof(Cast *));
     return plan(wire, declared, &cast->children[cast->child_count++]);
+}
+
+static Status run_from_dynamic(Cast *cast, Cursor *at, Buffer *out) {
+    const Type *held = type_without_dictionary(type_take_binary(at));
+    size_t index = 0;
+    while (index < cast->child_count && cast->children[index]->wire != held)
+        index++;
+    Status status = index < cast->child_count ? OK : add_child(cast, held, cast->declared);
+    if (status == OK)
+        return cast_value(cast->children[index], at, out);
+    cast_free(cast->children[--cast->child_count]);
+    return status;
 }
 
 static Status refuse_types(const Cast *cast) {
@@ -136,10 +214,15 @@ static Status plan_tuple(Cast *cast) {
         while (by_name && position < wire->child_count &&
                strcmp(wire->children[position].name, name) != 0)
             position++;
-        if (position == wire->child_count)
-            return FAIL(FAIL_INPUT, "%.200s lacks the field %s", wire->name, name);
+        if (position == wire->child_count) {
+            error_set("%.200s lacks the field %s", wire->name, name);
+            error_hint("pass a tuple without names, in the order of %.200s, as in (t.a, t.b)",
+                       declared->name);
+            return FAIL_INPUT;
+        }
         cast->positions[i] = position;
-        TRY(add_child(cast, type_child(wire, position), type_child(declared, i)));
+        TRY(fail_in_field(cast, i,
+                          add_child(cast, type_child(wire, position), type_child(declared, i))));
     }
     return OK;
 }
@@ -186,20 +269,31 @@ static bool is_same_layout(const Type *wire, const Type *declared) {
     return same;
 }
 
+/* NULL for the rarer pairs, which Python converts. */
+static Run scalar_run(const Type *wire, const Type *declared) {
+    bool from_integer = wire->kind == TYPE_INTEGER && wire->width <= 8;
+    bool to_float64 = declared->kind == TYPE_FLOAT && declared->width == 8;
+    if (from_integer && declared->kind == TYPE_INTEGER && declared->width <= 8)
+        return is_interval(wire) && is_interval(declared) ? NULL : run_integer;
+    if (is_interval(wire))
+        return NULL;
+    if (declared->kind == TYPE_DECIMAL && exact_decimal_takes(wire))
+        return run_to_decimal;
+    if (from_integer && declared->kind == TYPE_BOOL)
+        return run_integer_to_bool;
+    if (to_float64 && (from_integer || wire->kind == TYPE_FLOAT))
+        return from_integer ? run_integer_to_float64 : run_widen_float;
+    bool is_time =
+        wire->kind == TYPE_DATE || wire->kind == TYPE_DATETIME || wire->kind == TYPE_TIME;
+    return is_time && wire->kind == declared->kind ? run_rescale : NULL;
+}
+
 static Status plan_scalar(Cast *cast) {
     const Type *wire = cast->wire;
     const Type *declared = cast->declared;
-    bool from_integer = wire->kind == TYPE_INTEGER && wire->width <= 8;
-    if (from_integer && declared->kind == TYPE_INTEGER && declared->width <= 8 &&
-        !(is_interval(wire) && is_interval(declared))) {
-        cast->run = run_integer;
+    cast->run = scalar_run(wire, declared);
+    if (cast->run)
         return OK;
-    }
-    if ((from_integer || wire->kind == TYPE_FLOAT) && wire->width <= 4 &&
-        declared->kind == TYPE_FLOAT && declared->width == 8) {
-        cast->run = run_to_float64;
-        return OK;
-    }
     cast->run = run_converter;
     cast->converter = python_call("chudf._values.casts", "converter", "(NN)", type_to_object(wire),
                                   type_to_object(declared));
@@ -226,6 +320,10 @@ static Status plan(const Type *wire, const Type *declared, Cast **result) {
     if (wire->kind == TYPE_NULLABLE) {
         cast->run = run_from_nullable;
         return add_child(cast, type_child(wire, 0), declared);
+    }
+    if (wire->kind == TYPE_DYNAMIC) {
+        cast->run = run_from_dynamic;
+        return OK;
     }
     if (declared->kind == TYPE_NULLABLE)
         return plan_wrap(cast, type_child(declared, 0), (Slice){(const uint8_t *)"", 1});

@@ -37,7 +37,7 @@ def test_a_file_declares_what_it_marks_and_not_what_it_imports(tmp_path):
 
 def test_a_final_field_has_its_type(tmp_path):
     source = "@dataclasses.dataclass\nclass R:\n a: Final[int]\ndef f(r: R) -> int: ..."
-    assert b"<type>Tuple(a Int64)</type>" in output(describe(tmp_path, source))
+    assert b"r Tuple(a Int64)" in output(describe(tmp_path, source))
 
 
 @pytest.mark.parametrize(

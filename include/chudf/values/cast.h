@@ -11,4 +11,4 @@ typedef struct Cast Cast;
 MUST_USE Status cast_new(const Type *wire, const Type *declared, Cast **cast);
 void cast_free(Cast *cast);
 
-MUST_USE Status cast_value(const Cast *cast, Cursor *at, Buffer *out);
+MUST_USE Status cast_value(Cast *cast, Cursor *at, Buffer *out);

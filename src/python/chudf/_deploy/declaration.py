@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import Type, UsageError, parse_format
+from chudf._deploy import lossless
 from chudf._function.definition import GROUP_SUFFIX
 from chudf._function.options import DEFAULT_TIMEOUT
 
@@ -135,4 +136,4 @@ def parameter_words(function: Declaration) -> list[str]:
             )
         if "{" in type or "}" in type:
             raise UsageError(f"{function.name}: the type of parameter {name} cannot hold braces")
-    return [f"{{{name}:{type}}}" for name, type in function.parameters]
+    return [f"{{{name}:{type}}}" for name, type in lossless.parameters(function.parameters)]

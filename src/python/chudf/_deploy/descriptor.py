@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from _chudf import UsageError
+from _chudf import UsageError, quote_identifier
+from chudf._deploy import lossless
 from chudf._deploy.declaration import Declaration, Fields
 
 if TYPE_CHECKING:
@@ -66,6 +67,13 @@ def _function(
     return _nested("function", lines)
 
 
+def _own_types(tag: str, own: Fields, declared: Fields) -> dict[str, str]:
+    """The element of <python> that tells the worker what to convert to, if it needs one."""
+    if [type for _, type in own] == [type for _, type in declared]:
+        return {}
+    return {tag: ", ".join(f"{quote_identifier(name)} {type}" for name, type in own)}
+
+
 def _declared(function: Declaration, command: str, python: Mapping[str, str]) -> list[str]:
     milliseconds = function.engine_timeout_ms
     settings = {
@@ -79,7 +87,13 @@ def _declared(function: Declaration, command: str, python: Mapping[str, str]) ->
         "command_write_timeout": milliseconds,
     }
     [result] = function.results
-    return _function(function.name, function.is_pool, function.arguments, result, settings, python)
+    arguments = lossless.arguments(function.arguments, function.format)
+    python = {
+        **python,
+        **_own_types("arguments", function.arguments, arguments),
+        **_own_types("parameters", function.parameters, lossless.parameters(function.parameters)),
+    }
+    return _function(function.name, function.is_pool, arguments, result, settings, python)
 
 
 def _document(lines: Sequence[str]) -> str:

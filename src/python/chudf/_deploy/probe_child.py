@@ -100,6 +100,8 @@ def serve_as_worker(
         [(column.name, column.type) for column in columns]
         for columns in (function.arguments, function.results)
     )
+    if function.declared_types:
+        arguments = [(name, type) for (name, _), type in zip(arguments, function.declared_types)]
     traits = wire_traits(
         reads if reads == writes else f"{reads} and {writes}", chunk_header, arguments, results
     )

@@ -70,6 +70,7 @@ class Function:
         self.take_turn: Callable[[], float] | None = None  # A worker sets it for a rate limit.
 
         self.arguments: list[Binding] = []
+        self.declared_types: list[Type] = []  # Of the arguments, in a descriptor if it has one.
         self.results: list[Binding] = []
         self.returns: Binding
         self.spreads_result = False

@@ -14,9 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from types import CodeType, ModuleType
-    from typing import Any
+    from typing import Any, Literal
 
     from _chudf import Spec
+    from chudf._function.definition import Fields
 
 _FUNCTION = type(lambda: None)
 _STDIN_NAMES = frozenset(("stdin", "input", "fileinput"))
@@ -145,6 +146,22 @@ def _check_not_a_loop(function: Any) -> None:
         refuse_loop_in_function(code)
 
 
+def _own_fields(spec: Spec, part: Literal["arguments", "parameters"]) -> Fields:
+    """The types that the function gets. <python> may name others than ClickHouse is told of."""
+    declared, text = spec[part], spec["python"].get(part)
+    if text is None:
+        return declared
+    own = parse_fields(text)
+    if len(own) != len(declared):
+        raise UsageError(f"<{part}> has {len(own)} types, but the function has {len(declared)}")
+    if part == "arguments" and not spec["format"].endswith(("Native", "AndTypes")):
+        raise UsageError(
+            f"<arguments> needs a format that names its types, not {spec['format']}; "
+            "use RowBinaryWithNamesAndTypes"
+        )
+    return [(name or own_name, type) for (name, _), (own_name, type) in zip(declared, own)]
+
+
 def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
     """The function that a descriptor declares."""
     python = spec["python"]
@@ -162,18 +179,20 @@ def from_spec(spec: Spec, keywords: Sequence[str] = ()) -> Function:
         check_sharers(spec, resolve)
     _check_not_a_loop(function)
     try:
-        return Function(
+        declared = Function(
             function,
             spec["name"],
             origin=python.get("file", spec["path"]),
             options={**python, "deterministic": spec["deterministic"], "format": spec["format"]},
-            arguments=spec["arguments"],
+            arguments=_own_fields(spec, "arguments"),
             results=spec["results"],
-            parameters=spec["parameters"],
+            parameters=_own_fields(spec, "parameters"),
             keywords=keywords,
         )
     except UsageError as error:
         raise UsageError(f"{spec['path']}:{spec['line']}: {error}") from None
+    declared.declared_types = [type for _, type in spec["arguments"]]
+    return declared
 
 
 def _named(

@@ -154,6 +154,9 @@ OPTIONS: dict[str, Option] = {
     "deterministic": Flag(False, DECORATOR | DRIVER),
     "format": Option(places=DECORATOR | DRIVER),
     "pool_size": Count(1, places=DECORATOR | DRIVER),
+    # The function's own types, where ClickHouse is told of others; see chudf._deploy.lossless.
+    "arguments": Option(places=DESCRIPTOR),
+    "parameters": Option(places=DESCRIPTOR),
     # These find the code and its Python, so descriptor/python_element.c reads them first.
     "file": Option(places=DESCRIPTOR),
     "module": Option(places=DESCRIPTOR),

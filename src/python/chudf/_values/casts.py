@@ -1,6 +1,6 @@
-"""Exact conversions of one scalar, for servers that do not cast arguments.
+"""Exact conversions of one scalar, from the type in which it arrived.
 
-values/cast.c walks the containers, and handles integers itself.
+values/cast.c walks the containers, and handles the common pairs of types itself.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from typing import Any, Callable
 
 from _chudf import Codec, Type
 from chudf._values import number_text, scalar_text, time_text
-from chudf._values.forms import Form
 
 # Text becomes a moment by a rule of its own, as that may need a zone.
 _FROM_TEXT = set(scalar_text.QUOTED) - {*scalar_text.STRINGS, "datetime"}
@@ -41,26 +40,13 @@ def _number(declared: Type, by_digits: bool) -> Callable[[Any], bytes]:
 
 
 def _text_to_number(declared: Type) -> Callable[[Any], bytes]:
-    pack, codec = scalar_text.packer(declared, is_literal=False), Codec(declared)
+    pack = scalar_text.packer(declared, is_literal=False)
 
     def convert(text: str) -> bytes:
         # A file may have spaces around a number, or hexadecimal digits, but a CAST takes neither.
         if text.lower() not in ("true", "false") and not number_text.is_number(text):
             raise ValueError("not a number")
-        # The converter also holds a Decimal to its precision.
-        return codec.encode(codec.decode(pack(text)))
-
-    return convert
-
-
-def _rescale(wire: Type, declared: Type) -> Callable[[Any], bytes]:
-    codec = Codec(declared)
-
-    def convert(ticks: int) -> bytes:
-        scaled, lost = divmod(ticks * 10**declared.scale, 10**wire.scale)
-        if lost:
-            raise ValueError("inexact")
-        return codec.encode(scaled)
+        return pack(text)
 
     return convert
 
@@ -85,11 +71,9 @@ def _conversion(wire: Type, declared: Type) -> Callable[[Any], bytes] | None:
         return _text_to_number(declared)
     if kinds == ("string", "datetime"):
         return _text_to_moment(declared)
-    if kinds in (("date", "date"), ("datetime", "datetime"), ("time", "time")):
-        return _rescale(wire, declared)
     if (
         (wire.kind == "string" and declared.kind in _FROM_TEXT)
-        or kinds == ("enum", "enum")
+        or kinds in (("enum", "enum"), ("enum", "string"))
         or (kinds == ("date", "datetime") and declared.zone)
     ):
         return Codec(declared).encode
@@ -101,7 +85,7 @@ def converter(wire: Type, declared: Type) -> Callable[[bytes], bytes | str] | No
     conversion = _conversion(wire, declared)
     if conversion is None:
         return None
-    decode = Codec(wire, Form("number") if wire.kind == declared.kind != "enum" else None).decode
+    decode = Codec(wire).decode
 
     def convert(data: bytes) -> bytes | str:
         try:
