@@ -1,0 +1,1 @@
+"""From source to the untyped graph of a function."""

@@ -1,0 +1,1 @@
+"""Specialises untyped graphs for the types of their arguments."""

@@ -1,0 +1,1 @@
+"""Operations, types and graphs, with their printer and their verifier."""

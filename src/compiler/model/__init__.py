@@ -1,0 +1,1 @@
+"""What Python's objects, classes and globals mean."""

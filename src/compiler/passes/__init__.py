@@ -1,0 +1,1 @@
+"""Each pass rewrites a typed program in place."""

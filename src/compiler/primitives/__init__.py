@@ -1,0 +1,1 @@
+"""The operators, builtins and methods of each family of values."""
