@@ -18,7 +18,7 @@ CORE_LIBS := -lexpat -lyaml -lm -pthread
 # These layers compile without Python's headers, so the compiler guards that border.
 CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
 EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c src/*/*/*.c))
-PYTHON_SOURCES := $(shell find src/python -name '*.py')
+PYTHON_SOURCES := $(shell find src/python src/compiler -name '*.py')
 KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*.c)
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o

@@ -1,4 +1,4 @@
-"""Prints C source that holds the bytecode of src/python, and of two modules that it makes."""
+"""Prints C source that holds the bytecode of src/python and src/compiler, and of two modules that it makes."""
 
 import __future__
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 PYTHON = ROOT / "src/python"
-COMPILER = PYTHON / "chudf/_compiler"
+COMPILER = ROOT / "src/compiler"
 
 
 def bytecode(source: str, name: str) -> bytes:
@@ -32,13 +32,15 @@ def texts(folder: Path, *patterns: str) -> dict[str, str]:
 
 def modules() -> Iterator[tuple[str, str, bool]]:
     """The name and the source of each, and whether it is a package."""
-    for path, source in texts(PYTHON, "**/*.py").items():
+    # A frozen module hides any other of its name, and a user may have a compiler.py.
+    compiler = {f"_chudf_compiler/{path}": text for path, text in texts(COMPILER, "**/*.py").items()}
+    for path, source in {**texts(PYTHON, "**/*.py"), **compiler}.items():
         name = path.removesuffix(".py").replace("/", ".")
         yield name.removesuffix(".__init__"), source, name.endswith(".__init__")
-    headers = texts(ROOT / "include", "chudf/base/*.h", "chudf/kernel/*.h")
+    headers = texts(ROOT / "include", "chudf/base/*.h", "chudf/kernel/**/*.h")
     library = texts(COMPILER / "library", "*.py")
     yield "_chudf_files", f"HEADERS = {headers!r}\nLIBRARY = {library!r}", False
-    runtime = repr([headers, texts(COMPILER, "**/*.py"), texts(ROOT / "src/kernel", "*.c")])
+    runtime = repr([headers, compiler, texts(ROOT / "src/kernel", "**/*.c")])
     yield "_chudf_build", f"RUNTIME = {hashlib.sha256(runtime.encode()).hexdigest()!r}", False
 
 

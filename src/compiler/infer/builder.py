@@ -98,20 +98,19 @@ class Builder(Flow):
 
     def quick(self, type: Type, function: str, *operands: Value) -> Value:
         """It takes a few instructions, has no effect, and CPython cannot raise in it."""
-        return self.primitive(type, function, Effect.NONE, *operands)
+        return self.primitive(type, function, table.QUICK, *operands)
 
     def pure(self, type: Type, function: str, *operands: Value) -> Value:
         """The same, but it may take long. It hands back only at the kernel's own limits."""
-        return self.primitive(type, function, Effect.LOOPS, *operands)
+        return self.primitive(type, function, table.PURE, *operands)
 
     def call(self, type: Type, function: str, *operands: Value) -> Value:
         """It hands back where CPython would raise, or it changes something."""
-        effects = Effect.HANDS_BACK | Effect.WRITES | Effect.LOOPS
-        return self.primitive(type, function, effects, *operands)
+        return self.primitive(type, function, table.CHECKED, *operands)
 
     def do(self, function: str, *operands: Value, is_quick: bool = False) -> None:
         """The same, for a function that has no result."""
-        effects = Effect.WRITES if is_quick else Effect.HANDS_BACK | Effect.WRITES | Effect.LOOPS
+        effects = Effect.WRITES if is_quick else table.CHECKED
         self.effect(Primitive(function, effects), *operands)
 
     # What C does by itself.

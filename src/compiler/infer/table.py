@@ -10,19 +10,36 @@ entry whose parameters match is used. Parameters are words of the form [name:]ki
     *        it stands for any number of arguments
 
 An argument that may have several types is split, so that an entry sees one, unless it is `any`.
+That is also how each entry serves a dynamic value.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional, TypeVar
 
-from chudf._compiler.flow import Raises
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.types import DICTS, LISTS, SETS, STR, TABLES, Type, python_name
+from ..ir.operations import Effect
+from ..ir.places import Raises, Unsupported
+from ..ir.types import (
+    DICTS,
+    DYNAMIC,
+    IN_PLACE,
+    LISTS,
+    SETS,
+    STR,
+    TABLES,
+    Type,
+    python_name,
+    virtuals,
+)
+from ..ir.values import Value
 
 if TYPE_CHECKING:
-    from chudf._compiler.builder import Builder
+    from .builder import Builder
+
+# The effects of Builder.quick, Builder.pure and Builder.call.
+QUICK, PURE = Effect.NONE, Effect.LOOPS
+CHECKED = Effect.HANDS_BACK | Effect.WRITES | Effect.LOOPS
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
@@ -38,8 +55,10 @@ _GROUPS: dict[str, tuple[tuple[str, ...], Callable[[Builder, Value], Value] | No
     "dicts": (DICTS, None),
     "sets": (SETS, None),
     "tables": (TABLES, None),
+    "in_place": (IN_PLACE, None),
 }
 _EVERY = ("any", "one", "iterable")  # The last two split a union; `iterable` gives an iterator.
+_SEVERAL = ("union", "dynamic")
 
 
 class Parameter(NamedTuple):
@@ -71,6 +90,19 @@ class Primitive:
         raise TypeError(f"{self.name} exists only in a kernel")
 
 
+class Override(NamedTuple):
+    """Lets the classes of an entry's first few operands decide, as with __add__."""
+
+    operands: int
+    may_apply: Callable[[Type], bool]
+    lower: Callable[[Builder, str, list[Value], dict[str, Value]], Optional[Value]]
+
+
+OVERRIDES: dict[str, Override] = {}
+# For a kind, the entry that makes a value of it into one that more entries take.
+CONVERSIONS: dict[str, str] = {}
+# With a dynamic argument, these try so many types that each signature gets a routine.
+OUTLINED: set[str] = set()
 ENTRIES: dict[str, list[Entry]] = {}
 _last_resorts: dict[str, list[Entry]] = {}
 _parsed: dict[str, list[Parameter]] = {}
@@ -98,9 +130,9 @@ def last_resort(name: str, parameters: str) -> Callable[[Rule], Rule]:
     return enter
 
 
-def primitive(names: str, parameters: str, result: Type, template: str, pure: bool = False) -> None:
-    """Enters one C expression."""
-    rule(names, parameters)(lambda b, *operands: b.call(result, template, *operands, pure=pure))
+def primitive(names: str, parameters: str, result: Type, function: str, effects: Effect) -> None:
+    """Enters one function of the runtime."""
+    rule(names, parameters)(lambda b, *operands: b.primitive(result, function, effects, *operands))
 
 
 def _parse(parameters: str) -> list[Parameter]:
@@ -141,51 +173,82 @@ def _convert(b: Builder, parameter: Parameter, value: Value) -> Value:
 
 
 def apply(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    if override := OVERRIDES.get(name):
+        deciding = arguments[: override.operands]
+        if any(override.may_apply(type) for value in deciding for type in b.members(value.type)):
+            for value in deciding:
+                if value.kind in _SEVERAL:
+                    return _apply_to_members(b, name, arguments, keywords, value)
+            if result := override.lower(b, name, arguments, keywords):
+                return result
+    return apply_entry(b, name, arguments, keywords)
+
+
+def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """What the builtin classes do, whatever a subclass has put in its place."""
     for entry in (*ENTRIES.get(name, ()), *_last_resorts.get(name, ())):
         pairs = _pair(entry, arguments, keywords)
         if pairs is None or not all(
-            not value or value.kind == "union" or parameter.word_for(value)
+            not value or value.kind in _SEVERAL or parameter.word_for(value)
             for parameter, value in pairs
         ):
             continue
         for parameter, value in pairs:
-            if value and value.kind == "union" and parameter.words != ("any",):
+            if value and value.kind in _SEVERAL and _splits(parameter, value):
                 return _apply_to_members(b, name, arguments, keywords, value)
         values = [value and _convert(b, parameter, value) for parameter, value in pairs]
         result = entry.lower(b, *values, **(keywords if entry.passes_keywords else {}))
         return result or b.constant(None)
+    for i, value in enumerate(arguments if name in ENTRIES else ()):
+        if value.kind in CONVERSIONS and name != CONVERSIONS[value.kind]:
+            converted = b.apply(CONVERSIONS[value.kind], value)
+            return apply(b, name, [*arguments[:i], converted, *arguments[i + 1 :]], keywords)
     raise missing(name, arguments, keywords)
 
 
-def _apply_to_members(
-    b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value], union: Value
-) -> Value:
-    def apply_to(member: Value) -> Value:
-        named = {key: member if value is union else value for key, value in keywords.items()}
-        return apply(b, name, [member if value is union else value for value in arguments], named)
+def _splits(parameter: Parameter, value: Value) -> bool:
+    """One loop serves all that a dynamic value may be, so that its body is lowered once."""
+    return parameter.words != ("any",) and (parameter.words, value.type) != (("iterable",), DYNAMIC)
 
-    return b.split(union, apply_to)
+
+def _apply_to_members(
+    b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value], several: Value
+) -> Value:
+    given = [*arguments, *keywords.values()]
+    position = next(i for i, value in enumerate(given) if value is several)
+
+    def split(*values: Value) -> Value:
+        def apply_to(member: Value) -> Value:
+            ones = [member if value is values[position] else value for value in values]
+            return apply(b, name, ones[: len(arguments)], dict(zip(keywords, ones[len(arguments) :])))
+
+        return b.split(values[position], apply_to)
+
+    if several.type is DYNAMIC and name in OUTLINED and not any(virtuals(v.type) for v in given):
+        return b.outline((name, position, *keywords), split, *given)
+    return split(*given)
 
 
 _SPOKEN = {
     **{"getitem": "indexing", "setitem": "assigning to an item", "delitem": "del"},
-    **{"setslice": "assigning to a slice", "walk": "iterating"},
+    **{"setslice": "assigning to a slice", "walk": "iterating", "iter": "iterating"},
     **{"contains": "`in`", "same": "comparing", "before": "sorting", "hash": "a key"},
     **{"getslice": "slicing", "box": "formatting or a library call", "call": "calling"},
+    "truth": "a test",
 }
 
 
 def missing(name: str, arguments: list[Value], keywords: dict[str, Value]) -> Unsupported:
     types = [python_name(value.type) for value in arguments]
     types += [f"{key}={python_name(value.type)}" for key, value in keywords.items()]
-    if name[0] == "@":
+    if name[0] == "@" and name.strip("@="):
         what = f"{types[0]}.{name[1:]}"
     elif name[0] == ".":
         what = f"{types[0]}{name}({', '.join(types[1:])})"
     elif "." in name:
         what = f"{name.removeprefix('builtins.')}({', '.join(types)})"
     else:
-        what = f"{_SPOKEN.get(name, f'`{name}`')} with {' and '.join(types)}"
-    if name in ENTRIES and any(value.kind == "none" for value in arguments):
-        return Raises(f"{what} does not compile")
-    return Unsupported(f"{what} does not compile; write it with what docs/compiling.md lists")
+        spoken = _SPOKEN.get(name, "this" if name.isidentifier() else f"`{name}`")
+        what = f"{spoken} with {' and '.join(types)}"
+    is_error = name in ENTRIES and any(value.kind == "none" for value in arguments)
+    return (Raises if is_error else Unsupported)(f"{what} does not compile")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, is_python_script, list_functions, read_outline
-from chudf._compiler.outcome import Request
+from chudf._deploy.outcome import Request
 from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.launcher import launched_descriptor

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from _chudf import UsageError, callers_of, is_python_script, list_functions, read_outline
-from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
+from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import dependencies, kernels, probe, startup
 
 

@@ -13,7 +13,7 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf._compiler.outcome import Request
+from chudf._deploy.outcome import Request
 from chudf._deploy import aggregates, files, kernels, probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.driver_arguments import with_quotes

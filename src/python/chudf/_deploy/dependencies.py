@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError
-from chudf._compiler.outcome import Request
+from chudf._deploy.outcome import Request
 from chudf._deploy import probe
 
 if TYPE_CHECKING:

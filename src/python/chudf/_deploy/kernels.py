@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
+from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import layout
 from chudf._function import kernel
 

@@ -8,7 +8,7 @@ import sys
 from typing import Any, NoReturn
 
 from _chudf import UsageError
-from chudf._compiler.outcome import Outcome, Request
+from chudf._deploy.outcome import Outcome, Request
 from chudf._deploy.declaration import declare
 from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, this_binary
 from chudf._function import kernel, load
@@ -44,7 +44,7 @@ def _outcome(function: Function) -> Outcome:
     request = os.environ.get(kernel.REQUEST_VARIABLE)
     if not request:
         return Outcome(function.name, kernel.state_of(function))
-    from chudf._compiler.build import build
+    from _chudf_compiler import build
 
     return build(function, Request(*json.loads(request)))
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from _chudf import VERSION
-from chudf._compiler.outcome import Request
+from chudf._deploy.outcome import Request
 from chudf._deploy import bundle, files, kernels, probe
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from _chudf import hash_bytes, memory_file
 from _chudf_build import RUNTIME
 from chudf._compiler.ir import Interpreted, Place
-from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
+from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._function import kernel
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from chudf._compiler.regex import sre
+from . import sre
 
 ASCII_END = 128
 BYTE_END = 256

@@ -8,8 +8,8 @@ import sys
 from dataclasses import dataclass, replace
 from typing import Any, Union
 
-from chudf._compiler.regex import sre
-from chudf._compiler.regex.alphabet import Alphabet, Characters, matched_by
+from . import sre
+from .alphabet import Alphabet, Characters, matched_by
 
 # PCRE2 copies a group for each count, and a compiled pattern may take 64 kB.
 MOST_COUNTS = 1000

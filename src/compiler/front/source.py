@@ -19,7 +19,7 @@ from chudf._function.script import sources
 Definition = Union[ast.FunctionDef, ast.Lambda]
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _FUTURE = __future__.annotations.compiler_flag
-_LIBRARY = "<frozen chudf._compiler.library."
+_LIBRARY = "<frozen _chudf_compiler.library."
 
 
 def is_library(code: CodeType) -> bool:

@@ -1,0 +1,1 @@
+from compiler.build import build as build
