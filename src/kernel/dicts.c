@@ -19,7 +19,7 @@ static void *enlarged(const void *items, size_t used, size_t capacity, size_t wi
 }
 
 void rt_dict_grow(Dict *dict, size_t key_width, size_t value_width) {
-    enum { FEWEST = 32, BUCKETS_PER_ENTRY = 2 };
+    enum { FEWEST = 32 };
     size_t used = (size_t)dict->used;
     size_t capacity = FEWEST;
     while (capacity <= used)

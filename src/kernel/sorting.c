@@ -1,6 +1,5 @@
 /* Every stable sort gives the same order, so this need not be CPython's algorithm. */
-#include "chudf/kernel/floats.h"
-#include "chudf/kernel/text.h"
+#include "chudf/kernel/dynamic.h"
 
 /* Keys of different ranks are in the order of those, which spares most calls of a Before. */
 typedef struct Handle {
@@ -85,7 +84,29 @@ static ALWAYS_INLINE int64_t rank_of(const void *key, KeyStart start) {
         return *(const LooseInteger *)key;
     if (start == STARTS_FLOAT)
         return rank_of_float(*(const LooseFloat *)key);
-    return start == STARTS_TEXT ? rank_of_text(*(const Str *)key) : 0;
+    if (start != STARTS_TEXT)
+        return 0;
+    Str text;
+    memcpy(&text, key, sizeof text);
+    return rank_of_text(text);
+}
+
+static KeyStart start_of(const Dynamic *key) {
+    if (key->tag == TAG_INT)
+        return key->size ? STARTS_OTHERWISE : STARTS_INTEGER;
+    if (key->tag == TAG_FLOAT)
+        return STARTS_FLOAT;
+    return rt_holds_str(*key) ? STARTS_TEXT : STARTS_OTHERWISE;
+}
+
+/* A Dynamic begins as the number or the Str that it holds does. */
+KeyStart rt_common_start(const List *keys, size_t key_width) {
+    KeyStart start = keys->size ? start_of(keys->items) : STARTS_INTEGER;
+    for (size_t i = 1; i < (size_t)keys->size; i++) {
+        if (start_of((const Dynamic *)((const uint8_t *)keys->items + i * key_width)) != start)
+            return STARTS_OTHERWISE;
+    }
+    return start;
 }
 
 void rt_sort(List *list, size_t width, const List *keys, size_t key_width, KeyStart start,

@@ -7,6 +7,8 @@
 
 enum { NO_ENTRY = -1, REMOVED = -2 };
 
+enum { BUCKETS_PER_ENTRY = 2 };
+
 typedef struct DictLink {
     uint32_t hash;
     int32_t next;
@@ -22,6 +24,7 @@ typedef struct Dict {
     int32_t capacity; /* SHARED, as in a List. */
     int32_t size;
     int32_t version; /* Counts the keys added and removed, so that an iterator notices. */
+    void *factory;   /* Of a defaultdict, unless the compiler knows all about it. */
 } Dict;
 
 #define KEY(Key, dict, entry) (((Key *)(dict)->keys)[entry])
@@ -87,4 +90,28 @@ static ALWAYS_INLINE int64_t rt_dict_skip(const Dict *dict, int64_t entry) {
     while (entry < dict->used && UNLIKELY(dict->links[entry].next == REMOVED))
         entry++;
     return entry;
+}
+
+/* An empty dict. `capacity` is a power of two, and at least 4. */
+static ALWAYS_INLINE Dict *rt_dict_with_room(size_t capacity, size_t key_width,
+                                             size_t value_width) {
+    size_t buckets = BUCKETS_PER_ENTRY * capacity;
+    Dict *dict =
+        rt_allocate(sizeof(Dict) + capacity * sizeof(DictLink) + buckets * sizeof(int32_t));
+    DictLink *links = (DictLink *)(dict + 1);
+    *dict = (Dict){
+        .links = links,
+        .buckets = memset(links + capacity, NO_ENTRY, buckets * sizeof(int32_t)),
+        .mask = (uint32_t)buckets - 1,
+        .capacity = (int32_t)capacity,
+        .key_width = (uint32_t)key_width,
+        .value_width = (uint32_t)value_width,
+    };
+    dict->keys = rt_allocate(capacity * key_width);
+    dict->values = rt_allocate(capacity * value_width);
+    return dict;
+}
+
+static ALWAYS_INLINE void rt_dict_add_factory(Dict *dict, size_t size) {
+    dict->factory = rt_allocate(size);
 }

@@ -91,3 +91,15 @@ static ALWAYS_INLINE double rt_lost_in_sum(double a, double b, double sum) {
 
 /* |value| * 10^digits, rounded as its exact decimal expansion is. False if that is too large. */
 EXPORTED bool rt_scale_decimal(double value, int64_t digits, uint64_t *scaled);
+
+static ALWAYS_INLINE double rt_end_sum(double total, double lost) {
+    return lost != 0 && __builtin_isfinite(lost) ? total + lost : total;
+}
+
+static ALWAYS_INLINE bool rt_is_whole(double value) {
+    return __builtin_isfinite(value) && rt_nearest(value) == value;
+}
+
+static ALWAYS_INLINE double rt_copy_sign(double size, double sign) {
+    return __builtin_copysign(size, rt_number(sign));
+}

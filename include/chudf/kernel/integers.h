@@ -129,3 +129,16 @@ static ALWAYS_INLINE int64_t rt_range_guess(int64_t start, int64_t stop, int64_t
     uint64_t span = (uint64_t)stop - (uint64_t)start;
     return step == 1 && span <= MANY ? (int64_t)span : SOME;
 }
+
+static ALWAYS_INLINE int64_t rt_from_end(int64_t index, int64_t size) {
+    return index < 0 ? index + size : index;
+}
+
+static ALWAYS_INLINE bool rt_is_index(int64_t index, int64_t size) {
+    return (uint64_t)index < (uint64_t)size;
+}
+
+static ALWAYS_INLINE bool rt_range_has(int64_t start, int64_t stop, int64_t step, Wide item) {
+    bool is_between = step > 0 ? start <= item && item < stop : stop < item && item <= start;
+    return is_between && (item - start) % step == 0;
+}

@@ -52,6 +52,13 @@ EXPORTED void rt_list_splice(List *list, int64_t start, int64_t stop, const List
 EXPORTED void rt_sort(List *list, size_t width, const List *keys, size_t key_width, KeyStart start,
                       Before before);
 
+/* The same with exactly the comparisons that CPython makes, for an order that may not be total. */
+EXPORTED void rt_sort_as_cpython(List *list, size_t width, const List *keys, size_t key_width,
+                                 Before before);
+
+/* For keys that begin with a Dynamic: what all of them hold there. */
+EXPORTED KeyStart rt_common_start(const List *keys, size_t key_width);
+
 /* An empty list with room for `capacity` items. */
 static ALWAYS_INLINE List *rt_list_new(int64_t capacity, size_t width) {
     rt_require(capacity <= MOST_ITEMS);
@@ -79,3 +86,21 @@ static ALWAYS_INLINE void rt_deque_trim(List *list, bool drops_first, size_t wid
         list->capacity--;
     }
 }
+
+static ALWAYS_INLINE void rt_list_drop_last(List *list) { list->size--; }
+
+static ALWAYS_INLINE void rt_list_clear(List *list) { list->size = 0; }
+
+/* Undoes rt_list_take. A list that was changed meanwhile hands back. */
+static ALWAYS_INLINE void rt_list_put_back(List *list, const List *taken) {
+    rt_require(list->capacity == 0);
+    *list = *taken;
+}
+
+static ALWAYS_INLINE int64_t rt_deque_version(const List *list) {
+    return ((const Deque *)list)->version;
+}
+
+static ALWAYS_INLINE void rt_deque_touch(List *list) { ((Deque *)list)->version++; }
+
+static ALWAYS_INLINE void rt_deque_limit(List *list, int64_t most) { ((Deque *)list)->most = most; }

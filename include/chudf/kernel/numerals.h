@@ -39,3 +39,7 @@ static ALWAYS_INLINE bool rt_parse_int(Str text, int64_t base, Wide *value) {
     *value = other;
     return is_int;
 }
+
+static ALWAYS_INLINE Str rt_with_sign(Str number) {
+    return *number.data == '-' ? number : rt_str_concatenate(rt_char_to_str('+'), number);
+}

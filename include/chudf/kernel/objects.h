@@ -67,3 +67,16 @@ static ALWAYS_INLINE Str rt_change_char_case(Char c, int from) {
         return rt_change_case(rt_encode_char(c), from);
     return rt_char_to_str(rt_char_is(c, from) ? c ^ CASE_BIT : c);
 }
+
+/* `classes` is what the test means in ASCII. */
+static ALWAYS_INLINE bool rt_char_passes(Char c, int classes, CharTest test) {
+    return LIKELY(c < 0x80) ? rt_char_is(c, classes) : rt_all_chars_are(rt_encode_char(c), test);
+}
+
+static ALWAYS_INLINE bool rt_str_passes(Str text, int classes, CharTest test) {
+    return rt_is_ascii(text) ? rt_all_in_classes(text, classes) : rt_all_chars_are(text, test);
+}
+
+static ALWAYS_INLINE bool rt_char_has_case(Char c, int wanted) {
+    return LIKELY(c < 0x80) ? rt_char_is(c, wanted) : rt_has_case(rt_encode_char(c), wanted);
+}

@@ -17,6 +17,7 @@ enum { LEFT = 1, RIGHT = 2, BOTH_SIDES = LEFT | RIGHT };
 
 /* Bits of rt_ascii_classes. The spaces of bytes lack \x1c to \x1f. */
 enum { DIGIT = 1, LOWER = 2, UPPER = 4, STR_SPACE = 8, BYTES_SPACE = 16 };
+enum { LETTER = LOWER | UPPER, LETTER_OR_DIGIT = LETTER | DIGIT };
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
@@ -212,4 +213,26 @@ static ALWAYS_INLINE Str rt_append_char(Str text, Char c) {
         return rt_str_concatenate(text, rt_char_to_str(c));
     *rt.top++ = (uint8_t)c;
     return (Str){text.data, text.size + 1, text.length + 1};
+}
+
+static ALWAYS_INLINE uint8_t rt_byte_at(Str bytes, int64_t index) { return bytes.data[index]; }
+
+static ALWAYS_INLINE bool rt_has_byte(Str bytes, int64_t byte) {
+    return memchr(bytes.data, (int)byte, bytes.size) != NULL;
+}
+
+static ALWAYS_INLINE Str rt_encode(Str text) { return rt_bytes(text.data, text.size); }
+
+/* The bytes of a bytearray, until it next changes. */
+static ALWAYS_INLINE Str rt_view_bytes(const List *bytes) {
+    return rt_bytes(bytes->items, (size_t)bytes->size);
+}
+
+/* Whether the bounds of a search begin within the text, and do not cross. */
+static ALWAYS_INLINE bool rt_is_window(Str text, int64_t start, int64_t stop) {
+    return start <= text.length && rt_clamp(start, text.length) <= rt_clamp(stop, text.length);
+}
+
+static ALWAYS_INLINE bool rt_bytes_have_case(Str bytes, int wanted) {
+    return rt_any_in_classes(bytes, wanted) && !rt_any_in_classes(bytes, LETTER ^ wanted);
 }

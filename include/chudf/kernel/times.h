@@ -83,3 +83,11 @@ static ALWAYS_INLINE int64_t rt_iso_year(int64_t day) {
 static ALWAYS_INLINE int64_t rt_iso_week(int64_t day) {
     return (rt_day_of_year(day - rt_weekday(day) + 3) + 6) / 7;
 }
+
+static ALWAYS_INLINE int64_t rt_year(int64_t day) { return civil_from_days(day).year; }
+
+static ALWAYS_INLINE int64_t rt_month(int64_t day) { return civil_from_days(day).month; }
+
+static ALWAYS_INLINE int64_t rt_day(int64_t day) { return civil_from_days(day).day; }
+
+static ALWAYS_INLINE SpanSum rt_span_sum(int64_t whole) { return (SpanSum){whole, 0}; }

@@ -88,3 +88,16 @@ static ALWAYS_INLINE void rt_put_float32(Buffer *out, double value) {
 }
 
 static ALWAYS_INLINE int64_t rt_held_size(const Buffer *out) { return (int64_t)out->size; }
+
+static ALWAYS_INLINE double rt_take_float64(Cursor *at) {
+    return rt_float_from_bits(rt_take_unsigned(at, 8));
+}
+
+static ALWAYS_INLINE Str rt_take_fixed(Cursor *at, size_t width) {
+    return rt_bytes(cursor_take(at, width), width);
+}
+
+/* An item counts as a byte more than it takes, so that empty ones have a limit too. */
+static ALWAYS_INLINE void rt_limit_held(const Buffer *out, int64_t start, int64_t items) {
+    rt_require(rt_held_size(out) - start + items <= MOST_HELD_BYTES);
+}

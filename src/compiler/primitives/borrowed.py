@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Value
-from chudf._compiler.primitives import objects
-from chudf._compiler.table import rule
-from chudf._compiler.types import BOOL, BYTES, FLOAT, OBJECT, STR, WIDE, Type, integer
+from ..infer.builder import Builder
+from ..infer.table import rule
+from ..ir.types import BOOL, BYTES, FLOAT, OBJECT, STR, WIDE, Bound, Container, Type, integer
+from ..ir.values import Value
+from . import objects
 
 _PLAIN = "number|text|bytes|none|list|sequence|tuple"
 
@@ -24,7 +24,8 @@ def _method(type: Type | None, name: str, b: Builder, *arguments: Value) -> Valu
 def _strings(b: Builder, name: Value, text: Value, *arguments: Value) -> Value:
     cell = b.facts.cell(b.site("strings"))
     cell.widen(text.type)
-    return objects.call_method(b, Type("list", (), (cell,)), name.constant, text, *arguments)
+    cell.mark("made")
+    return objects.call_method(b, Container("list", (cell,)), name.constant, text, *arguments)
 
 
 for _type, _names in (
@@ -70,11 +71,12 @@ rule(".splitlines", "str|bytes bool*")(
 )
 def _hasher(b: Builder, data: Value) -> Value:
     """It holds only the data, until its digest is asked for."""
-    return b.pack([data], "hasher", b.callee)
+    return b.pack([data], Bound("hasher", (), b.callee))
 
 
 def _digest(type: Type, name: str, b: Builder, hasher: Value) -> Value:
-    function = b.outside.object_of(b, hasher.type.detail)
+    assert isinstance(hasher.type, Bound)
+    function = b.outside.object_of(b, hasher.type.function)
     return objects.call_method(b, type, name, objects.call(b, OBJECT, function, *b.fields(hasher)))
 
 

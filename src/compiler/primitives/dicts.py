@@ -2,40 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Action, Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import comparisons, iterators, lists
-from chudf._compiler.table import rule
-from chudf._compiler.types import INT, SETS, VIEWS, Type
+from ..infer.builder import Builder
+from ..infer.flow import Action, Label
+from ..infer.table import rule
+from ..ir.facts import Cell
+from ..ir.operations import Effect
+from ..ir.places import Unsupported
+from ..ir.types import INT, NONE, SETS, VIEWS, Container, Static, Type, virtuals
+from ..ir.values import Size, Symbol, Value
+from . import comparisons, iterators, lists
+
+_ARRAYS = ("keys", "values")
+_LEAST_ROOM = 4
+_CHANGED = "a dict or a set changes while it is iterated"
 
 
-def new(b: Builder, kind: str, factory: Value | None = None) -> Value:
-    cells = tuple(
-        b.facts.cell(b.site(part)) for part in ("keys", "values")[: 1 + (kind not in SETS)]
-    )
-    return b.pure(Type(kind, (factory.type,) if factory else (), cells), "rt_dict_new()")
-
-
-def _slot(b: Builder, table: Value, part: int) -> str:
-    return f"{('KEY', 'VALUE')[part]}({b.c_type(table.type.detail[part].type)}, {{0}}, {{1}})"
+def new(
+    b: Builder,
+    kind: str,
+    factory: Value | None = None,
+    cells: Sequence[Cell] | None = None,
+    room: int = 0,
+) -> Value:
+    """With `room`, the table is made for that many entries at once."""
+    cells = cells or [b.facts.cell(b.site(part)) for part in _ARRAYS[: 1 + (kind not in SETS)]]
+    cells[0].mark("made")
+    type = Container(kind, tuple(cells), factory.type if factory else None)
+    if room:
+        capacity = b.constant(max(_LEAST_ROOM, 1 << (room - 1).bit_length()))
+        table = b.quick(type, "rt_dict_with_room", capacity, *_widths(b, type))
+    else:
+        table = b.quick(type, "rt_dict_new")
+    if factory and not factory.type.is_unit:
+        b.do("rt_dict_add_factory", table, Size(factory.type), is_quick=True)
+        lists.store(b, factory.type, table, "factory", b.constant(0), factory)
+    return table
 
 
 def _read(b: Builder, table: Value, entry: Value, part: int) -> Value:
-    return b.pure(table.type.detail[part].type, _slot(b, table, part), table, entry)
+    return lists.load(b, table.cells[part].type, table, _ARRAYS[part], entry)
 
 
 def _write(b: Builder, table: Value, entry: Value, part: int, value: Value) -> None:
-    stored = lists.fitted(b, table.type.detail[part], value)
-    b.do(f"{_slot(b, table, part)} = {{2}}", table, entry, stored)
+    stored = lists.fitted(b, table.cells[part], value)
+    lists.store(b, table.cells[part].type, table, _ARRAYS[part], entry, stored)
 
 
-def _widths(b: Builder, table: Value) -> str:
-    widths = [f"sizeof({b.c_type(cell.type)})" for cell in table.type.detail]
-    return ", ".join([*widths, "0"][:2])
+def _widths(b: Builder, type: Type) -> list[Value]:
+    return [*(Size(cell.type) for cell in type.cells), b.constant(0)][:2]
 
 
 def _look_up(
@@ -47,12 +64,12 @@ def _look_up(
 ) -> Value:
     """`found` gets the entry, and `missing` the hash."""
     hashed, absent, done = b.apply("hash", key), Label(), Label()
-    entry = b.variable(INT, b.pure(INT, "rt_dict_first({0}, {1})", table, hashed))
+    entry = b.variable(INT, b.quick(INT, "rt_dict_first", table, hashed))
 
     def probe(matched: Label) -> None:
-        b.leave_if(b.test("{0} == NO_ENTRY", entry), absent)
-        b.leave_if(b.apply("same", _read(b, table, entry, 0), key), matched)
-        b.assign(entry, b.pure(INT, "rt_dict_next({0}, {1})", table, entry))
+        b.leave_if(b.test(entry, "==", Symbol("NO_ENTRY")), absent)
+        b.leave_if(b.truth(b.apply("same", _read(b, table, entry, 0), key)), matched)
+        b.assign(entry, b.quick(INT, "rt_dict_next", table, entry))
 
     def search() -> Value | None:
         b.loop(probe, is_bounded=True, is_search=True)
@@ -65,12 +82,14 @@ def _look_up(
 
 def _add(b: Builder, table: Value, hashed: Value, key: Value, value: Value | None) -> None:
     parts = [key, value] if value else [key]
-    parts = [lists.fitted(b, cell, part) for cell, part in zip(table.type.detail, parts)]
-    entry = b.call(INT, f"rt_dict_add({{0}}, {{1}}, {_widths(b, table)})", table, hashed)
+    parts = [lists.fitted(b, cell, part) for cell, part in zip(table.cells, parts)]
+    entry = b.primitive(INT, "rt_dict_add", Effect.WRITES, table, hashed, *_widths(b, table.type))
     for i, part in enumerate(parts):
         _write(b, table, entry, i, part)
 
 
+@rule("put add_item", "sets any")
+@rule("add_entry", "dicts any any")
 def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> None:
     """Fills a new table."""
 
@@ -103,7 +122,11 @@ rule(".get", "dicts any any?")(lambda b, table, key, default: _get(b, table, key
 @rule("getitem", "defaultdict any")
 def _get_or_make(b: Builder, table: Value, key: Value) -> Value:
     def make() -> Value:
-        value = b.invoke(Value(table.type.parts[0], "0"))
+        assert isinstance(table.type, Container)
+        type = table.type.factory or NONE
+        if type is NONE:
+            b.fail(KeyError)
+        value = b.invoke(lists.load(b, type, table, "factory", b.constant(0)))
         _store(b, table, key, value)
         return value
 
@@ -127,10 +150,15 @@ def _contains(b: Builder, table: Value, key: Value) -> Value:
     return _look_up(b, table, key, lambda _: b.constant(True), lambda _: b.constant(False))
 
 
+@rule("stored_key", "dicts|sets|keys any")
+def _stored_key(b: Builder, table: Value, key: Value) -> Value:
+    return _look_up(b, table, key, lambda entry: _read(b, table, entry, 0), lambda _: b.fail(None))
+
+
 def _remove(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
     def remove(entry: Value) -> Value | None:
         value = None if table.kind in SETS else _read(b, table, entry, 1)
-        b.do("rt_dict_remove({0}, {1})", table, entry)
+        b.do("rt_dict_remove", table, entry)
         return value
 
     lists.changing(b, table)
@@ -153,16 +181,20 @@ def _discard(b: Builder, table: Value, key: Value) -> None:
 @rule(".clear", "dicts|set")
 def _clear(b: Builder, table: Value) -> None:
     lists.changing(b, table)
-    b.do("rt_dict_clear({0})", table)
+    b.do("rt_dict_clear", table)
 
 
-@rule(".copy", "dicts|sets")
+rule(".copy", "frozenset")(lambda b, table: table)
+
+
+@rule(".copy", "dicts|set")
 def _copy(b: Builder, table: Value) -> Value:
-    return b.pure(table.type, f"rt_dict_copy({{0}}, {_widths(b, table)})", table)
+    table.cells[0].mark("made")
+    return b.pure(table.type, "rt_dict_copy", table, *_widths(b, table.type))
 
 
 def _view(kind: str, b: Builder, table: Value) -> Value:
-    return b.copy(table, Type(kind, (), table.type.detail))
+    return b.copy(table, Container(kind, table.cells))
 
 
 for _kind in VIEWS:
@@ -171,14 +203,14 @@ for _kind in VIEWS:
 
 @rule("walk", "tables")
 def _walk(b: Builder, table: Value) -> Value:
-    version = b.pure(INT, "{0}->version", table)
+    version = b.member(INT, table, "version")
     following = b.variable(INT, b.constant(0))
 
     def pull(done: Label) -> Value:
-        b.require(b.test("{0}->version == {1}", table, version))
-        entry = b.pure(INT, "rt_dict_skip({0}, {1})", table, following)
-        b.leave_if(b.test("{1} < {0}->used", table, entry), done, False)
-        b.assign(following, b.pure(INT, "{0} + 1", entry))
+        b.require(b.test(b.member(INT, table, "version"), "==", version), reason=_CHANGED)
+        entry = b.quick(INT, "rt_dict_skip", table, following)
+        b.leave_if(b.test(entry, "<", b.member(INT, table, "used")), done, False)
+        b.assign(following, b.operate(INT, "+", entry, b.constant(1)))
         if table.kind == "items":
             return b.pack([_read(b, table, entry, part) for part in (0, 1)])
         return _read(b, table, entry, table.kind == "values")
@@ -189,16 +221,48 @@ def _walk(b: Builder, table: Value) -> Value:
 def _set_of(kind: str, b: Builder, items: Value | None) -> Value:
     table = new(b, kind)
     if items:
-        iterators.each(b, items, lambda item: put(b, table, item), any_order=True)
+        _add_items(b, table, items)
     return table
 
 
 rule("builtins.set", "iterable?")(partial(_set_of, "set"))
+rule("builtins.frozenset", "frozenset")(lambda b, table: table)
 rule("builtins.frozenset", "iterable?")(partial(_set_of, "frozenset"))
 rule("set_like", "tables iterable")(
     lambda b, model, items: _set_of("frozenset" if model.kind == "frozenset" else "set", b, items)
 )
-rule("mapping", "dicts")(lambda b, table: table)
+rule("mapping", "dicts|dict_in_place|defaultdict_in_place")(lambda b, table: table)
+
+
+@rule("new_set", "any*")
+def _new_set(b: Builder, *items: Value) -> Value:
+    table = new(b, "set", room=len(items))
+    for item in items:
+        put(b, table, item)
+    return table
+
+
+@rule("new_dict", "any*")
+def _new_dict(b: Builder, *parts: Value) -> Value:
+    table, keys = new(b, "dict", room=len(parts) // 2), parts[::2]
+    are_distinct = len({key.constant for key in keys if key.is_constant}) == len(keys)
+    for key, value in zip(keys, parts[1::2]):
+        if are_distinct:
+            _add(b, table, b.apply("hash", key), key, value)
+        else:
+            put(b, table, key, value)
+    return table
+
+
+@rule("add_items", "sets iterable")
+def _add_items(b: Builder, table: Value, items: Value) -> None:
+    iterators.each(b, items, lambda item: put(b, table, item), any_order=True)
+
+
+@rule("add_entries", "dicts any")
+def _add_entries(b: Builder, table: Value, mapping: Value) -> None:
+    entries = b.apply(".items", b.apply("mapping", mapping))
+    iterators.each(b, entries, lambda entry: put(b, table, *b.fields(entry)))
 
 
 def _filled(b: Builder, table: Value, source: Value | None, keywords: dict[str, Value]) -> Value:
@@ -211,7 +275,7 @@ def _filled(b: Builder, table: Value, source: Value | None, keywords: dict[str, 
 
 @rule("builtins.dict", "any?", passes_keywords=True)
 def _dict(b: Builder, source: Value | None, /, **keywords: Value) -> Value:
-    return _filled(b, new(b, "dict"), source, keywords)
+    return _filled(b, new(b, "dict", room=0 if source else len(keywords)), source, keywords)
 
 
 @rule("collections.Counter", "any?")
@@ -219,8 +283,10 @@ def _counter(b: Builder, source: Value | None) -> Value:
     return _filled(b, new(b, "counter"), source, {})
 
 
-@rule("collections.defaultdict", "static|closure any?")
-def _defaultdict(b: Builder, factory: Value, source: Value | None) -> Value:
-    if factory.kind == "static" and not callable(factory.type.detail.value):
+@rule("collections.defaultdict", "static|closure|function|bound|method|none? any?")
+def _defaultdict(b: Builder, factory: Value | None, source: Value | None) -> Value:
+    if factory and isinstance(factory.type, Static) and not callable(factory.type.known.value):
         raise Unsupported("a defaultdict needs a function")
+    for virtual in virtuals(factory.type) if factory else ():
+        virtual.escape()
     return _filled(b, new(b, "defaultdict", factory), source, {})

@@ -7,28 +7,31 @@ import operator
 import sys
 from collections.abc import Callable
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Value
-from chudf._compiler.table import primitive, rule
-from chudf._compiler.types import BOOL, FLOAT, INT
+from ..infer.builder import Builder
+from ..infer.table import QUICK, primitive, rule
+from ..ir.operations import Effect
+from ..ir.types import BOOL, FLOAT, INT
+from ..ir.values import Value
+
+_MAY_FAIL = Effect.HANDS_BACK
 
 
-def _arithmetic(symbol: str, operate: Callable[[float, float], float], template: str = "") -> None:
+def _arithmetic(symbol: str, operate: Callable[[float, float], float], function: str = "") -> None:
     @rule(symbol, "real real")
     def lower(b: Builder, x: Value, y: Value) -> Value:
         if symbol in ("/", "//", "%"):
             b.require(b.truth(y), ZeroDivisionError)
         if x.is_constant and y.is_constant:
             return b.constant(operate(x.constant, y.constant))
-        return b.pure(FLOAT, template or f"{{0}} {symbol} {{1}}", x, y)
+        return b.quick(FLOAT, function, x, y) if function else b.operate(FLOAT, symbol, x, y)
 
 
 _arithmetic("+", operator.add)
 _arithmetic("-", operator.sub)
 _arithmetic("*", operator.mul)
 _arithmetic("/", operator.truediv)
-_arithmetic("//", operator.floordiv, "rt_float_floor_divide({0}, {1})")
-_arithmetic("%", operator.mod, "rt_float_modulo({0}, {1})")
+_arithmetic("//", operator.floordiv, "rt_float_floor_divide")
+_arithmetic("%", operator.mod, "rt_float_modulo")
 rule("+ builtins.float", "real")(lambda b, x: x)
 rule("builtins.float", "")(lambda b: b.constant(0.0))
 rule("builtins.divmod", "number number")(
@@ -38,28 +41,32 @@ rule("builtins.divmod", "number number")(
 
 @rule("-", "float")
 def _negative(b: Builder, x: Value) -> Value:
-    return b.constant(-x.constant) if x.is_constant else b.pure(FLOAT, "-{0}", x)
+    return b.constant(-x.constant) if x.is_constant else b.operate(FLOAT, "-", x)
 
 
-primitive("truth", "float", BOOL, "{0} != 0", pure=True)
-rule("** builtins.pow math.pow", "real real")(
-    lambda b, x, y: b.call(
-        FLOAT, "rt_square({0})" if y.constant == 2 else "rt_float_power({0}, {1})", x, y
-    )
-)
-primitive("builtins.abs math.fabs", "real", FLOAT, "__builtin_fabs({0})", pure=True)
-primitive("lesser", "float float", FLOAT, "{1} < {0} ? {1} : {0}", pure=True)
-primitive("greater", "float float", FLOAT, "{1} > {0} ? {1} : {0}", pure=True)
-primitive("builtins.int math.trunc", "float", INT, "rt_truncate({0})")
-primitive("math.floor", "float", INT, "rt_floor({0})")
-primitive("math.ceil", "float", INT, "rt_ceil({0})")
-primitive("math.isnan", "real", BOOL, "{0} != {0}", pure=True)
-primitive("math.isinf", "real", BOOL, "__builtin_isinf({0}) != 0", pure=True)
-primitive("math.isfinite", "real", BOOL, "__builtin_isfinite({0})", pure=True)
-primitive(".is_integer", "float", BOOL, "__builtin_isfinite({0}) && rt_nearest({0}) == {0}", True)
-primitive("math.copysign", "real real", FLOAT, "__builtin_copysign({0}, rt_number({1}))", True)
-primitive("math.atan2", "real real", FLOAT, "rt_atan2({0}, {1})")
-primitive("math.fmod", "real real", FLOAT, "rt_fmod({0}, {1})")
+rule("truth", "float")(lambda b, x: b.test(x, "!=", b.constant(0.0)))
+
+
+@rule("** builtins.pow math.pow", "real real")
+def _power(b: Builder, x: Value, y: Value) -> Value:
+    if y.constant == 2:
+        return b.primitive(FLOAT, "rt_square", _MAY_FAIL, x)
+    return b.primitive(FLOAT, "rt_float_power", _MAY_FAIL, x, y)
+
+
+primitive("builtins.abs math.fabs", "real", FLOAT, "__builtin_fabs", QUICK)
+rule("lesser", "float float")(lambda b, x, y: b.select(FLOAT, b.test(y, "<", x), y, x))
+rule("greater", "float float")(lambda b, x, y: b.select(FLOAT, b.test(y, ">", x), y, x))
+primitive("builtins.int math.trunc", "float", INT, "rt_truncate", _MAY_FAIL)
+primitive("math.floor", "float", INT, "rt_floor", _MAY_FAIL)
+primitive("math.ceil", "float", INT, "rt_ceil", _MAY_FAIL)
+rule("math.isnan", "real")(lambda b, x: b.test(x, "!=", x))
+primitive("math.isinf", "real", BOOL, "__builtin_isinf", QUICK)
+primitive("math.isfinite", "real", BOOL, "__builtin_isfinite", QUICK)
+primitive(".is_integer", "float", BOOL, "rt_is_whole", QUICK)
+primitive("math.copysign", "real real", FLOAT, "rt_copy_sign", QUICK)
+primitive("math.atan2", "real real", FLOAT, "rt_atan2", _MAY_FAIL)
+primitive("math.fmod", "real real", FLOAT, "rt_fmod", _MAY_FAIL)
 rule("math.radians", "real")(lambda b, x: b.apply("*", x, b.constant(math.pi / 180)))
 rule("math.degrees", "real")(lambda b, x: b.apply("*", x, b.constant(180 / math.pi)))
 
@@ -67,27 +74,27 @@ for _name in (
     *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh"),
     *("atanh", "exp", "expm1", "log1p", "erf", "erfc"),
 ):
-    primitive(f"math.{_name}", "real", FLOAT, f"rt_{_name}({{0}})")
+    primitive(f"math.{_name}", "real", FLOAT, f"rt_{_name}", _MAY_FAIL)
 
 
 @rule("builtins.round", "number:float ndigits:int|none?")
 def _round(b: Builder, x: Value, digits: Value | None) -> Value:
     if not digits or digits.kind == "none":
-        return b.call(INT, "rt_truncate(rt_nearest({0}))", x)
-    return b.call(FLOAT, "rt_round_to({0}, {1})", x, digits)
+        return b.primitive(INT, "rt_truncate", _MAY_FAIL, b.quick(FLOAT, "rt_nearest", x))
+    return b.primitive(FLOAT, "rt_round_to", _MAY_FAIL, x, digits)
 
 
 @rule("math.sqrt", "real")
 def _square_root(b: Builder, x: Value) -> Value:
-    b.require(b.test("!({0} < 0)", x), ValueError)
-    return b.pure(FLOAT, "__builtin_sqrt({0})", x)
+    b.require(b.negate(b.test(x, "<", b.constant(0.0))), ValueError)
+    return b.quick(FLOAT, "__builtin_sqrt", x)
 
 
 def _logarithm(name: str) -> None:
     @rule(f"math.{name}", "real")
     def lower(b: Builder, x: Value) -> Value:
-        b.require(b.test("!({0} <= 0)", x), ValueError)
-        return b.call(FLOAT, f"rt_{name}({{0}})", x)
+        b.require(b.negate(b.test(x, "<=", b.constant(0.0))), ValueError)
+        return b.primitive(FLOAT, f"rt_{name}", _MAY_FAIL, x)
 
 
 for _name in ("log", "log2", "log10"):
@@ -100,7 +107,7 @@ rule("math.log", "real real")(
 @rule("add_to_sum", "one float any")
 def _add_to_sum(b: Builder, total: Value, error: Value, item: Value) -> Value:
     """One step of sum(), which from Python 3.12 on keeps the error of adding two floats."""
-    kinds = {member.kind for member in item.type.parts} if item.kind == "union" else {item.kind}
+    kinds = {member.kind for member in b.members(item.type)}
     is_compensated = sys.version_info >= (3, 12) and "float" in (total.kind, *kinds)
 
     def add(one: Value) -> Value:
@@ -111,7 +118,7 @@ def _add_to_sum(b: Builder, total: Value, error: Value, item: Value) -> Value:
         result = b.apply("+", x, y)
         if x.kind != "float" or (y.kind != "float" and sys.version_info < (3, 14)):
             return b.pack([result, error])
-        lost = b.pure(FLOAT, "rt_lost_in_sum({0}, {1}, {2})", x, b.as_float(y), result)
+        lost = b.quick(FLOAT, "rt_lost_in_sum", x, b.as_float(y), result)
         return b.pack([result, b.apply("+", error, lost)])
 
     return b.split(item, add)
@@ -121,4 +128,4 @@ def _add_to_sum(b: Builder, total: Value, error: Value, item: Value) -> Value:
 def _end_sum(b: Builder, total: Value, error: Value) -> Value:
     if total.kind != "float" or error.is_constant:
         return total
-    return b.pure(FLOAT, "{1} != 0 && __builtin_isfinite({1}) ? {0} + {1} : {0}", total, error)
+    return b.quick(FLOAT, "rt_end_sum", total, error)

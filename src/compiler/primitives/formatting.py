@@ -5,21 +5,29 @@ from __future__ import annotations
 import re
 from _string import formatter_parser  # type: ignore[import-not-found]
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
-from chudf._compiler import table
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import objects, text
-from chudf._compiler.primitives.integers import require_within
-from chudf._compiler.table import primitive, rule
-from chudf._compiler.types import BOOL, FLOAT, INT, STR, U64_MAX, WIDE, integer, scalar
+from ..infer import table
+from ..infer.builder import Builder
+from ..infer.table import QUICK, primitive, rule
+from ..ir.places import Unsupported
+from ..ir.types import BOOL, FLOAT, INT, STR, U64_MAX, WIDE, Scalar, integer
+from ..ir.values import Value
+from . import objects, text
+from .integers import require_within
 
 _SPECIFICATION = r"(?s)(?:(.)?([<>^]))?(\+)?(0)?([1-9][0-9]{0,3})?(,)?(?:\.([0-9]{1,2}))?([a-zX%])?"
 _PERCENT = r"(?s)%([-+0]?)([1-9][0-9]{0,3})?(\.[0-9]{1,2})?(.?)"
-_NUMERAL = scalar("numeral", "Str")  # The digits of a long int, whose base is its detail.
 _LONGEST_NUMERALS = {10: 36, 16: 30, 256: 15}
 _BASES = {"d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
+
+
+@dataclass(frozen=True)
+class _Numeral(Scalar):
+    """The digits of a long int."""
+
+    base: int = 10
 
 
 @rule("builtins.int", "char base:int?")
@@ -27,8 +35,13 @@ def _digit(b: Builder, c: Value, base: Value | None) -> Value:
     radix = base.constant if base else 10
     if type(radix) is not int or not 2 <= radix <= 36:
         return _parse_int(b, b.coerce(c, STR), base)
-    b.require(b.test("{0} < 0x80", c))
-    value = b.pure(INT, "(int64_t){0} - '0'" if radix <= 10 else "rt_digit_value({0})", c)
+    code = b.apply("builtins.ord", c)
+    b.require(b.test(code, "<", 0x80))
+    value = (
+        b.operate(INT, "-", code, b.constant(ord("0")))
+        if radix <= 10
+        else b.quick(INT, "rt_digit_value", c)
+    )
     return require_within(b, value, integer(0, radix - 1), ValueError)
 
 
@@ -42,23 +55,24 @@ def _parse_int(b: Builder, digits: Value, base: Value | None) -> Value:
 
 def _unless_long(b: Builder, digits: Value, base: int, parse: Callable[[], Value]) -> Value:
     """An int that is reduced at once, as a digest often is, may have any size."""
-    if b.node is not b.dividend or b.scope.frame.is_library:
+    if not b.use.is_dividend:
         return parse()
-    is_long = b.test(f"{{0}}.size > {_LONGEST_NUMERALS[base]}", digits)
-    template = f"rt_long_numeral({{0}}, {base})"
-    return b.when(is_long, lambda: b.call(_NUMERAL._replace(detail=base), template, digits), parse)
+    is_long = b.test(text.size_of(b, digits), ">", _LONGEST_NUMERALS[base])
+    type = _Numeral("numeral", "Str", base=base)
+    return b.when(is_long, lambda: b.call(type, "rt_long_numeral", digits, b.constant(base)), parse)
 
 
 @rule("%", "numeral integer")
 def _reduce(b: Builder, numeral: Value, modulus: Value) -> Value:
     modulus = require_within(b, modulus, integer(1, U64_MAX))
-    template = f"rt_numeral_modulo({{0}}, {numeral.type.detail}, {{1}})"
-    return b.pure(integer(0, modulus.type.detail[1] - 1), template, numeral, modulus)
+    assert isinstance(numeral.type, _Numeral)
+    base = b.constant(numeral.type.base)
+    return b.pure(integer(0, modulus.bounds[1] - 1), "rt_numeral_modulo", numeral, base, modulus)
 
 
 def _parse_short_int(b: Builder, digits: Value, base: Value | None) -> Value:
     value = b.variable(WIDE)
-    is_int = b.call(BOOL, "rt_parse_int({0}, {1}, &{2})", digits, base or b.constant(10), value)
+    is_int = b.call(BOOL, "rt_parse_int", digits, base or b.constant(10), b.address_of(value))
     b.require(is_int, ValueError)
     return b.copy(value)
 
@@ -71,7 +85,7 @@ def _parse_float(b: Builder, digits: Value) -> Value:
         except ValueError:
             pass
     value = b.variable(FLOAT)
-    b.require(b.call(BOOL, "rt_parse_float({0}, &{1})", digits, value), ValueError)
+    b.require(b.call(BOOL, "rt_parse_float", digits, b.address_of(value)), ValueError)
     return b.copy(value)
 
 
@@ -85,9 +99,9 @@ def _from_bytes(b: Builder, data: Value, order: Value | None, is_signed: Value |
     name = order.constant if order else "big" if b.has_python(3, 11) else None
     if name not in ("big", "little"):
         raise Unsupported("int.from_bytes compiles with a literal byte order")
-    type = WIDE if is_signed else integer(0, WIDE.detail[1])
+    type = WIDE if is_signed else integer(0, WIDE.most)
     flags = b.constant(name == "big"), is_signed or b.constant(False)
-    parse = partial(b.pure, type, "rt_int_from_bytes({0}, {1}, {2})", data, *flags)
+    parse = partial(b.pure, type, "rt_int_from_bytes", data, *flags)
     return parse() if is_signed or name == "little" else _unless_long(b, data, 256, parse)
 
 
@@ -97,8 +111,14 @@ rule("builtins.str builtins.repr", "none")(lambda b, value: b.constant("None"))
 rule("builtins.str builtins.repr", "bool")(
     lambda b, value: b.when(value, lambda: b.constant("True"), lambda: b.constant("False"))
 )
-primitive("builtins.str builtins.repr", "integer", STR, "rt_int_to_str({0}, 10)", pure=True)
-primitive("builtins.str builtins.repr", "float", STR, "rt_float_to_str({0})", pure=True)
+
+
+@rule("builtins.str builtins.repr", "integer")
+def _digits(b: Builder, value: Value, base: int = 10) -> Value:
+    return b.quick(STR, "rt_int_to_str", value, b.constant(base))
+
+
+primitive("builtins.str builtins.repr", "float", STR, "rt_float_to_str", QUICK)
 
 
 @rule("builtins.repr", "str")
@@ -113,8 +133,7 @@ def _with_prefix(prefix: str, b: Builder, value: Value) -> Value:
         lambda: b.constant("-" + prefix),
         lambda: b.constant(prefix),
     )
-    template = f"rt_int_to_str({{0}}, {_BASES[prefix[1]]})"
-    return text.joined(b, [sign, b.pure(STR, template, b.apply("builtins.abs", value))])
+    return text.joined(b, [sign, _digits(b, b.apply("builtins.abs", value), _BASES[prefix[1]])])
 
 
 for _name, _prefix in (("hex", "0x"), ("oct", "0o"), ("bin", "0b")):
@@ -136,7 +155,7 @@ def _format(b: Builder, value: Value, specification: Value | None) -> Value:
     if result:
         return result
     boxed = objects.box(b, value), objects.box(b, specification)
-    return objects.result_of(b, STR, "rt_format({0}, {1})", *boxed)
+    return objects.result_of(b, STR, "rt_format", *boxed)
 
 
 def _format_plainly(b: Builder, value: Value, *parts: str | None) -> Value | None:
@@ -151,27 +170,26 @@ def _format_plainly(b: Builder, value: Value, *parts: str | None) -> Value | Non
     elif value.kind == "int" and (letter or "d") in _BASES and not precision:
         if comma and letter not in (None, "d"):
             return None
-        result = b.pure(STR, f"rt_int_to_str({{0}}, {_BASES[letter or 'd']})", value)
+        result = _digits(b, value, _BASES[letter or "d"])
         result = b.apply(".upper", result) if letter == "X" else result
     elif value.kind in ("int", "float") and letter in ("f", "%"):
         number = b.as_float(value)
         number = b.apply("*", number, b.constant(100.0)) if letter == "%" else number
-        result = b.pure(STR, f"rt_format_fixed({{0}}, {int(precision or 6)})", number)
+        result = b.pure(STR, "rt_format_fixed", number, b.constant(int(precision or 6)))
         result = b.apply("+", result, b.constant("%")) if letter == "%" else result
     else:
         return None
     if comma:
-        result = b.pure(STR, "rt_group_thousands({0})", result)
+        result = b.pure(STR, "rt_group_thousands", result)
     if plus:
-        template = "*{0}.data == '-' ? {0} : rt_str_concatenate(rt_char_to_str('+'), {0})"
-        result = b.pure(STR, template, result)
+        result = b.pure(STR, "rt_with_sign", result)
     if not width:
         return result
     size, filler = b.constant(int(width)), b.constant(fill or " ")
     if zero:
         return b.apply(".zfill", result, size)
     if align == "^":
-        left = b.pure(INT, "({1} + {0}) / 2", b.apply("builtins.len", result), size)
+        left = b.apply("//", b.apply("+", b.apply("builtins.len", result), size), b.constant(2))
         result = b.apply(".rjust", result, left, filler)
     is_right = align == ">" or (not align and not is_text)
     return b.apply(".rjust" if is_right else ".ljust", result, size, filler)

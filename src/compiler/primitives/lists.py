@@ -2,123 +2,160 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label, Scope
-from chudf._compiler.ir import Dead, Unsupported, Value
-from chudf._compiler.primitives.integers import require_within
-from chudf._compiler.table import rule
-from chudf._compiler.types import (
+from ..infer.builder import Builder
+from ..infer.flow import Dead, Label
+from ..infer.table import CHECKED, PURE, rule
+from ..ir.facts import Cell
+from ..ir.operations import Effect
+from ..ir.places import Unsupported
+from ..ir.types import (
+    ADDRESS,
+    BOOL,
     BYTE,
     I64_MAX,
     I64_MIN,
     INT,
     LENGTH,
-    UNUSABLE,
-    Cell,
+    LISTS,
+    NEVER,
+    Container,
+    Scalar,
     Type,
     integer,
-    scalar,
 )
+from ..ir.values import Size, Symbol, Value
+from .integers import require_within
 
 BOUNDS = "int|none int|none int|none"
-_ADDRESS = scalar("address", "const void *")
 _ROOM_TO_GROW = 16
-_KEY_STARTS = {"int64_t": "INTEGER", "double": "FLOAT", "Str": "TEXT"}
-_LOOSE = {"int64_t": "LooseInteger", "double": "LooseFloat"}
+_OUTLASTS = "changing a global or a parameter is an effect that outlasts the row"
+_OCTET = Scalar("octet", "uint8_t")
 
 
-def _item_type(b: Builder, items: Value) -> str:
-    c_type = b.c_type(items.type.detail[0].type)
-    return _LOOSE.get(c_type, c_type)
+def _item_type(kind: str, cell: Cell) -> Type:
+    return _OCTET if kind == "bytearray" else cell.type
 
 
-def _width(b: Builder, items: Value) -> str:
-    return f"sizeof({_item_type(b, items)})"
+def width_of(items: Value) -> Value:
+    return Size(_item_type(items.kind, items.cells[0]))
 
 
 def new(b: Builder, kind: str, capacity: int | Value = 0, cell: Cell | None = None) -> Value:
     cell = cell or b.facts.cell(b.site("list"))
+    cell.mark("made")
+    type = Container(kind, (cell,))
+    if kind == "deque":
+        return b.quick(type, "rt_deque_new")
     if kind == "bytearray":
         cell.widen(BYTE)
     if isinstance(capacity, int):
-        capacity = b.constant(max(capacity, _ROOM_TO_GROW) if cell.has("changed") else capacity)
-    make = (
-        "rt_deque_new()"
-        if kind == "deque"
-        else f"rt_list_new({{0}}, sizeof({b.c_type(cell.type)}))"
-    )
-    return b.pure(Type(kind, (), (cell,)), make, capacity)
+        may_grow = kind != "sequence" and cell.has("changed")
+        capacity = b.constant(max(capacity, _ROOM_TO_GROW) if may_grow else capacity)
+    return b.quick(type, "rt_list_new", capacity, Size(_item_type(kind, cell)))
+
+
+def _derived(b: Builder, function: str, items: Value, *more: Value, kind: str = "") -> Value:
+    """A new container whose items a function of the runtime copies from this one."""
+    items.cells[0].mark("made")
+    type = Container(kind or items.kind, items.cells)
+    effects = CHECKED if function == "rt_list_repeat" else PURE
+    return b.primitive(type, function, effects, items, *more, width_of(items))
 
 
 def size_of(b: Builder, container: Value) -> Value:
-    return b.pure(LENGTH, "{0}->size", container)
+    return b.member(LENGTH, container, "size")
 
 
 def version_of(b: Builder, items: Value) -> Value | None:
     """A deque refuses to be changed while it is iterated."""
-    return b.pure(INT, "((Deque *){0})->version", items) if items.kind == "deque" else None
+    return b.quick(INT, "rt_deque_version", items) if items.kind == "deque" else None
 
 
 def changing(b: Builder, container: Value) -> None:
     """Comes before every change to a list, a dict or a set that already exists."""
-    if container.is_global:
-        raise Unsupported("changing a global or a parameter is an effect that outlasts the row")
+    cell = container.cells[0]
+    if container.known or (cell.has("shared") and not cell.has("made")):
+        raise Unsupported(_OUTLASTS)
     if b.scope.is_unordered:
         raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
-    cell: Cell = container.type.detail[0]
     cell.mark("changed")
     if cell.has("shared"):
-        b.require(b.test("{0}->capacity != SHARED", container))
+        is_own = b.test(b.member(INT, container, "capacity"), "!=", Symbol("SHARED"))
+        b.require(is_own, reason=_OUTLASTS)
     if container.kind == "deque":
-        b.do("((Deque *){0})->version++", container)
+        b.do("rt_deque_touch", container, is_quick=True)
 
 
 def fitted(b: Builder, cell: Cell, value: Value) -> Value:
     """The value as the containers of this cell hold it."""
     cell.widen(value.type)
-    if cell.type == UNUSABLE:
-        raise Unsupported("a container of functions, iterators or so many types does not compile")
     return b.coerce(value, cell.type)
 
 
 def _stored(b: Builder, items: Value, value: Value) -> Value:
     if items.kind == "bytearray":
         value = require_within(b, b.apply("operator.index", value), BYTE, ValueError)
-    return fitted(b, items.type.detail[0], value)
+    return fitted(b, items.cells[0], value)
 
 
 rule("operator.index", "integer")(lambda b, value: value)
 
 
+def load(b: Builder, type: Type, container: Value, array: str, index: Value) -> Value:
+    if type.is_unit and type is not NEVER:
+        return b.only_value(type)
+    return b.load(type, b.member(ADDRESS, container, array), index)
+
+
+def store(b: Builder, type: Type, container: Value, array: str, index: Value, value: Value) -> None:
+    if not type.is_unit:
+        b.store(type, b.member(ADDRESS, container, array), index, value)
+
+
 def item_at(b: Builder, items: Value, index: Value) -> Value:
-    type = BYTE if items.kind == "bytearray" else items.type.detail[0].type
-    return b.pure(type, f"ITEM({_item_type(b, items)}, {{0}}, {{1}})", items, index)
+    item = load(b, _item_type(items.kind, items.cells[0]), items, "items", index)
+    return b.copy(item, BYTE) if items.kind == "bytearray" else item
 
 
 def _put_at(b: Builder, items: Value, index: Value, stored: Value) -> None:
-    b.do(f"ITEM({_item_type(b, items)}, {{0}}, {{1}}) = {{2}}", items, index, stored)
+    type = _item_type(items.kind, items.cells[0])
+    store(b, type, items, "items", index, b.copy(stored, type) if type is _OCTET else stored)
 
 
+@rule("add_item", "lists any")
 def push(b: Builder, items: Value, value: Value) -> None:
     stored = _stored(b, items, value)
-    _put_at(b, items, b.call(LENGTH, f"rt_list_push({{0}}, {_width(b, items)})", items), stored)
+    index = b.primitive(LENGTH, "rt_list_push", Effect.WRITES, items, width_of(items))
+    _put_at(b, items, index, stored)
 
 
-def of(b: Builder, kind: str, values: list[Value]) -> Value:
-    items = new(b, kind, len(values))
+def of(b: Builder, kind: str, values: Sequence[Value], cell: Cell | None = None) -> Value:
+    items = new(b, kind, len(values), cell)
     for value in values:
         push(b, items, value)
     return items
 
 
+rule("new_list", "any*")(lambda b, *values: of(b, "list", values))
+rule("add_items", "lists any")(
+    lambda b, items, more: b.apply("each", more, b.function(partial(push, b, items)))
+)
+rule("dynamic_tuple", "tuple")(
+    lambda b, value: of(
+        b, "sequence", b.fields(value), b.facts.dynamic.container("sequence").cells[0]
+    )
+)
+
+
 def position(b: Builder, index: Value, size: Value) -> Value:
     """Counts a negative index from the end, and checks it."""
-    if index.type.detail[0] < 0:
-        index = b.pure(INT, "{0} < 0 ? {0} + {1} : {0}", index, size)
-    b.require(b.test("(uint64_t){0} < (uint64_t){1}", index, size), IndexError)
-    return b.copy(index, integer(0, size.type.detail[1]))
+    if index.bounds[0] < 0:
+        index = b.quick(INT, "rt_from_end", index, size)
+    b.require(b.quick(BOOL, "rt_is_index", index, size), IndexError)
+    return b.copy(index, integer(0, size.bounds[1]))
 
 
 def slice_bounds(b: Builder, start: Value, stop: Value, step: Value) -> tuple[Value, Value, Value]:
@@ -131,21 +168,18 @@ def slice_bounds(b: Builder, start: Value, stop: Value, step: Value) -> tuple[Va
         ends = b.constant(forwards), b.constant(backwards)
         if step.is_constant:
             return ends[step.constant < 0]
-        return b.pure(INT, "{0} > 0 ? {1} : {2}", step, *ends)
+        return b.select(INT, b.test(step, ">", 0), *ends)
 
     return bound(start, 0, I64_MAX), bound(stop, I64_MAX, I64_MIN), step
 
 
 def _share(items: Value, other: Value) -> None:
     """Lets items be copied between them as bytes."""
-    items.type.detail[0].unify(other.type.detail[0])
+    items.cells[0].unify(other.cells[0])
 
 
 def _splice(b: Builder, items: Value, start: Value, stop: Value, more: Value | None = None) -> None:
-    template = (
-        f"rt_list_splice({{0}}, {{1}}, {{2}}, {'{3}' if more else 'NULL'}, {_width(b, items)})"
-    )
-    b.do(template, items, start, stop, *([more] if more else []))
+    b.do("rt_list_splice", items, start, stop, more or Symbol("NULL", ADDRESS), width_of(items))
 
 
 def _remove_at(b: Builder, items: Value, index: Value) -> None:
@@ -200,8 +234,7 @@ def _delete(b: Builder, items: Value, index: Value) -> None:
 
 @rule("getslice", f"list|sequence|bytearray {BOUNDS}")
 def _slice(b: Builder, items: Value, *bounds: Value) -> Value:
-    template = f"rt_list_slice({{0}}, {{1}}, {{2}}, {{3}}, {_width(b, items)})"
-    return b.pure(items.type, template, items, *slice_bounds(b, *bounds))
+    return _derived(b, "rt_list_slice", items, *slice_bounds(b, *bounds))
 
 
 @rule("getslice", f"tuple {BOUNDS}")
@@ -213,8 +246,7 @@ def _slice_tuple(b: Builder, value: Value, *bounds: Value) -> Value:
 
 @rule(".copy", "list|bytearray")
 def copy(b: Builder, items: Value, kind: str = "") -> Value:
-    type = items.type._replace(kind=kind or items.kind)
-    return b.pure(type, f"rt_list_copy({{0}}, {_width(b, items)})", items)
+    return _derived(b, "rt_list_copy", items, kind=kind)
 
 
 def _converted(b: Builder, kind: str, iterable: Value | None) -> Value:
@@ -223,12 +255,13 @@ def _converted(b: Builder, kind: str, iterable: Value | None) -> Value:
     if iterable.kind in ("list", "sequence", "deque"):
         return copy(b, iterable, kind)
     items = b.apply("collect", iterable)
-    return b.copy(items, items.type._replace(kind=kind))
+    return b.copy(items, Container(kind, items.cells))
 
 
 rule("builtins.list", "any?")(lambda b, iterable: _converted(b, "list", iterable))
 rule("builtins.tuple", "")(lambda b: b.pack([]))
 rule("builtins.tuple", "tuple")(lambda b, value: b.pack(b.fields(value)))
+rule("builtins.tuple", "sequence")(lambda b, items: items)
 rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iterable))
 
 
@@ -236,7 +269,7 @@ rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iter
 def _set_slice(
     b: Builder, items: Value, start: Value, stop: Value, step: Value, more: Value
 ) -> None:
-    if more.kind == "iterator":
+    if more.kind not in (*LISTS, "tuple"):
         # CPython reads the list's size before it runs the iterator, which might change it.
         size = size_of(b, items)
         more = _converted(b, "list", more)
@@ -256,13 +289,13 @@ def _delete_slice(b: Builder, items: Value, *bounds: Value) -> None:
 def _concatenate(b: Builder, x: Value, y: Value) -> Value:
     x, y = (of(b, "sequence", b.fields(v)) if v.kind == "tuple" else v for v in (x, y))
     _share(x, y)
-    return b.pure(x.type, f"rt_list_concatenate({{0}}, {{1}}, {_width(b, x)})", x, y)
+    return _derived(b, "rt_list_concatenate", x, y)
 
 
 @rule("+", "tuple tuple")
 def _concatenate_tuples(b: Builder, x: Value, y: Value) -> Value:
     # A tuple that grows in a loop would otherwise have a type for each length.
-    return _concatenate(b, x, y) if b.open_loops else b.pack(b.fields(x) + b.fields(y))
+    return _concatenate(b, x, y) if b.progress.loops else b.pack(b.fields(x) + b.fields(y))
 
 
 for _parameters in ("list list", "bytearray bytearray", "sequence|tuple sequence|tuple"):
@@ -272,7 +305,7 @@ for _parameters in ("list list", "bytearray bytearray", "sequence|tuple sequence
 @rule("*", "list|sequence|bytearray|tuple int")
 def _repeat(b: Builder, items: Value, times: Value) -> Value:
     items = of(b, "sequence", b.fields(items)) if items.kind == "tuple" else items
-    return b.call(items.type, f"rt_list_repeat({{0}}, {{1}}, {_width(b, items)})", items, times)
+    return _derived(b, "rt_list_repeat", items, times)
 
 
 rule("*", "int list|sequence|bytearray|tuple")(lambda b, times, items: _repeat(b, items, times))
@@ -283,18 +316,19 @@ def _append(b: Builder, items: Value, value: Value) -> None:
     changing(b, items)
     push(b, items, value)
     if items.kind == "deque":
-        b.do(f"rt_deque_trim({{0}}, true, {_width(b, items)})", items)
+        b.do("rt_deque_trim", items, b.constant(True), width_of(items), is_quick=True)
 
 
 @rule(".appendleft", "deque any")
 def _append_left(b: Builder, items: Value, value: Value) -> None:
     changing(b, items)
     _splice(b, items, b.constant(0), b.constant(0), _single(b, items, value))
-    b.do(f"rt_deque_trim({{0}}, false, {_width(b, items)})", items)
+    b.do("rt_deque_trim", items, b.constant(False), width_of(items), is_quick=True)
 
 
 def _single(b: Builder, items: Value, value: Value) -> Value:
-    single = new(b, "list", b.constant(1), items.type.detail[0])
+    kind = "bytearray" if items.kind == "bytearray" else "list"
+    single = new(b, kind, b.constant(1), items.cells[0])
     push(b, single, _stored(b, items, value))
     return single
 
@@ -309,7 +343,7 @@ def _insert(b: Builder, items: Value, index: Value, value: Value) -> None:
 def _extend_by_list(b: Builder, items: Value, more: Value) -> None:
     _share(items, more)
     changing(b, items)
-    b.do(f"rt_list_extend({{0}}, {{1}}, {_width(b, items)})", items, more)
+    b.do("rt_list_extend", items, more, width_of(items))
 
 
 @rule(".extend", "list|deque one")
@@ -319,7 +353,12 @@ def _extend(b: Builder, items: Value, more: Value) -> None:
 
 @rule(".extend", "bytearray one")
 def _extend_bytes(b: Builder, items: Value, more: Value) -> None:
-    _extend_by_list(b, items, b.apply("builtins.bytearray", b.apply("iter", more)))
+    if more.kind == "bytes":
+        changing(b, items)
+        return b.do("rt_list_add_bytes", items, more)
+    if more.kind != "bytearray":
+        more = b.apply("builtins.bytearray", b.apply("iter", more))
+    return _extend_by_list(b, items, more)
 
 
 @rule("+=", "list|deque any")
@@ -340,7 +379,7 @@ def _repeat_in_place(b: Builder, items: Value, times: Value) -> Value:
 def _pop_last(b: Builder, items: Value) -> Value:
     changing(b, items)
     item = _get(b, items, b.constant(-1))
-    b.do("{0}->size--", items)
+    b.do("rt_list_drop_last", items, is_quick=True)
     return item
 
 
@@ -359,13 +398,19 @@ rule(".popleft", "deque")(lambda b, items: _pop(b, items, b.constant(0)))
 @rule(".clear", "list|bytearray|deque")
 def _clear(b: Builder, items: Value) -> None:
     changing(b, items)
-    b.do("{0}->size = 0", items)
+    b.do("rt_list_clear", items, is_quick=True)
 
 
 @rule(".reverse", "list|bytearray|deque")
 def _reverse(b: Builder, items: Value) -> None:
     changing(b, items)
-    b.do(f"rt_list_reverse({{0}}, {_width(b, items)})", items)
+    b.do("rt_list_reverse", items, width_of(items))
+
+
+@rule(".rotate", "deque int?")
+def _rotate(b: Builder, items: Value, steps: Value | None) -> None:
+    changing(b, items)
+    b.do("rt_deque_rotate", items, steps or b.constant(1), width_of(items))
 
 
 @rule("collections.deque", "iterable:any? maxlen:int|none?")
@@ -373,7 +418,7 @@ def _deque(b: Builder, iterable: Value | None, most: Value | None) -> Value:
     items = new(b, "deque")
     if most and most.kind != "none":
         most = require_within(b, most, integer(0, I64_MAX), ValueError)
-        b.do("((Deque *){0})->most = {1}", items, most)
+        b.do("rt_deque_limit", items, most, is_quick=True)
     if iterable:
         _extend(b, items, iterable)
     return items
@@ -385,68 +430,13 @@ def _zeros(b: Builder, size: Value | None) -> Value:
     return _repeat(b, of(b, "bytearray", [b.constant(0)]), size)
 
 
-@rule("builtins.bytearray", "bytes|lists|tuple|range|iterator")
+@rule("builtins.bytearray", "bytes|lists|tuple|range|iterator|generator")
 def _bytearray(b: Builder, iterable: Value) -> Value:
+    if iterable.kind == "bytearray":
+        return copy(b, iterable)
     items = new(b, "bytearray", _ROOM_TO_GROW)
-    b.apply("each", iterable, b.function(partial(push, b, items)))
-    return items
-
-
-def sort(b: Builder, items: Value, key: Value | None, reverse: Value | None) -> None:
-    """Sorts a list that nothing else refers to."""
-    keys = items
-    if key and key.kind != "none":
-        keys = b.apply("collect", b.apply("builtins.map", key, items))
-
-    def turn(*lists: Value) -> None:
-        for one in lists:
-            b.do(f"rt_list_reverse({{0}}, {_width(b, one)})", one)
-
-    is_reversed = b.truth(reverse) if reverse else b.constant(False)
-    b.when(is_reversed, lambda: turn(*dict.fromkeys((items, keys))))
-    type: Type = keys.type.detail[0].type
-    first = type
-    while first.kind == "tuple" and first.parts:
-        first = first.parts[0]
-    start = _KEY_STARTS.get(b.c_type(first), "OTHERWISE")
-    before = "NULL" if first is type and start in ("INTEGER", "FLOAT") else _before(b, type)
-    widths = _width(b, items), _width(b, keys)
-    b.do(f"rt_sort({{0}}, {widths[0]}, {{1}}, {widths[1]}, STARTS_{start}, {before})", items, keys)
-    b.when(is_reversed, lambda: turn(items))
-
-
-def _before(b: Builder, type: Type) -> str:
-    name, addresses = f"before{len(b.program.routines)}", [Value(_ADDRESS), Value(_ADDRESS)]
-
-    def compare() -> None:
-        keys = [b.pure(type, f"*({b.c_type(type)} const *){{0}}", at) for at in addresses]
-        b.finish(b.apply("before", *keys))
-
-    head = f"static bool {name}(const void *{{0}}, const void *{{1}})"
-    b.helper(head, addresses, Scope(b.scope.frame, b.scope.callers), compare)
-    return name
-
-
-@rule(".sort", "list *key:one? *reverse:integer?")
-def _sort_in_place(b: Builder, items: Value, key: Value | None, reverse: Value | None) -> None:
-    """As in CPython, the list looks empty to the function that gives the keys."""
-    changing(b, items)
-    scope, taken = b.scope, b.call(items.type, "rt_list_take({0})", items)
-    b.scope = scope._replace(catcher=None)
-    sort(b, taken, key, reverse)
-    b.scope = scope
-    b.require(b.test("{0}->capacity == 0", items))
-    b.do("*{0} = *{1}", items, taken)
-
-
-@rule("builtins.sorted", "one *key:one? *reverse:integer?")
-def _sorted(b: Builder, iterable: Value, key: Value | None, reverse: Value | None) -> Value:
-    if iterable.kind in ("list", "sequence"):
-        items = copy(b, iterable, "list")
+    if iterable.kind == "bytes":
+        b.do("rt_list_add_bytes", items, iterable)
     else:
-        iterable = b.apply("iter", iterable)
-        if iterable.type.detail.is_unordered and (not key or key.kind == "none"):
-            iterable = b.apply("plain_items", iterable)
-        items = _converted(b, "list", iterable)
-    sort(b, items, key, reverse)
+        b.apply("each", iterable, b.function(partial(push, b, items)))
     return items

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Value
-from chudf._compiler.primitives import iterators, lists
-from chudf._compiler.table import rule
-from chudf._compiler.types import I64_MAX, INT, LENGTH, integer
+from ..infer.builder import Builder
+from ..infer.flow import Label
+from ..infer.table import rule
+from ..ir.operations import Effect
+from ..ir.types import BOOL, I64_MAX, INT, LENGTH, integer
+from ..ir.values import Value
+from . import iterators, lists
 
 _MOST_BOUNDED = 2**20
 
@@ -22,7 +23,7 @@ def _range(b: Builder, first: Value, second: Value | None, step: Value | None) -
 
 @rule("builtins.len", "range")
 def _size(b: Builder, numbers: Value) -> Value:
-    return b.call(integer(0, I64_MAX), "rt_range_size({0}, {1}, {2})", *b.fields(numbers))
+    return b.primitive(integer(0, I64_MAX), "rt_range_size", Effect.HANDS_BACK, *b.fields(numbers))
 
 
 rule("truth", "range")(lambda b, numbers: b.truth(_size(b, numbers)))
@@ -31,26 +32,33 @@ rule("truth", "range")(lambda b, numbers: b.truth(_size(b, numbers)))
 @rule("walk", "range")
 def _walk(b: Builder, numbers: Value) -> Value:
     start, stop, step = b.fields(numbers)
-    bounds = sorted([*start.type.detail, *stop.type.detail])
+    bounds = sorted([*start.bounds, *stop.bounds])
     least, most = bounds[0], bounds[-1]
-    is_inside = "{2} > 0 ? {0} < {1} : {0} > {1}"
-    if step.type.detail[0] > 0:
-        least = start.type.detail[0]
-        is_inside, most = "{0} < {1}", max(least, stop.type.detail[1] - 1)
-    elif step.type.detail[1] < 0:
-        most = start.type.detail[1]
-        is_inside, least = "{0} > {1}", min(most, stop.type.detail[0] + 1)
+    symbol = ""
+    if step.bounds[0] > 0:
+        least = start.bounds[0]
+        symbol, most = "<", max(least, stop.bounds[1] - 1)
+    elif step.bounds[1] < 0:
+        most = start.bounds[1]
+        symbol, least = ">", min(most, stop.bounds[0] + 1)
     is_unit = step.is_constant and abs(step.constant) == 1
     current = b.variable(INT, start)
 
     def pull(done: Label) -> Value:
-        b.leave_if(b.test(is_inside, current, stop, step), done, False)
+        if symbol:
+            is_inside = b.test(current, symbol, stop)
+        else:
+            tests = b.test(step, ">", 0), b.test(current, "<", stop), b.test(current, ">", stop)
+            is_inside = b.select(BOOL, *tests)
+        b.leave_if(is_inside, done, False)
         item = b.copy(current, integer(least, most))
-        advance = "{0} + {1}" if is_unit else "rt_range_next({0}, {1})"
-        b.assign(current, b.pure(INT, advance, item, step))
+        if is_unit:
+            b.assign(current, b.operate(INT, "+", item, step))
+        else:
+            b.assign(current, b.quick(INT, "rt_range_next", item, step))
         return item
 
-    guess = b.pure(LENGTH, "rt_range_guess({0}, {1}, {2})", start, stop, step)
+    guess = b.quick(LENGTH, "rt_range_guess", start, stop, step)
     return iterators.pulled(b, pull, guess, most - least <= _MOST_BOUNDED)
 
 
@@ -74,5 +82,4 @@ def _item(b: Builder, numbers: Value, index: Value) -> Value:
 
 @rule("contains", "range integer")
 def _contains(b: Builder, numbers: Value, item: Value) -> Value:
-    between = "({3} > 0 ? {1} <= {0} && {0} < {2} : {2} < {0} && {0} <= {1})"
-    return b.test(between + " && ((Wide){0} - {1}) % {3} == 0", item, *b.fields(numbers))
+    return b.quick(BOOL, "rt_range_has", *b.fields(numbers), item)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from itertools import groupby
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import comparisons, iterators, lists
-from chudf._compiler.primitives.integers import require_within
-from chudf._compiler.table import primitive, rule
-from chudf._compiler.types import (
+from ..infer.builder import Builder
+from ..infer.flow import Label
+from ..infer.table import PURE, QUICK, primitive, rule
+from ..ir.operations import Effect
+from ..ir.places import Unsupported
+from ..ir.types import (
     BOOL,
     BYTE,
     BYTES,
@@ -23,9 +22,14 @@ from chudf._compiler.types import (
     LENGTH,
     NEVER,
     STR,
+    Container,
     Type,
     integer,
+    is_wide,
 )
+from ..ir.values import Symbol, Value
+from . import comparisons, iterators, lists
+from .integers import require_within
 
 _CODE_POINT = integer(0, 0x10FFFF)
 _FEW_CHARACTERS = 16
@@ -48,8 +52,8 @@ def _both(names: str, parameters: str) -> Callable[[Callable[..., Value]], None]
     return enter
 
 
-def _spaces(text: Value) -> str:
-    return "STR_SPACE" if text.kind == "str" else "BYTES_SPACE"
+def _spaces(text: Value) -> Value:
+    return Symbol("STR_SPACE" if text.kind == "str" else "BYTES_SPACE")
 
 
 def _given(b: Builder, value: Value | None, default: object) -> Value:
@@ -61,18 +65,21 @@ rule("builtins.len", "char")(lambda b, c: b.constant(1))
 
 @rule("builtins.len", "str|bytes")
 def _length(b: Builder, text: Value) -> Value:
-    return (
-        b.constant(len(text.constant)) if text.is_constant else b.pure(LENGTH, "{0}.length", text)
-    )
+    return b.constant(len(text.constant)) if text.is_constant else b.member(LENGTH, text, "length")
 
 
-primitive("truth", "str|bytes", BOOL, "{0}.size != 0", pure=True)
+def size_of(b: Builder, text: Value) -> Value:
+    """In bytes."""
+    return b.member(LENGTH, text, "size")
+
+
+rule("truth", "str|bytes")(lambda b, text: b.test(size_of(b, text), "!=", 0))
 
 
 def _at(b: Builder, text: Value, index: Value) -> Value:
     if text.kind == "bytes":
-        return b.pure(BYTE, "{0}.data[{1}]", text, index)
-    return b.pure(CHAR, "rt_char_at({0}, {1})", text, index)
+        return b.quick(BYTE, "rt_byte_at", text, index)
+    return b.quick(CHAR, "rt_char_at", text, index)
 
 
 rule("getitem", "str|bytes int")(
@@ -84,8 +91,8 @@ rule("getitem", "str|bytes int")(
 def _slice(b: Builder, text: Value, *given: Value) -> Value:
     start, stop, step = lists.slice_bounds(b, *given)
     if step.is_constant and step.constant == 1:
-        return b.pure(text.type, "rt_str_slice({0}, {1}, {2})", text, start, stop)
-    return b.pure(text.type, "rt_str_stride({0}, {1}, {2}, {3})", text, start, stop, step)
+        return b.quick(text.type, "rt_str_slice", text, start, stop)
+    return b.pure(text.type, "rt_str_stride", text, start, stop, step)
 
 
 @rule("walk", "str|bytes")
@@ -93,10 +100,12 @@ def _walk(b: Builder, text: Value) -> Value:
     offset = b.variable(INT, b.constant(0))
 
     def pull(done: Label) -> Value:
-        b.leave_if(b.test("{1} < {0}.size", text, offset), done, False)
+        b.leave_if(b.test(offset, "<", size_of(b, text)), done, False)
         if text.kind == "str":
-            return b.call(CHAR, "rt_next_char({0}, &{1})", text, offset)
-        return b.call(BYTE, "{0}.data[{1}++]", text, offset)
+            return b.primitive(CHAR, "rt_next_char", Effect.WRITES, text, b.address_of(offset))
+        byte = _at(b, text, offset)
+        b.assign(offset, b.operate(INT, "+", offset, b.constant(1)))
+        return byte
 
     return iterators.pulled(b, pull, _length(b, text))
 
@@ -108,11 +117,7 @@ rule("builtins.reversed", "str|bytes")(
 
 @rule("+", "str char")
 def _append(b: Builder, text: Value, c: Value) -> Value:
-    return (
-        joined(b, [text, c])
-        if text.is_constant
-        else b.pure(STR, "rt_append_char({0}, {1})", text, c)
-    )
+    return joined(b, [text, c]) if text.is_constant else b.quick(STR, "rt_append_char", text, c)
 
 
 _both("+", "T T")(lambda b, x, y: joined(b, [x, y]))
@@ -131,14 +136,16 @@ def joined(b: Builder, parts: list[Value]) -> Value:
         return merged[0] if merged else b.constant(empty)
     merged = [b.coerce(part, type) for part in merged]
     if len(merged) == 2:
-        return b.pure(type, "rt_str_concatenate({0}, {1})", *merged)
-    slots = ", ".join(f"{{{i}}}" for i in range(len(merged)))
-    return b.pure(type, f"rt_str_concatenate_all({len(merged)}, (Str[]){{{{{slots}}}}})", *merged)
+        return b.pure(type, "rt_str_concatenate", *merged)
+    return b.pure(type, "rt_str_concatenate_all", b.constant(len(merged)), b.array(merged))
+
+
+rule("concatenate", "text*")(lambda b, *parts: joined(b, list(parts)))
 
 
 @rule("*", "str|bytes int")
 def _repeat(b: Builder, text: Value, times: Value) -> Value:
-    return b.call(text.type, "rt_str_repeat({0}, {1})", text, times)
+    return b.call(text.type, "rt_str_repeat", text, times)
 
 
 rule("*", "int str|bytes")(lambda b, times, text: _repeat(b, text, times))
@@ -147,17 +154,18 @@ rule("*", "int str|bytes")(lambda b, times, text: _repeat(b, text, times))
 @rule("contains", "str char")
 def _has_character(b: Builder, text: Value, c: Value) -> Value:
     if text.is_constant and 0 < len(text.constant) <= _FEW_CHARACTERS:
-        return b.test(" || ".join(f"{{0}} == {ord(one)}" for one in text.constant), c)
-    return b.test("rt_has_char({0}, {1})", text, c)
+        tests = [b.test(c, "==", b.constant(one)) for one in text.constant]
+        return reduce(lambda x, y: b.test(x, "||", y), tests)
+    return b.pure(BOOL, "rt_has_char", text, c)
 
 
-_both("contains", "T T")(lambda b, text, part: b.test("rt_str_contains({0}, {1})", text, part))
+_both("contains", "T T")(lambda b, text, part: b.pure(BOOL, "rt_str_contains", text, part))
 
 
 @rule("contains", "bytes int")
 def _has_byte(b: Builder, data: Value, byte: Value) -> Value:
     byte = require_within(b, byte, BYTE, ValueError)
-    return b.test("memchr({0}.data, {1}, {0}.size) != NULL", data, byte)
+    return b.pure(BOOL, "rt_has_byte", data, byte)
 
 
 def _search(name: str, must_find: bool) -> None:
@@ -165,7 +173,7 @@ def _search(name: str, must_find: bool) -> None:
         b: Builder, text: Value, part: Value, start: Value | None, stop: Value | None
     ) -> Value:
         bounds = _given(b, start, 0), _given(b, stop, I64_MAX)
-        found = b.pure(INDEX, f"rt_str_{name}({{0}}, {{1}}, {{2}}, {{3}})", text, part, *bounds)
+        found = b.pure(INDEX, f"rt_str_{name}", text, part, *bounds)
         return require_within(b, found, LENGTH, ValueError) if must_find else found
 
     _both("." + (name.replace("find", "index") if must_find else name), "T T int|none? int|none?")(
@@ -183,23 +191,18 @@ def _window(b: Builder, text: Value, start: Value | None, stop: Value | None) ->
     if not start:
         return text
     start, stop = _given(b, start, 0), _given(b, stop, I64_MAX)
-    is_plain = (
-        "{1} <= (int64_t){0}.length && rt_clamp({1}, {0}.length) <= rt_clamp({2}, {0}.length)"
-    )
-    b.require(b.test(is_plain, text, start, stop))
+    b.require(b.quick(BOOL, "rt_is_window", text, start, stop))
     return _slice(b, text, start, stop, b.constant(1))
 
 
 _both(".count", "T T int|none? int|none?")(
-    lambda b, text, part, *bounds: b.pure(
-        LENGTH, "rt_str_count({0}, {1})", _window(b, text, *bounds), part
-    )
+    lambda b, text, part, *bounds: b.pure(LENGTH, "rt_str_count", _window(b, text, *bounds), part)
 )
 
 
 def _affix(name: str, function: str) -> None:
     _both(name, "T T int|none? int|none?")(
-        lambda b, text, part, *bounds: b.test(function, _window(b, text, *bounds), part)
+        lambda b, text, part, *bounds: b.quick(BOOL, function, _window(b, text, *bounds), part)
     )
 
     @rule(name, "str|bytes tuple|sequence int|none? int|none?")
@@ -215,27 +218,29 @@ def _affix(name: str, function: str) -> None:
         return b.apply("builtins.any", b.apply("builtins.map", each_has, parts))
 
 
-_affix(".startswith", "rt_starts_with({0}, {1})")
-_affix(".endswith", "rt_ends_with({0}, {1})")
+_affix(".startswith", "rt_starts_with")
+_affix(".endswith", "rt_ends_with")
 
 
 @_both(".replace", "T T T int?")
 def _replace(b: Builder, text: Value, old: Value, new: Value, most: Value | None) -> Value:
-    template = "rt_str_replace({0}, {1}, {2}, {3})"
-    return b.pure(text.type, template, text, old, new, most or b.constant(-1))
+    return b.pure(text.type, "rt_str_replace", text, old, new, most or b.constant(-1))
 
 
-def list_of(b: Builder, item: Type, template: str, *operands: Value, pure: bool = True) -> Value:
+def list_of(
+    b: Builder, item: Type, make: Callable[[Container], Value], kind: str = "list"
+) -> Value:
     """The list that a C function makes, whose items the program may go on to widen."""
-    exact = b.facts.cell(b.site("made"))
-    exact.widen(item)
-    made = b.call(Type("list", (), (exact,)), template, *operands, pure=pure)
-    if b.c_type(exact.type) == b.c_type(item):
-        return made
+    cell = b.facts.cell(b.site("made"))
+    cell.widen(item)
+    cell.mark("made")
+    held = cell.type
+    if held == item or (held.kind == item.kind == "int" and is_wide(held) == is_wide(item)):
+        return make(Container(kind, (cell,)))
     private = b.facts.cell(b.site("private"))
     private.widen(item)
-    made.type = Type("list", (), (private,))
-    widened = lists.new(b, "list", lists.size_of(b, made), exact)
+    made = make(Container(kind, (private,)))
+    widened = lists.new(b, kind, lists.size_of(b, made), cell)
     iterators.each(b, made, partial(lists.push, b, widened))
     return widened
 
@@ -243,24 +248,17 @@ def list_of(b: Builder, item: Type, template: str, *operands: Value, pure: bool 
 def _split(name: str) -> None:
     @_both(f".{name}", "T sep:T|none? maxsplit:int?")
     def lower(b: Builder, text: Value, separator: Value | None, most: Value | None) -> Value:
+        # When only one of the first parts is taken, the split ends after it.
+        wanted = b.use.wanted_items if name == "split" else 0
+        limit = most or b.constant(min(wanted, I64_MAX) or -1)
         if separator and separator.kind != "none":
             b.require(b.truth(separator), ValueError)
-            template = f"rt_str_{name}({{0}}, {{1}}, {{2}})"
-            parts = list_of(b, text.type, template, text, separator, most or b.constant(-1))
-            if parts.origin and name == "split" and not most and "split" in parts.origin.template:
-                parts.origin.name = "split"
-            return parts
-        if most and name == "rsplit":
+            function, operands = f"rt_str_{name}", (text, separator, limit)
+        elif most and name == "rsplit":
             return b.apply("borrow_list", b.constant(name), text, b.constant(None), most)
-        template = f"rt_split_words({{0}}, {{1}}, {_spaces(text)})"
-        return list_of(b, text.type, template, text, most or b.constant(-1))
-
-
-def keep_first_parts(b: Builder, parts: Value, index: Value) -> None:
-    """Ends a split early, when the only use of its list is to take one item."""
-    origin = parts.origin
-    if origin and origin.name == "split" and type(index.constant) is int and index.constant >= 0:
-        origin.operands = [*origin.operands[:2], b.constant(min(index.constant + 1, I64_MAX))]
+        else:
+            function, operands = "rt_split_words", (text, limit, _spaces(text))
+        return list_of(b, text.type, lambda type: b.pure(type, function, *operands))
 
 
 _split("split")
@@ -271,13 +269,13 @@ _split("rsplit")
 def _join(b: Builder, separator: Value, parts: Value) -> Value:
     if parts.kind not in ("list", "sequence"):
         parts = iterators.collect(b, parts)
-    item: Type = parts.type.detail[0].type
+    item: Type = parts.cells[0].type
     if item == CHAR and separator.kind == "str":
-        return b.pure(STR, "rt_join_chars({0}, {1})", separator, parts)
+        return b.pure(STR, "rt_join_chars", separator, parts)
     if item not in (separator.type, NEVER):
         as_text = b.function(lambda part: b.apply(f"exactly_{separator.kind}", part))
         parts = iterators.collect(b, b.apply("builtins.map", as_text, parts))
-    return b.pure(separator.type, "rt_str_join({0}, {1})", separator, parts)
+    return b.pure(separator.type, "rt_str_join", separator, parts)
 
 
 rule("exactly_str", "str")(lambda b, text: text)
@@ -288,15 +286,15 @@ def _strip(name: str, sides: str) -> None:
     @_both(name, "T T|none?")
     def lower(b: Builder, text: Value, chars: Value | None) -> Value:
         if chars and chars.kind != "none":
-            return b.pure(text.type, f"rt_strip_chars({{0}}, {{1}}, {sides})", text, chars)
-        return b.pure(text.type, f"rt_strip_spaces({{0}}, {sides}, {_spaces(text)})", text)
+            return b.pure(text.type, "rt_strip_chars", text, chars, Symbol(sides))
+        return b.pure(text.type, "rt_strip_spaces", text, Symbol(sides), _spaces(text))
 
 
 def _pad(name: str, sides: str) -> None:
     @_both(name, "T int T?")
     def lower(b: Builder, text: Value, width: Value, fill: Value | None) -> Value:
         fill = fill or b.coerce(b.constant(" "), STR)
-        return b.call(text.type, f"rt_str_pad({{0}}, {{1}}, {{2}}, {sides})", text, width, fill)
+        return b.call(text.type, "rt_str_pad", text, width, fill, Symbol(sides))
 
 
 for _stripping, _padding, _sides in (
@@ -306,35 +304,38 @@ for _stripping, _padding, _sides in (
 ):
     _strip(_stripping, _sides)
     _pad(_padding, _sides)
-_both(".zfill", "T int")(
-    lambda b, text, width: b.call(text.type, "rt_str_zfill({0}, {1})", text, width)
-)
+_both(".zfill", "T int")(lambda b, text, width: b.call(text.type, "rt_str_zfill", text, width))
+
+
+def _with_flags(name: str, kind: str, result: Type, function: str, *flags: str) -> None:
+    effects = QUICK if kind == "char" else PURE
+    rule(name, kind)(
+        lambda b, text: b.primitive(result, function, effects, text, *map(Symbol, flags))
+    )
+
 
 for _name, _case in (("lower", "UPPER"), ("upper", "LOWER")):
-    primitive(f".{_name}", "char", STR, f"rt_change_char_case({{0}}, {_case})", pure=True)
-    primitive(f".{_name}", "str", STR, f"rt_change_case({{0}}, {_case})", pure=True)
-    primitive(f".{_name}", "bytes", BYTES, f"rt_swap_case({{0}}, {_case})", pure=True)
-    _wanted = _name.upper()
-    _by_table = f"rt_has_case(rt_char_to_str({{0}}), {_wanted})"
-    _template = f"{{0}} < 0x80 ? rt_char_is({{0}}, {_wanted}) : {_by_table}"
-    primitive(f".is{_name}", "char", BOOL, _template, pure=True)
-    primitive(f".is{_name}", "str", BOOL, f"rt_has_case({{0}}, {_wanted})", pure=True)
-    _template = f"rt_any_in_classes({{0}}, {_wanted}) && !rt_any_in_classes({{0}}, {_case})"
-    primitive(f".is{_name}", "bytes", BOOL, _template, pure=True)
+    _with_flags(f".{_name}", "char", STR, "rt_change_char_case", _case)
+    _with_flags(f".{_name}", "str", STR, "rt_change_case", _case)
+    _with_flags(f".{_name}", "bytes", BYTES, "rt_swap_case", _case)
+    for _kind, _function in (
+        ("char", "rt_char_has_case"),
+        ("str", "rt_has_case"),
+        ("bytes", "rt_bytes_have_case"),
+    ):
+        _with_flags(f".is{_name}", _kind, BOOL, _function, _name.upper())
 
 for _name, _classes in {
-    **{"alpha": "LOWER | UPPER", "alnum": "LOWER | UPPER | DIGIT", "space": "STR_SPACE"},
+    **{"alpha": "LETTER", "alnum": "LETTER_OR_DIGIT", "space": "STR_SPACE"},
     **dict.fromkeys(("digit", "decimal", "numeric"), "DIGIT"),
 }.items():
-    _test = f"IS_{_name.upper()}"
-    _by_table = f"rt_all_chars_are(rt_encode_char({{0}}), {_test})"
-    _template = f"LIKELY({{0}} < 0x80) ? rt_char_is({{0}}, {_classes}) : {_by_table}"
-    primitive(f".is{_name}", "char", BOOL, _template, pure=True)
-    _in_ascii = f"rt_all_in_classes({{0}}, {_classes})"
-    _template = f"rt_is_ascii({{0}}) ? {_in_ascii} : rt_all_chars_are({{0}}, {_test})"
-    primitive(f".is{_name}", "str", BOOL, _template, pure=True)
-    primitive(f".is{_name}", "bytes", BOOL, _in_ascii.replace("STR_", "BYTES_"), pure=True)
-primitive(".isascii", "str", BOOL, "rt_is_ascii({0})", pure=True)
+    _with_flags(f".is{_name}", "char", BOOL, "rt_char_passes", _classes, f"IS_{_name.upper()}")
+    _with_flags(f".is{_name}", "str", BOOL, "rt_str_passes", _classes, f"IS_{_name.upper()}")
+    if _name not in ("decimal", "numeric"):
+        _with_flags(
+            f".is{_name}", "bytes", BOOL, "rt_all_in_classes", _classes.replace("STR", "BYTES")
+        )
+primitive(".isascii", "str", BOOL, "rt_is_ascii", QUICK)
 
 
 @rule("builtins.ord", "char")
@@ -344,7 +345,7 @@ def _code_point(b: Builder, c: Value) -> Value:
 
 @rule("builtins.ord", "str|bytes")
 def _only_code(b: Builder, text: Value) -> Value:
-    b.require(b.test("{0}.length == 1", text), TypeError)
+    b.require(b.test(_length(b, text), "==", 1), TypeError)
     first = _at(b, text, b.constant(0))
     return _code_point(b, first) if text.kind == "str" else first
 
@@ -354,7 +355,7 @@ def _character(b: Builder, code: Value) -> Value:
     code = require_within(
         b, require_within(b, code, integer(-(2**31), 2**31 - 1)), _CODE_POINT, ValueError
     )
-    b.require(b.test("{0} < 0xD800 || {0} > 0xDFFF", code))
+    b.require(b.test(b.test(code, "<", 0xD800), "||", b.test(code, ">", 0xDFFF)))
     return b.copy(code, CHAR)
 
 
@@ -367,7 +368,7 @@ def _codec(encoding: Value | None) -> str:
 @rule("builtins.bytes", "str encoding:str errors:str?")
 def _encode(b: Builder, text: Value, encoding: Value | None, errors: Value | None) -> Value:
     if _codec(encoding) == "utf8":
-        return b.pure(BYTES, "rt_bytes({0}.data, {0}.size)", text)
+        return b.quick(BYTES, "rt_encode", text)
     return _by_codec(b, "encode", text, encoding, errors)
 
 
@@ -375,7 +376,7 @@ def _encode(b: Builder, text: Value, encoding: Value | None, errors: Value | Non
 @rule("builtins.str", "bytes encoding:str errors:str?")
 def _decode(b: Builder, data: Value, encoding: Value | None, errors: Value | None) -> Value:
     if _codec(encoding) == "utf8" and not errors:
-        return b.call(STR, "rt_decode({0})", data)
+        return b.call(STR, "rt_decode", data)
     return _by_codec(b, "decode", data, encoding or b.constant("utf-8"), errors)
 
 
@@ -396,11 +397,14 @@ def _by_codec(
 
 rule("builtins.bytes", "")(lambda b: b.constant(b""))
 rule("builtins.bytes", "bytes")(lambda b, data: data)
-primitive("builtins.bytes", "bytearray", BYTES, "rt_bytes_from_list({0})", pure=True)
-rule("builtins.bytes", "int|lists|tuple|range|iterator")(
+primitive("builtins.bytes", "bytearray", BYTES, "rt_bytes_from_list", PURE)
+# For a search or a comparison, which keeps no part of the bytes.
+rule("view_bytes", "bytes")(lambda b, data: data)
+primitive("view_bytes", "bytearray", BYTES, "rt_view_bytes", QUICK)
+rule("builtins.bytes", "int|lists|tuple|range|iterator|generator")(
     lambda b, source: b.apply("builtins.bytes", b.apply("builtins.bytearray", source))
 )
-primitive(".hex", "bytes", STR, "rt_bytes_to_hex({0})", pure=True)
+primitive(".hex", "bytes", STR, "rt_bytes_to_hex", PURE)
 rule(".hex", "bytearray")(lambda b, items: b.apply(".hex", b.apply("builtins.bytes", items)))
 rule(".decode", "bytearray encoding:str? errors:str?")(
     lambda b, items, *rest: _decode(b, b.apply("builtins.bytes", items), *rest)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives.times import AWARE, DATE, DAY, NAIVE, calling
-from chudf._compiler.table import rule
-from chudf._compiler.types import STR
+from ..infer.builder import Builder
+from ..infer.table import CHECKED, rule
+from ..ir.places import Unsupported
+from ..ir.types import STR
+from ..ir.values import Value
+from .times import AWARE, DATE, NAIVE, calling, midnight
 
 # The directives of src/kernel/time_text.c.
 _WRITTEN = "YymdFHIMSfjGVuwaAbBpzZ%"
@@ -32,9 +33,9 @@ def _text(b: Builder, text: str) -> Value:
 def _write(b: Builder, value: Value, format: Value) -> Value:
     written = _format(b, format, _WRITTEN + "T")
     written = re.sub("%.", lambda found: found[0].replace("%T", "%H:%M:%S"), written)
-    moment = f"{{0}} * {DAY}" if value.type == DATE else "{0}"
-    template = f"rt_format_moment({moment}, {{1}}, {int(value.type == AWARE)})"
-    return calling(b, STR, template, value, _text(b, written))
+    moment = midnight(b, value) if value.type == DATE else value
+    is_aware = b.constant(value.type == AWARE)
+    return calling(b, STR, "rt_format_moment", moment, _text(b, written), is_aware)
 
 
 @rule("builtins.format", "date|datetime str")
@@ -46,13 +47,13 @@ def _in_a_field(b: Builder, value: Value, format: Value) -> Value:
 
 @rule(".isoformat", "datetime sep:char?")
 def _iso(b: Builder, moment: Value, separator: Value | None) -> Value:
-    template = f"rt_moment_to_str({{0}}, {{1}}, {int(moment.type == AWARE)})"
-    return calling(b, STR, template, moment, separator or b.constant("T"))
+    is_aware = b.constant(moment.type == AWARE)
+    return calling(b, STR, "rt_moment_to_str", moment, separator or b.constant("T"), is_aware)
 
 
 rule("builtins.str", "datetime")(lambda b, moment: _iso(b, moment, b.constant(" ")))
-rule(".isoformat builtins.str", "date")(lambda b, day: calling(b, STR, "rt_date_to_str({0})", day))
-rule("builtins.str", "timedelta")(lambda b, span: calling(b, STR, "rt_span_to_str({0})", span))
+rule(".isoformat builtins.str", "date")(lambda b, day: calling(b, STR, "rt_date_to_str", day))
+rule("builtins.str", "timedelta")(lambda b, span: calling(b, STR, "rt_span_to_str", span))
 
 
 @rule("datetime.datetime.strptime", "str str")
@@ -61,11 +62,11 @@ def _read(b: Builder, text: Value, format: Value) -> Value:
     fields = [letter.replace("B", "m").replace("b", "m") for letter in re.findall("%(.)", written)]
     if "Y" not in fields or len(set(fields)) < len(fields):
         raise Unsupported("strptime compiles with %Y, and with each field at most once")
-    return calling(b, NAIVE, "rt_parse_moment({0}, {1})", text, _text(b, written), pure=False)
+    return calling(b, NAIVE, "rt_parse_moment", text, _text(b, written), effects=CHECKED)
 
 
 rule("datetime.date.fromisoformat", "str")(
-    lambda b, text: calling(b, DATE, "rt_parse_iso_date({0})", text, pure=False)
+    lambda b, text: calling(b, DATE, "rt_parse_iso_date", text, effects=CHECKED)
 )
 
 
@@ -74,12 +75,12 @@ def _read_iso(b: Builder, text: Value) -> Value:
     def in_utc(zone: str) -> Value:
         clock = b.apply(".removesuffix", text, b.constant(zone))
         # After a date alone, Python takes the sign for the separator before a time.
-        b.require(b.test('{0}.size > sizeof "2000-01-01"', clock))
-        return calling(b, AWARE, "rt_parse_iso_moment({0})", clock, pure=False)
+        b.require(b.test(b.apply("builtins.len", clock), ">", len("2000-01-01")))
+        return calling(b, AWARE, "rt_parse_iso_moment", clock, effects=CHECKED)
 
     def first_of(zones: list[str]) -> Value:
         if not zones:
-            return calling(b, NAIVE, "rt_parse_iso_moment({0})", text, pure=False)
+            return calling(b, NAIVE, "rt_parse_iso_moment", text, effects=CHECKED)
         has_it = b.apply(".endswith", text, b.constant(zones[0]))
         return b.when(has_it, lambda: in_utc(zones[0]), lambda: first_of(zones[1:]))
 

@@ -3,23 +3,35 @@
 from __future__ import annotations
 
 import datetime
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import _chudf
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import attributes, comparisons, objects, wire_in, wire_out
-from chudf._compiler.primitives.integers import require_within
-from chudf._compiler.table import rule
-from chudf._compiler.types import FLOAT, INT, Type, integer, scalar
 from chudf._values.forms import Form
 
-DATE, TIME, SPAN = (scalar(kind, "int64_t") for kind in ("date", "time", "timedelta"))
-AWARE, NAIVE = (scalar("datetime", "int64_t")._replace(detail=aware) for aware in (True, False))
-_UTC = scalar("timezone", "Unit")
+from ..infer.builder import Builder
+from ..infer.table import QUICK, rule
+from ..ir.operations import Effect
+from ..ir.places import Unsupported
+from ..ir.types import BOOL, FLOAT, INT, Scalar, Type, Unit, integer
+from ..ir.values import Nothing, Symbol, Value
+from ..model import classes, data
+from . import comparisons, wire_in, wire_out
+from .integers import require_within
+
+
+@dataclass(frozen=True)
+class Moment(Scalar):
+    is_aware: bool = False
+
+
+DATE, TIME, SPAN = (Scalar(kind, "int64_t", "times.h") for kind in ("date", "time", "timedelta"))
+AWARE, NAIVE = (Moment("datetime", "int64_t", "times.h", aware) for aware in (True, False))
+_SPAN_SUM = Scalar("span_sum", "SpanSum", "times.h")
+_UTC = Unit("timezone")
 _KINDS = ("date", "datetime", "time", "timedelta")
-attributes.CLASSES.update({kind: getattr(datetime, kind) for kind in (*_KINDS, "timezone")})
+classes.CLASSES.update({kind: getattr(datetime, kind) for kind in (*_KINDS, "timezone")})
 comparisons.FAMILIES.update({kind: kind for kind in _KINDS})
 
 SECOND = 10**6
@@ -39,9 +51,20 @@ _UNITS = {
 }
 
 
-def calling(b: Builder, type: Type, template: str, *operands: Value, pure: bool = True) -> Value:
-    b.include("chudf/kernel/times.h")
-    return b.call(type, template, *operands, pure=pure)
+def calling(
+    b: Builder, type: Type, function: str, *operands: Value, effects: Effect = QUICK
+) -> Value:
+    b.include("times.h")
+    return b.primitive(type, function, effects, *operands)
+
+
+def _by(b: Builder, type: Type, value: Value, symbol: str, number: int) -> Value:
+    """C's own arithmetic, which the ranges of dates keep from overflowing."""
+    return b.operate(type, symbol, value, b.constant(number))
+
+
+def midnight(b: Builder, day: Value) -> Value:
+    return _by(b, INT, day, "*", DAY)
 
 
 def _count(b: Builder, value: Value) -> Value:
@@ -49,14 +72,14 @@ def _count(b: Builder, value: Value) -> Value:
 
 
 def day_of(b: Builder, value: Value) -> Value:
-    return value if value.type == DATE else calling(b, DATE, "rt_day_of({0})", value)
+    return value if value.type == DATE else calling(b, DATE, "rt_day_of", value)
 
 
 def _made(b: Builder, type: Type, count: Value, error: type | None = OverflowError) -> Value:
     """Hands back a count past 64 bits, and checks the years of a date or a datetime."""
-    value = calling(b, type, "{0}", require_within(b, count, INT))
+    value = b.copy(require_within(b, count, INT), type)
     if type != SPAN:
-        b.require(b.test("rt_is_day({0})", day_of(b, value)), error)
+        b.require(calling(b, BOOL, "rt_is_day", day_of(b, value)), error)
     return value
 
 
@@ -67,9 +90,8 @@ def _is_aware(zone: Value | None) -> bool:
 @rule("datetime.date", "year:int month:int day:int")
 def _date(b: Builder, *fields: Value) -> Value:
     fields = tuple(require_within(b, field, _C_INT) for field in fields)
-    b.include("chudf/kernel/times.h")
-    b.require(b.test("rt_is_date({0}, {1}, {2})", *fields), ValueError)
-    return b.pure(DATE, "rt_days_of({0}, {1}, {2})", *fields)
+    b.require(calling(b, BOOL, "rt_is_date", *fields), ValueError)
+    return calling(b, DATE, "rt_days_of", *fields)
 
 
 def _c_ints(b: Builder, fields: tuple[Value | None, ...]) -> list[Value]:
@@ -92,7 +114,7 @@ def _time(b: Builder, *fields: Value | None) -> Value:
 @rule("datetime.datetime.combine", "date:date|datetime time:time tzinfo:timezone|none?")
 def _combine(b: Builder, day: Value, time: Value, zone: Value | None) -> Value:
     type = AWARE if _is_aware(zone) else NAIVE
-    return b.pure(type, f"{{0}} * {DAY} + {{1}}", day_of(b, day), time)
+    return b.operate(type, "+", midnight(b, day_of(b, day)), time)
 
 
 @rule("datetime.datetime", f"year:int month:int day:int {_CLOCK_PARAMETERS} tzinfo:timezone|none?")
@@ -111,11 +133,12 @@ def _timedelta(b: Builder, *counts: Value | None) -> Value:
             whole = b.apply("+", whole, b.apply("*", count, b.constant(unit)))
     span = _made(b, SPAN, whole)
     floats = sorted((pair for pair in given if pair[1].kind == "float"), key=lambda pair: pair[0])
-    template = "(SpanSum){{{0}, 0}}"
-    for i, (unit, _) in enumerate(floats, 1):
-        template = f"rt_span_add({template}, {{{i}}}, {unit})"
-    operands = [count for _, count in floats]
-    return b.call(SPAN, f"rt_span_round({template})", span, *operands) if floats else span
+    if not floats:
+        return span
+    total = calling(b, _SPAN_SUM, "rt_span_sum", span)
+    for unit, count in floats:
+        total = b.call(_SPAN_SUM, "rt_span_add", total, count, b.constant(unit))
+    return b.call(SPAN, "rt_span_round", total)
 
 
 @rule("datetime.date.fromordinal", "int")
@@ -126,7 +149,9 @@ def _from_ordinal(b: Builder, ordinal: Value) -> Value:
 
 def _from_timestamp(type: Type, b: Builder, seconds: Value, zone: Value | None = None) -> Value:
     if seconds.kind == "float":
-        return _made(b, type, calling(b, INT, "rt_from_timestamp({0})", seconds), None)
+        return _made(
+            b, type, calling(b, INT, "rt_from_timestamp", seconds, effects=Effect.HANDS_BACK), None
+        )
     return _made(b, type, b.apply("*", seconds, b.constant(SECOND)), None)
 
 
@@ -144,49 +169,56 @@ def _naive_from_timestamp(b: Builder, seconds: Value) -> Value:
 
 def _calendar_field(name: str, b: Builder, value: Value) -> Value:
     type = integer(1, _CALENDAR[name])
-    return calling(b, type, f"civil_from_days({{0}}).{name}", day_of(b, value))
+    return calling(b, type, f"rt_{name}", day_of(b, value))
 
 
 def _clock_field(name: str, b: Builder, value: Value) -> Value:
     unit, count = _CLOCK[name]
-    return calling(b, integer(0, count - 1), f"rt_time_of_day({{0}}) / {unit} % {count}", value)
+    units = _by(b, INT, calling(b, INT, "rt_time_of_day", value), "/", unit)
+    return _by(b, integer(0, count - 1), units, "%", count)
 
 
 for _name in _CALENDAR:
     rule(f"@{_name}", "date|datetime")(partial(_calendar_field, _name))
 for _name in _CLOCK:
     rule(f"@{_name}", "datetime|time")(partial(_clock_field, _name))
-rule("@days", "timedelta")(lambda b, span: calling(b, _C_INT, "rt_day_of({0})", span))
+rule("@days", "timedelta")(lambda b, span: calling(b, _C_INT, "rt_day_of", span))
 rule("@seconds", "timedelta")(
-    lambda b, span: calling(b, integer(0, 86399), f"rt_time_of_day({{0}}) / {SECOND}", span)
+    lambda b, span: _by(b, integer(0, 86399), calling(b, INT, "rt_time_of_day", span), "/", SECOND)
 )
 rule("@microseconds", "timedelta")(partial(_clock_field, "microsecond"))
 rule(".date", "datetime")(day_of)
-rule(".time", "datetime")(lambda b, moment: calling(b, TIME, "rt_time_of_day({0})", moment))
+rule(".time", "datetime")(lambda b, moment: calling(b, TIME, "rt_time_of_day", moment))
 
 
 @rule("@tzinfo", "datetime")
 def _zone(b: Builder, moment: Value) -> Value:
-    return Value(_UTC, "0") if moment.type == AWARE else b.constant(None)
+    return Nothing(_UTC) if moment.type == AWARE else b.constant(None)
 
 
-def _of_day(name: str, least: int, most: int, template: str) -> None:
-    rule(name, "date|datetime")(
-        lambda b, value: calling(b, integer(least, most), template, day_of(b, value))
+@rule(".weekday", "date|datetime")
+def _weekday(b: Builder, value: Value) -> Value:
+    return calling(b, integer(0, 6), "rt_weekday", day_of(b, value))
+
+
+rule(".isoweekday", "date|datetime")(
+    lambda b, value: b.apply("+", _weekday(b, value), b.constant(1))
+)
+
+
+@rule(".toordinal", "date|datetime")
+def _ordinal(b: Builder, value: Value) -> Value:
+    return _by(
+        b, integer(1, datetime.date.max.toordinal()), day_of(b, value), "+", _ORDINAL_OF_1970
     )
-
-
-_of_day(".weekday", 0, 6, "rt_weekday({0})")
-_of_day(".isoweekday", 1, 7, "rt_weekday({0}) + 1")
-_of_day(".toordinal", 1, datetime.date.max.toordinal(), f"{{0}} + {_ORDINAL_OF_1970}")
 
 
 @rule(".isocalendar", "date|datetime")
 def _iso_calendar(b: Builder, value: Value) -> Value:
     """It is no plain tuple, as its text differs."""
     day = day_of(b, value)
-    year = calling(b, integer(1, 9999), "rt_iso_year({0})", day)
-    week = calling(b, integer(1, 53), "rt_iso_week({0})", day)
+    year = calling(b, integer(1, 9999), "rt_iso_year", day)
+    week = calling(b, integer(1, 53), "rt_iso_week", day)
     return b.pack([year, week, b.apply(".isoweekday", day)], "IsoCalendarDate")
 
 
@@ -200,7 +232,7 @@ for _index, _name in enumerate(("year", "week", "weekday")):
     rule(f"@{_name}", "IsoCalendarDate")(partial(Builder.field, index=_index))
 rule(".timetuple", "date|datetime")(lambda b, value: b.pack([day_of(b, value)], "struct_time"))
 rule("@tm_yday", "struct_time")(
-    lambda b, value: calling(b, integer(1, 366), "rt_day_of_year({0})", b.field(value, 0))
+    lambda b, value: calling(b, integer(1, 366), "rt_day_of_year", b.field(value, 0))
 )
 
 
@@ -225,7 +257,7 @@ def _in_utc(b: Builder, moment: Value, zone: Value | None = None) -> Value:
 
 @rule(".total_seconds", "timedelta")
 def _seconds(b: Builder, value: Value) -> Value:
-    return b.pure(FLOAT, f"rt_divide({{0}}, {SECOND})", value)
+    return b.quick(FLOAT, "rt_divide", value, b.constant(SECOND))
 
 
 rule(".timestamp", "datetime")(lambda b, moment: _seconds(b, _in_utc(b, moment)))
@@ -243,13 +275,13 @@ def _shift(symbol: str, b: Builder, value: Value, span: Value) -> Value:
 for _symbol in "+-":
     rule(_symbol, "date|datetime|timedelta timedelta")(partial(_shift, _symbol))
 rule("+", "timedelta date|datetime")(lambda b, span, value: _shift("+", b, value, span))
-rule("-", "date date")(lambda b, x, y: b.pure(SPAN, f"({{0}} - {{1}}) * {DAY}", x, y))
+rule("-", "date date")(lambda b, x, y: _by(b, SPAN, b.operate(INT, "-", x, y), "*", DAY))
 
 
 @rule("-", "datetime datetime")
 def _between(b: Builder, x: Value, y: Value) -> Value:
     _check_alike(b, x, y)
-    return b.pure(SPAN, "{0} - {1}", x, y)
+    return b.operate(SPAN, "-", x, y)
 
 
 def _by_counts(name: str, gives_span: bool, b: Builder, *operands: Value) -> Value:
@@ -273,7 +305,7 @@ rule("builtins.divmod", "timedelta timedelta")(
 
 @rule("*", "timedelta float")
 def _scale(b: Builder, span: Value, factor: Value) -> Value:
-    return calling(b, SPAN, "rt_span_multiply({0}, {1})", span, factor, pure=False)
+    return calling(b, SPAN, "rt_span_multiply", span, factor, effects=Effect.HANDS_BACK)
 
 
 rule("*", "float timedelta")(lambda b, factor, span: _scale(b, span, factor))
@@ -283,14 +315,14 @@ rule("*", "float timedelta")(lambda b, factor, span: _scale(b, span, factor))
 def _divide(b: Builder, span: Value, divisor: Value) -> Value:
     b.require(b.truth(divisor), ZeroDivisionError)
     function = "rt_span_divide" if divisor.kind == "float" else "rt_divide_nearest"
-    return calling(b, SPAN, f"{function}({{0}}, {{1}})", span, divisor, pure=False)
+    return calling(b, SPAN, function, span, divisor, effects=Effect.HANDS_BACK)
 
 
 def _compare(symbol: str, b: Builder, x: Value, y: Value) -> Value:
     if symbol == "==" and x.type != y.type:
         return b.constant(False)
     _check_alike(b, x, y)
-    return b.test(f"{{0}} {symbol} {{1}}", x, y)
+    return b.test(x, symbol, y)
 
 
 for _kind in _KINDS:
@@ -308,18 +340,22 @@ def _type_of_global(b: Builder, value: Any) -> Type:
         raise Unsupported("the only time zone that compiles is timezone.utc, in a datetime")
     if isinstance(value, datetime.datetime):
         return AWARE if zone else NAIVE
-    return Type(type(value).__name__)
+    return {"date": DATE, "time": TIME, "timedelta": SPAN, "timezone": _UTC}[type(value).__name__]
 
 
 def _is_a(b: Builder, object: Value, type: Type) -> Value:
-    b.include("chudf/kernel/times.h")
-    name = {AWARE: "aware", NAIVE: "naive"}.get(type, type.kind)
-    return b.test(f"rt_time_class({{0}}) == TIME_CLASS_{name.upper()}", object)
+    name = "aware" if type == AWARE else "naive" if type == NAIVE else type.kind
+    return b.test(
+        calling(b, INT, "rt_time_class", object), "==", Symbol(f"TIME_CLASS_{name.upper()}")
+    )
+
+
+def _content(b: Builder, object: Value, type: Type) -> Value:
+    return Nothing(type) if type.is_unit else b.call(type, "rt_unbox_time", object)
 
 
 for _kind in (*_KINDS, "timezone"):
-    objects.TYPES[getattr(datetime, _kind)] = _type_of_global
-    objects.UNBOXERS[_kind] = _is_a, lambda b, x, type: b.call(type, "rt_unbox_time({0})", x)
+    data.enter(getattr(datetime, _kind), _type_of_global, _kind, _is_a, _content)
 
 _ON_THE_WIRE = {"date": DATE, "datetime": AWARE, "time": SPAN}
 

@@ -7,14 +7,29 @@ from functools import partial
 from typing import Any, Optional
 
 import _chudf
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import dicts, iterators, lists, records, text
-from chudf._compiler.types import BOOL, BYTES, FLOAT, LENGTH, STR, WIDE, Type, integer, scalar
 from chudf._values.forms import Binding, Form
 
-CURSOR = scalar("cursor", "Cursor")
+from ..infer.builder import Builder
+from ..infer.flow import Label
+from ..ir.operations import Effect
+from ..ir.places import Unsupported
+from ..ir.types import (
+    BYTE,
+    BYTES,
+    FLOAT,
+    LENGTH,
+    STR,
+    WIDE,
+    Container,
+    Scalar,
+    Static,
+    Type,
+    integer,
+)
+from ..ir.values import Nothing, Value
+from . import dicts, iterators, lists, text
+
+CURSOR = Scalar("cursor", "Cursor")
 Reader = Callable[[Builder, Value, _chudf.Type, Form], Optional[Value]]
 
 # By the kind of the ClickHouse type. One gives None for a type or a form that it does not know.
@@ -39,17 +54,26 @@ def read(b: Builder, at: Value, type: _chudf.Type, form: Form | None) -> Value:
     return b.apply(f"builtins.{form.after.__name__}", value) if form.after else value
 
 
+def take(b: Builder, type: Type, function: str, at: Value, *arguments: int) -> Value:
+    """Calls a function that moves the cursor, which is a variable."""
+    return b.primitive(type, function, Effect.WRITES, b.address_of(at), *map(b.constant, arguments))
+
+
+def take_flag(b: Builder, at: Value) -> Value:
+    return b.test(take(b, BYTE, "cursor_byte", at), "!=", 0)
+
+
 def _child(b: Builder, at: Value, type: _chudf.Type, form: Form, index: int = 0) -> Value:
     return read(b, at, type.children[index], form.children[index] if form.children else None)
 
 
 reader("low_cardinality")(_child)
-reader("bool")(lambda b, at, type, form: b.call(BOOL, "cursor_byte(&{0}) != 0", at))
+reader("bool")(lambda b, at, type, form: take_flag(b, at))
 
 
 @reader("nullable")
 def _nullable(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
-    is_null = b.call(BOOL, "cursor_byte(&{0}) != 0", at)
+    is_null = take_flag(b, at)
     if type.children[0].kind not in READERS:
         _child(b, at, type, form)
     return b.when(is_null, lambda: b.constant(None), lambda: _child(b, at, type, form))
@@ -57,14 +81,14 @@ def _nullable(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
 
 def bounds_of(width: int, is_signed: bool) -> Type:
     size = 1 << (8 * width - is_signed)
-    return integer(max(-size * is_signed, WIDE.detail[0]), min(size - 1, WIDE.detail[1]))
+    return integer(max(-size * is_signed, WIDE.least), min(size - 1, WIDE.most))
 
 
 def read_integer(b: Builder, at: Value, width: int, is_signed: bool) -> Value:
-    template = f"rt_take_{'signed' if is_signed else 'unsigned'}(&{{0}}, {width})"
+    type = bounds_of(width, is_signed)
     if width > 8:
-        template = f"rt_take_wide(&{{0}}, {width}, {int(is_signed)})"
-    return b.call(bounds_of(width, is_signed), template, at)
+        return take(b, type, "rt_take_wide", at, width, is_signed)
+    return take(b, type, "rt_take_signed" if is_signed else "rt_take_unsigned", at, width)
 
 
 reader("integer")(lambda b, at, type, form: read_integer(b, at, type.width, type.signed))
@@ -72,20 +96,23 @@ reader("integer")(lambda b, at, type, form: read_integer(b, at, type.width, type
 
 @reader("float")
 def _float(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
-    templates = {8: "rt_float_from_bits(rt_take_unsigned(&{0}, 8))", 4: "rt_take_float32(&{0})"}
-    return b.call(FLOAT, templates[type.width], at) if type.width in templates else None
+    return take(b, FLOAT, f"rt_take_float{8 * type.width}", at) if type.width >= 4 else None
 
 
 @reader("string")
 def _string(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
-    data = b.call(BYTES, "rt_take_bytes(&{0})", at)
-    return data if form.kind == "bytes" else b.call(STR, "rt_decode({0})", data)
+    data = take(b, BYTES, "rt_take_bytes", at)
+    return data if form.kind == "bytes" else b.call(STR, "rt_decode", data)
 
 
 @reader("fixed_string")
 def _fixed_string(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
-    data = b.call(BYTES, f"rt_bytes(cursor_take(&{{0}}, {type.width}), {type.width})", at)
-    return b.call(STR, "rt_decode(rt_without_padding({0}))", data) if form.kind == "text" else data
+    data = take(b, BYTES, "rt_take_fixed", at, type.width)
+    return (
+        b.call(STR, "rt_decode", b.pure(BYTES, "rt_without_padding", data))
+        if form.kind == "text"
+        else data
+    )
 
 
 def table_of(b: Builder, entries: dict[Any, Any]) -> Value:
@@ -95,7 +122,7 @@ def table_of(b: Builder, entries: dict[Any, Any]) -> Value:
             dicts.put(b, table, b.constant(key), b.constant(value))
         return table
 
-    return b.once(fill)
+    return b.once(("labels", *entries.items()), fill)
 
 
 @reader("enum")
@@ -107,7 +134,7 @@ def _enum(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
 
 
 def _times(b: Builder, at: Value) -> Value:
-    return b.apply("builtins.range", b.call(LENGTH, "cursor_leb128(&{0})", at))
+    return b.apply("builtins.range", take(b, LENGTH, "cursor_leb128", at))
 
 
 def _columns(
@@ -123,7 +150,7 @@ def _columns(
         read_value = partial(read, b, at, column.type, column.form)
         if not (drops_null and type.holds_null):
             return read_value()
-        return b.when(b.call(BOOL, "cursor_byte(&{0}) != 0", at), lambda: None, read_value)
+        return b.when(take_flag(b, at), lambda: None, read_value)
 
     def read_row(_: Value) -> None:
         fields, dropped = list(map(read_field, row.children, group)), Label()
@@ -151,20 +178,25 @@ def _array(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None
     kind, child = "list" if form.kind == "plain" else "sequence", type.children[0]
     if child.name in ("Int64", "Float64"):
         item = FLOAT if child.kind == "float" else bounds_of(8, True)
-        items = text.list_of(b, item, "rt_take_items(&{0}, 8)", at, pure=False)
-        origin, cell = items.origin, items.type.detail[0]
-        if origin and not cell.has("changed"):
-            origin.template = origin.template.replace("rt_take_items", "rt_view_items")
-        return b.copy(items, items.type._replace(kind=kind))
+
+        def take_items(made: Container) -> Value:
+            is_changed = made.cells[0].has("changed")
+            return take(b, made, "rt_take_items" if is_changed else "rt_view_items", at, 8)
+
+        return text.list_of(b, item, take_items, kind)
     read_one = b.function(lambda _: _child(b, at, type, form))
     return iterators.collect(b, b.apply("builtins.map", read_one, _times(b, at)), kind)
+
+
+def is_record_class(cls: type) -> bool:
+    return hasattr(cls, "_fields" if issubclass(cls, tuple) else "__dataclass_fields__")
 
 
 @reader("tuple")
 def _tuple(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
     fields = [_child(b, at, type, form, i) for i in range(len(type.children))]
-    if form.kind == "record" and records.is_record_class(form.target):
-        cls = b.unit("static", b.outside.find_class(b, form.target))
+    if form.kind == "record" and is_record_class(form.target):
+        cls = Nothing(Static("static", b.outside.find_class(b, form.target)))
         positional = len(fields) - len(form.names)
         return b.invoke(cls, *fields[:positional], **dict(zip(form.names, fields[positional:])))
     if form.kind == "tuple" or (form.kind == "plain" and not type.names):

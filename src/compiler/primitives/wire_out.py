@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Sequence
 
 import _chudf
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Raises
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import iterators, lists, records, wire_in
-from chudf._compiler.primitives.integers import require_within
-from chudf._compiler.types import DICTS, FLOAT, INT, STR, integer, python_name, scalar
 from chudf._values.forms import Form
 
-OUT = scalar("buffer", "Buffer *")
+from ..infer.builder import Builder
+from ..ir.places import Raises, Unsupported
+from ..ir.types import (
+    DICTS,
+    FLOAT,
+    INT,
+    SETS,
+    STR,
+    VIEWS,
+    Instance,
+    Scalar,
+    Tuple,
+    integer,
+    is_wide,
+    python_name,
+)
+from ..ir.values import Value
+from . import iterators, wire_in
+from .integers import require_within
+
+OUT = Scalar("buffer", "Buffer *")
 Writer = Callable[[Builder, Value, _chudf.Type, Form, Value], bool]
 
 # By the kind of the ClickHouse type. One gives False for a value that it does not know.
 WRITERS: dict[str, Writer] = {}
-_ARRAYS = ("list", "sequence", "tuple", "deque", "range", "iterator", "keys", "values", "items")
+_INDEXED = ("list", "sequence", "list_in_place", "tuple_in_place")
+_STREAMED = ("range", "iterator", "generator")
+_ARRAYS = (*_INDEXED, *_STREAMED, *VIEWS, "tuple", "deque")
+_MAPPINGS = (*DICTS, "dict_in_place", "defaultdict_in_place")
 
 
 def writer(*kinds: str) -> Callable[[Writer], Writer]:
@@ -30,7 +48,7 @@ def writer(*kinds: str) -> Callable[[Writer], Writer]:
 
 
 def refusal(type: _chudf.Type, value: Value) -> Unsupported:
-    if value.kind in ("set", "frozenset"):
+    if value.kind.removesuffix("_in_place") in SETS:
         return Unsupported("the order of a set is CPython's own; return sorted() of it")
     error = Raises if value.kind == "none" else Unsupported
     return error(f"returning {python_name(value.type)} as {type.name} does not compile")
@@ -61,7 +79,8 @@ writer("low_cardinality")(_child)
 
 def write_integer(b: Builder, out: Value, value: Value, width: int, is_signed: bool) -> bool:
     value = require_within(b, b.as_integer(value), wire_in.bounds_of(width, is_signed))
-    b.do(f"rt_put_{'wide' if width > 8 else 'integer'}({{0}}, {{1}}, {width})", out, value)
+    function = "rt_put_wide" if width > 8 else "rt_put_integer"
+    b.do(function, out, value, b.constant(width), is_quick=True)
     return True
 
 
@@ -90,8 +109,10 @@ def _bool(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -
 def _float(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -> bool:
     if value.kind not in ("bool", "int", "float") or type.width < 4:
         return False
-    number = "{1}" if value.is_constant else "rt_number({1})"
-    b.do(f"rt_put_float{8 * type.width}({{0}}, {number})", out, b.as_float(value))
+    number = b.as_float(value)
+    if value.kind == "float" and not value.is_constant:
+        number = b.quick(FLOAT, "rt_number", number)
+    b.do(f"rt_put_float{8 * type.width}", out, number, is_quick=True)
     return True
 
 
@@ -103,12 +124,10 @@ def _string(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value)
         value = b.apply("builtins.bytes", value)
     else:
         return False
-    is_fixed = type.kind == "fixed_string"
-    b.do(
-        f"rt_put_padded({{0}}, {{1}}, {type.width})" if is_fixed else "rt_put_str({0}, {1})",
-        out,
-        value,
-    )
+    if type.kind == "fixed_string":
+        b.do("rt_put_padded", out, value, b.constant(type.width))
+    else:
+        b.do("rt_put_str", out, value, is_quick=True)
     return True
 
 
@@ -122,21 +141,21 @@ def _enum(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -
 
 
 def _count(b: Builder, out: Value, container: Value) -> None:
-    b.do("rt_put_count({0}, {1})", out, b.apply("builtins.len", container))
+    b.do("rt_put_count", out, b.apply("builtins.len", container))
 
 
 @writer("array")
 def _array(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -> bool:
     if value.kind not in _ARRAYS or "Tuple()" in type.name:
         return False
-    if value.kind in ("iterator", "range"):
+    if value.kind in _STREAMED:
         return _write_as_it_goes(b, out, value, lambda one: _child(b, out, type, form, one))
-    item = value.type.detail[0].type if value.kind in ("list", "sequence") else None
+    item = value.cells[0].type if value.kind in ("list", "sequence") else None
     name = type.children[0].name
-    if item and name == "Int64" and b.c_type(item) == "int64_t":
-        b.do("rt_put_items({0}, {1}, 8)", out, value)
+    if item and item.kind == "int" and name == "Int64" and not is_wide(item):
+        b.do("rt_put_items", out, value, b.constant(8))
     elif item == FLOAT and name == "Float64":
-        b.do("rt_put_floats({0}, {1})", out, value)
+        b.do("rt_put_floats", out, value)
     else:
         _count(b, out, value)
         iterators.each(b, value, lambda one: _child(b, out, type, form, one))
@@ -145,32 +164,51 @@ def _array(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
 
 def _write_as_it_goes(b: Builder, out: Value, items: Value, write_item: iterators.Step) -> bool:
     """CPython too encodes each item before it asks for the next, which may change the first."""
-    start, count = b.call(INT, "rt_held_size({0})", out), b.variable(INT, b.constant(0))
+    start, count = b.quick(INT, "rt_held_size", out), b.variable(INT, b.constant(0))
 
     def step(item: Value) -> None:
         write_item(item)
-        b.require(b.test("rt_held_size({0}) - {1} + {2}++ <= MOST_HELD_BYTES", out, start, count))
+        b.do("rt_limit_held", out, start, count, is_quick=True)
+        b.assign(count, b.operate(INT, "+", count, b.constant(1)))
 
     iterators.each(b, items, step)
-    b.do("rt_insert_count({0}, {1}, {2})", out, start, count)
+    b.do("rt_insert_count", out, start, count)
     return True
+
+
+def _items(b: Builder, value: Value, count: int) -> list[Value]:
+    if value.kind == "tuple":
+        b.require(b.constant(len(value.type.parts) == count))
+        return b.fields(value)
+    b.require(b.apply("==", b.apply("builtins.len", value), b.constant(count)))
+    return [b.apply("getitem", value, b.constant(i)) for i in range(count)]
+
+
+def _named_fields(b: Builder, value: Value) -> dict[str, Value] | None:
+    """Those of a NamedTuple or a dataclass."""
+    type = value.type
+    if isinstance(type, Tuple) and type.cls and hasattr(type.cls.value, "_fields"):
+        return dict(zip(type.cls.value._fields, b.fields(value)))
+    if isinstance(type, Instance) and dataclasses.is_dataclass(cls := type.layout.cls.value):
+        names = [field.name for field in dataclasses.fields(cls)]
+        return {name: b.apply("getattr", value, b.constant(name)) for name in names}
+    return None
 
 
 def write_fields(
     b: Builder, outs: Sequence[Value], type: _chudf.Type, form: Form, value: Value
 ) -> bool:
-    count, cls = len(type.children), value.type.detail
-    if value.kind in ("tuple", "record"):
+    count, by_name = len(type.children), _named_fields(b, value)
+    if by_name is not None:
+        if type.names and by_name.keys() != set(type.names):
+            return False
+        fields = [by_name[name] for name in type.names or by_name]
+    elif value.kind == "tuple":
         fields = b.fields(value)
-        if cls and type.names:
-            by_name = dict(zip(records.field_names(cls), fields))
-            if by_name.keys() != set(type.names):
-                return False
-            fields = [by_name[name] for name in type.names]
-    elif value.kind in ("list", "sequence"):
-        fields = iterators.unpack(b, value, count, None)
-    elif value.kind == "dict" and type.names:
-        b.require(b.apply("==", lists.size_of(b, value), b.constant(count)))
+    elif value.kind in _INDEXED:
+        fields = _items(b, value, count)
+    elif value.kind in ("dict", "dict_in_place") and type.names:
+        b.require(b.apply("==", b.apply("builtins.len", value), b.constant(count)))
         fields = [b.apply("getitem", value, b.constant(name)) for name in type.names]
     else:
         return False
@@ -186,15 +224,19 @@ def _tuple(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
 
 @writer("map")
 def _map(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -> bool:
-    if value.kind not in (*DICTS, "list"):
+    if value.kind not in (*_MAPPINGS, "list", "list_in_place"):
         return False
 
     def write_pair(pair: Value) -> None:
-        if pair.kind != "tuple" or len(pair.type.parts) != 2:
+        if pair.kind not in ("tuple", "sequence", "tuple_in_place"):
             raise refusal(type, value)
-        for i, field in enumerate(b.fields(pair)):
+        for i, field in enumerate(_items(b, pair, 2)):
             _child(b, out, type, form, field, i)
 
     _count(b, out, value)
-    iterators.each(b, b.apply(".items", value) if value.kind in DICTS else value, write_pair)
+    iterators.each(
+        b,
+        b.apply(".items", value) if value.kind in _MAPPINGS else value,
+        lambda pair: b.split(pair, write_pair),
+    )
     return True
