@@ -71,7 +71,7 @@ $(BUILD)/core.o: $(CORE_OBJECTS)
 
 # The part of the kernels' runtime that needs no Python.
 $(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters dicts integers \
-	lists searching sorting text)
+	lists notes positions searching sorting text)
 
 $(BUILD)/tests/unit/%: tests/unit/%.c $(BUILD)/core.o
 	@mkdir -p $(@D)

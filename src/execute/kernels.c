@@ -67,6 +67,7 @@ static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, siz
         flow->output.rows++;
         self->duty.credit++;
     }
+    arena_leave(&kernel->rows);
 }
 
 /* Inlined once for each common case, as in rows.c. */
@@ -99,6 +100,7 @@ static Status run_block(Executor *executor) {
     KernelExecutor *self = (KernelExecutor *)executor;
     if (_setjmp(host.hand_back)) {
         output_roll_back(&executor->execution->flow->output);
+        arena_leave(&self->duty.kernel->rows);
         TRY(duty_hand_back(&self->duty));
         TRY(interpret(self));
     }

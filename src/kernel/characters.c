@@ -15,14 +15,8 @@ const uint8_t rt_ascii_classes[256] = {
 const uint8_t rt_every_byte[256] = {SIXTY_FOUR(0), SIXTY_FOUR(64), SIXTY_FOUR(128),
                                     SIXTY_FOUR(192)};
 
-static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
-
-static size_t size_from_lead(uint8_t lead) {
-    return 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-}
-
 Char rt_decode_char(const uint8_t *at) {
-    size_t size = size_from_lead(*at);
+    size_t size = rt_size_from_lead(*at);
     Char c = size == 1 ? *at : *at & (0x7F >> size);
     for (size_t i = 1; i < size; i++)
         c = c << 6 | (at[i] & 0x3F);
@@ -39,53 +33,28 @@ Str rt_encode_char(Char c) {
     return (Str){out, (uint32_t)size, 1};
 }
 
+/* The second byte shows a form that is too long, a surrogate, and a code point past Unicode. */
 Str rt_decode_beyond_ascii(Str bytes) {
-    for (size_t offset = 0; offset < bytes.size;) {
-        const uint8_t *at = bytes.data + offset;
-        if (*at < 0x80) {
-            offset++;
-            continue;
+    for (const uint8_t *at = bytes.data, *end = at + bytes.size; at < end;) {
+        uint8_t lead = *at;
+        if (lead < 0x80) {
+            at += end - at >= 8 && !(load_unsigned(at, 8) & EACH_BYTE(0x80)) ? 8 : 1;
+        } else if (lead < 0xE0) {
+            rt_require(lead >= 0xC2 && end - at >= 2 && rt_is_continuation(at[1]));
+            at += 2;
+        } else if (lead < 0xF0) {
+            rt_require(end - at >= 3 && rt_is_continuation(at[1]) && rt_is_continuation(at[2]) &&
+                       lead != (at[1] < 0xA0 ? 0xE0 : 0xED));
+            at += 3;
+        } else {
+            rt_require(lead <= 0xF4 && end - at >= 4 && rt_is_continuation(at[1]) &&
+                       rt_is_continuation(at[2]) && rt_is_continuation(at[3]) &&
+                       lead != (at[1] < 0x90 ? 0xF0 : 0xF4));
+            at += 4;
         }
-        size_t size = size_from_lead(*at);
-        rt_require(size > 1 && *at <= 0xF4 && size <= bytes.size - offset);
-        for (size_t i = 1; i < size; i++)
-            rt_require(is_continuation(at[i]));
-        Char c = rt_decode_char(at);
-        rt_require((size_t)rt_char_size(c) == size && c <= 0x10FFFF && (c < 0xD800 || c > 0xDFFF));
-        offset += size;
-        bytes.length -= (uint32_t)size - 1;
     }
+    bytes.length = rt_count_chars(bytes.data, bytes.size);
     return bytes;
-}
-
-uint32_t rt_count_chars(const uint8_t *data, size_t size) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < size; i++)
-        count += !is_continuation(data[i]);
-    return count;
-}
-
-size_t rt_find_offset(Str text, int64_t index) {
-    if (index == 0 || index == text.length)
-        return index ? text.size : 0;
-    int64_t at = 0;
-    size_t offset = 0;
-    if (rt.seen_text == text.data && rt.seen_offset <= text.size && rt.seen_index / 2 < index) {
-        at = rt.seen_index;
-        offset = rt.seen_offset;
-    }
-    if (text.length - index < index - at) {
-        at = text.length;
-        offset = text.size;
-    }
-    for (; at < index; at++)
-        offset += size_from_lead(text.data[offset]);
-    for (; at > index; at -= !is_continuation(text.data[offset]))
-        offset--;
-    rt.seen_text = text.data;
-    rt.seen_index = (uint32_t)index;
-    rt.seen_offset = (uint32_t)offset;
-    return offset;
 }
 
 /* A sum sets a byte's top bit where it has reached a bound. */

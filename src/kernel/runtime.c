@@ -18,10 +18,25 @@ void rt_hand_back(void) { _longjmp(host.hand_back, 1); }
 
 bool rt_pause(uint8_t tick) { return !tick || !host.on_tick || host.on_tick(host.context); }
 
-void rt_grow_arena(size_t size) {
-    Arena *arena = host.arena;
+/* The bytes that the arena may still take, which must be `size` or more. */
+static size_t room_for(const Arena *arena, size_t size) {
     size_t left = (host.watched ? MOST_FOR_GLOBALS : MOST_FOR_A_ROW) - arena->size;
     rt_require(size <= left);
+    return left;
+}
+
+void arena_keep(PyObject *object, size_t size) {
+    Arena *arena = host.arena;
+    room_for(arena, size);
+    arena->size += size;
+    arena->has_grown = true;
+    arena->kept = arena->kept ? arena->kept : PyList_New(0);
+    rt_require(arena->kept && PyList_Append(arena->kept, object) == 0);
+}
+
+void rt_grow_arena(size_t size) {
+    Arena *arena = host.arena;
+    size_t left = room_for(arena, size);
     /* Twice the need leaves room for a string or a list to go on growing in place. */
     size_t room = size > FIRST_CHUNK / 2 ? 2 * size : FIRST_CHUNK;
     room = room < left ? room : left;
@@ -31,6 +46,7 @@ void rt_grow_arena(size_t size) {
     arena->newest = chunk;
     arena->size += room;
     arena->has_grown = true;
+    rt.is_large_row = chunk->older != NULL;
     rt.top = chunk->bytes;
     rt.end = chunk->bytes + room;
     if (!chunk->older && room == FIRST_CHUNK) {
@@ -45,6 +61,7 @@ void arena_shrink(Arena *arena) {
         arena->newest = chunk->older;
         free(chunk);
     }
+    Py_CLEAR(arena->kept);
     arena->size = arena->start ? FIRST_CHUNK : 0;
     arena->has_grown = false;
 }

@@ -24,16 +24,32 @@ static ALWAYS_INLINE int64_t search(Str text, size_t from, Str part) {
     return ABSENT;
 }
 
+/* The top bit of each byte of the word that equals `byte`. */
+static ALWAYS_INLINE uint64_t matches_in(uint64_t word, uint8_t byte) {
+    word ^= EACH_BYTE(byte);
+    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | word) & EACH_BYTE(0x80);
+}
+
 /* The offset of the last match that ends by `to`. */
 static int64_t search_backwards(Str text, size_t to, Str part) {
-    for (size_t room = to < part.size ? 0 : to - part.size + 1; room > 0;) {
-        const uint8_t *at = memrchr(text.data, *part.data, room);
-        if (!at)
-            break;
-        room = (size_t)(at - text.data);
-        if (memcmp(at, part.data, part.size) == 0)
-            return (int64_t)room;
+    if (part.size == 1) {
+        const uint8_t *at = memrchr(text.data, *part.data, to);
+        return at ? at - text.data : ABSENT;
     }
+    size_t last = part.size - 1, room = to < part.size ? 0 : to - last;
+    for (; room >= 8; room -= 8) {
+        const uint8_t *at = text.data + room - 8;
+        uint64_t found = matches_in(load_unsigned(at, 8), *part.data) &
+                         matches_in(load_unsigned(at + last, 8), part.data[last]);
+        for (int bit; found; found ^= UINT64_C(1) << bit) {
+            bit = 63 - __builtin_clzll(found);
+            if (memcmp(at + bit / 8, part.data, part.size) == 0)
+                return at + bit / 8 - text.data;
+        }
+    }
+    while (room-- > 0)
+        if (text.data[room] == *part.data && memcmp(text.data + room, part.data, part.size) == 0)
+            return (int64_t)room;
     return ABSENT;
 }
 
@@ -67,7 +83,12 @@ int64_t rt_str_count(Str text, Str part) {
         return (int64_t)text.length + 1;
     int64_t count = 0;
     if (part.size == 1) {
-        for (size_t i = 0; i < text.size; i++)
+        size_t i = 0;
+        for (; i + 8 <= text.size; i += 8)
+            count += (int64_t)((matches_in(load_unsigned(text.data + i, 8), *part.data) >> 7) *
+                                   EACH_BYTE(1) >>
+                               56);
+        for (; i < text.size; i++)
             count += text.data[i] == *part.data;
         return count;
     }
@@ -79,12 +100,6 @@ int64_t rt_str_count(Str text, Str part) {
 static ALWAYS_INLINE void add_part(List *parts, Str text, size_t from, size_t to) {
     int32_t index = rt_list_push(parts, sizeof(Str));
     ITEM(Str, parts, index) = rt_str_part(text, from, to);
-}
-
-/* The top bit of each byte of the word that equals `byte`. */
-static ALWAYS_INLINE uint64_t matches_in(uint64_t word, uint8_t byte) {
-    word ^= EACH_BYTE(byte);
-    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | word) & EACH_BYTE(0x80);
 }
 
 /* Parts are mostly too short to repay a call of memchr. The text has at least eight bytes. */
@@ -132,12 +147,32 @@ List *rt_str_rsplit(Str text, Str separator, int64_t most) {
     return parts;
 }
 
+/* Eight bytes at a time, so that the number of matches makes no difference. */
+static Str replace_byte(Str text, uint8_t old, uint8_t with) {
+    uint8_t *out = rt_reserve(text.size);
+    rt.top += text.size;
+    size_t i = 0;
+    for (; i + 8 <= text.size; i += 8) {
+        uint64_t word = load_unsigned(text.data + i, 8);
+        word ^= (matches_in(word, old) >> 7) * (old ^ with);
+        memcpy(out + i, &word, 8);
+    }
+    for (; i < text.size; i++)
+        out[i] = text.data[i] == old ? with : text.data[i];
+    return (Str){out, text.size, text.length};
+}
+
 Str rt_replace_any(Str text, Str old, Str with, int64_t most) {
     rt_require(old.size > 0);
     int64_t at = most ? search(text, 0, old) : ABSENT;
     if (at == ABSENT)
         return text;
-    size_t growth = with.size > old.size ? (size_t)rt_str_count(text, old) * with.size : 0;
+    if (old.size == 1 && with.size == 1 && most < 0)
+        return replace_byte(text, *old.data, *with.data);
+    size_t growth = 0;
+    if (with.size > old.size)
+        growth =
+            (size_t)(most > 0 && most < SOME_PARTS ? most : rt_str_count(text, old)) * with.size;
     uint8_t *start = rt_reserve(text.size + growth);
     uint8_t *out = start;
     size_t from = 0;
@@ -192,7 +227,7 @@ List *rt_split_words(Str text, int64_t most, int spaces) {
 static size_t previous_start(Str text, size_t offset) {
     do
         offset--;
-    while (!rt_is_ascii(text) && (text.data[offset] & 0xC0) == 0x80);
+    while (!rt_is_ascii(text) && rt_is_continuation(text.data[offset]));
     return offset;
 }
 
@@ -205,7 +240,7 @@ Str rt_strip_spaces(Str text, int sides, int spaces) {
 }
 
 static bool is_among(Str c, Str chars) {
-    if (c.size > 1)
+    if (c.size > 1 || chars.size > 8)
         return rt_str_contains(chars, c);
     for (size_t i = 0; i < chars.size; i++)
         if (chars.data[i] == *c.data)

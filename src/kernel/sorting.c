@@ -40,9 +40,34 @@ static bool place_each(Handle *run, size_t size, Handle *spare) {
     return true;
 }
 
+/* How many handles of a sorted run do not come after `handle`. */
+static size_t count_up_to(const Handle *run, size_t size, const Handle *handle, Before before) {
+    size_t low = 0;
+    while (low < size) {
+        size_t middle = (low + size) / 2;
+        if (precedes(handle, &run[middle], before))
+            size = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
 static void merge(Handle *run, size_t middle, size_t size, Handle *spare, Before before) {
+    enum { LOPSIDED = 16 };
     if (!precedes(&run[middle], &run[middle - 1], before))
         return;
+    if ((size - middle) * LOPSIDED < middle) {
+        /* A few items were added to a sorted list. Each finds its place by halving. */
+        memcpy(spare, run + middle, (size - middle) * sizeof(Handle));
+        for (size_t left = size - middle; left > 0; left--) {
+            size_t place = count_up_to(run, middle, &spare[left - 1], before);
+            memmove(run + place + left, run + place, (middle - place) * sizeof(Handle));
+            run[place + left - 1] = spare[left - 1];
+            middle = place;
+        }
+        return;
+    }
     memcpy(spare, run, middle * sizeof(Handle));
     size_t left = 0, right = middle, place = 0;
     while (left < middle && right < size) {
@@ -56,14 +81,42 @@ static void merge(Handle *run, size_t middle, size_t size, Handle *spare, Before
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-static void sort(Handle *handles, size_t count, Before before) {
-    Handle *spare = rt_allocate(count * sizeof(Handle));
-    for (size_t start = 0; start < count; start += SHORT_RUN)
-        if (!place_each(handles + start, smaller(SHORT_RUN, count - start), spare))
-            insert_each(handles + start, smaller(SHORT_RUN, count - start), before);
-    for (size_t run = SHORT_RUN; run < count; run *= 2)
-        for (size_t start = 0; start + run < count; start += 2 * run)
-            merge(handles + start, run, smaller(2 * run, count - start), spare, before);
+/* How many of the handles already rise, or strictly fall, in which case they are turned. */
+static size_t natural_run(Handle *run, size_t count, Before before) {
+    bool falls = precedes(&run[1], &run[0], before);
+    size_t size = 2;
+    while (size < count && precedes(&run[size], &run[size - 1], before) == falls)
+        size++;
+    if (falls)
+        rt_list_reverse(&(List){run, (int32_t)size, 0}, sizeof(Handle));
+    return size;
+}
+
+/* Sorts some of the first handles, and returns how many. */
+static size_t take_run(Handle *run, size_t count, Handle *spare, Before before) {
+    enum { WORTH_A_LOOK = 32 };
+    size_t size = count > WORTH_A_LOOK ? natural_run(run, count, before) : 0;
+    if (size >= SHORT_RUN)
+        return size;
+    size = smaller(SHORT_RUN, count);
+    if (!place_each(run, size, spare))
+        insert_each(run, size, before);
+    return size;
+}
+
+/* Each run that waits to be merged is over one and a half times as long as the next. */
+static void sort(Handle *handles, size_t count, Handle *spare, Before before) {
+    size_t starts[64], depth = 0;
+    for (size_t end = 0; end < count;) {
+        size_t start = end;
+        end += take_run(handles + start, count - start, spare, before);
+        while (depth && (end == count || 2 * (start - starts[depth - 1]) <= 3 * (end - start))) {
+            size_t first = starts[--depth];
+            merge(handles + first, start - first, end - first, spare, before);
+            start = first;
+        }
+        starts[depth++] = start;
+    }
 }
 
 /* With a NaN there is no order, and the result depends on the algorithm. */
@@ -92,15 +145,19 @@ void rt_sort(List *list, size_t width, const List *keys, size_t key_width, KeySt
              Before before) {
     size_t count = (size_t)list->size;
     const uint8_t *first_key = keys->items;
-    Handle *handles = rt_allocate(count * sizeof(Handle));
+    size_t scratch = count * (sizeof(Handle) + (width > sizeof(Handle) ? width : sizeof(Handle)));
+    Handle *handles = rt_allocate(scratch);
     for (size_t i = 0; i < count; i++)
         handles[i] = (Handle){rank_of(first_key + i * key_width, start), first_key + i * key_width};
-    sort(handles, count, before);
-    uint8_t *sorted = rt_allocate(count * width);
+    sort(handles, count, handles + count, before);
+    uint8_t *sorted = (uint8_t *)(handles + count);
     for (size_t i = 0; i < count; i++) {
         size_t offset = (size_t)(handles[i].key - first_key);
         offset = key_width == width ? offset : offset / key_width * width;
         slice_copy_to(sorted + i * width, (Slice){(uint8_t *)list->items + offset, width});
     }
-    *list = (List){sorted, list->size, list->size};
+    slice_copy_to(list->items, (Slice){sorted, count * width});
+    /* A loop that sorts must not fill the arena. */
+    if (rt.top == (uint8_t *)handles + scratch)
+        rt.top = (uint8_t *)handles;
 }

@@ -22,6 +22,9 @@ typedef struct Dict {
     int32_t capacity; /* SHARED, as in a List. */
     int32_t size;
     int32_t version; /* Counts the keys added and removed, so that an iterator notices. */
+    int32_t first;   /* All the entries before this one were removed. */
+    uint32_t key_width;
+    uint32_t value_width;
 } Dict;
 
 #define KEY(Key, dict, entry) (((Key *)(dict)->keys)[entry])
@@ -30,7 +33,10 @@ typedef struct Dict {
 EXPORTED Dict *rt_dict_new(void);
 EXPORTED Dict *rt_dict_copy(const Dict *dict, size_t key_width, size_t value_width);
 EXPORTED void rt_dict_grow(Dict *dict, size_t key_width, size_t value_width);
+
+/* This and rt_dict_add may renumber the entries, to close the gaps of removed ones. */
 EXPORTED void rt_dict_remove(Dict *dict, int64_t entry);
+
 EXPORTED void rt_dict_clear(Dict *dict);
 EXPORTED uint64_t rt_hash_str(Str text);
 
@@ -42,7 +48,10 @@ static ALWAYS_INLINE uint64_t rt_hash_mix(uint64_t a, uint64_t b) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-static ALWAYS_INLINE uint64_t rt_hash_int(Wide value) { return rt_hash_mix((uint64_t)value, 0); }
+/* The high half counts only where it is more than the sign of the low one. */
+static ALWAYS_INLINE uint64_t rt_hash_int(Wide value) {
+    return rt_hash_mix((uint64_t)value, (uint64_t)(value >> 64) ^ (uint64_t)((int64_t)value >> 63));
+}
 
 /* Text of up to three bytes. */
 static ALWAYS_INLINE uint64_t rt_hash_short(const uint8_t *at, size_t size) {
@@ -85,6 +94,6 @@ static ALWAYS_INLINE int64_t rt_dict_add(Dict *dict, uint32_t hash, size_t key_w
 /* The first entry from `entry` on that was not removed, or `used`. */
 static ALWAYS_INLINE int64_t rt_dict_skip(const Dict *dict, int64_t entry) {
     while (entry < dict->used && UNLIKELY(dict->links[entry].next == REMOVED))
-        entry++;
+        entry = entry < dict->first ? dict->first : entry + 1;
     return entry;
 }

@@ -13,7 +13,8 @@ typedef struct Arena {
     uint8_t *start; /* Of the first chunk, which is kept. */
     uint8_t *end;
     size_t size;
-    bool has_grown;
+    PyObject *kept; /* A list of the objects that last as long as the memory, or NULL. */
+    bool has_grown; /* It holds more than its first chunk. */
 } Arena;
 
 typedef struct Host {
@@ -32,17 +33,26 @@ extern Host host;
 void arena_shrink(Arena *arena);
 void arena_free(Arena *arena);
 
+/* Makes an object last until the row ends. It counts as `size` bytes of the row's memory. */
+void arena_keep(PyObject *object, size_t size);
+
+/* After a row, so that a large one leaves no memory behind. */
+static inline void arena_leave(Arena *arena) {
+    if (UNLIKELY(arena->has_grown))
+        arena_shrink(arena);
+}
+
 /* Empties the arena that was entered, which must not have grown since. */
 static inline void arena_rewind(const Arena *arena) {
     rt.top = arena->start;
-    rt.seen_text = NULL;
+    rt.notes = NULL;
 }
 
 /* Empties the arena, and makes it the one that kernels allocate from. */
 static inline void arena_enter(Arena *arena) {
-    if (UNLIKELY(arena->has_grown))
-        arena_shrink(arena);
+    arena_leave(arena);
     host.arena = arena;
+    rt.is_large_row = false;
     rt.end = arena->end;
     arena_rewind(arena);
 }

@@ -42,8 +42,10 @@ EXPORTED void rt_list_reverse(List *list, size_t width);
 EXPORTED List *rt_list_take(List *list);
 
 EXPORTED List *rt_deque_new(void);
+EXPORTED void rt_deque_rotate(List *list, int64_t steps, size_t width);
 
-/* Replaces the items from `start` to `stop` with those of `with`, which may be NULL. */
+/* Replaces the items from `start` to `stop` with those of `with`, which may be NULL. It moves the
+ * items on the shorter side, so a change at either end takes constant time on average. */
 EXPORTED void rt_list_splice(List *list, int64_t start, int64_t stop, const List *with,
                              size_t width);
 

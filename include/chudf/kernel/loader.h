@@ -34,4 +34,5 @@ static ALWAYS_INLINE void kernel_run(Kernel *kernel, const Slice *values, Buffer
     arena_enter(&kernel->rows);
     rt.rows = 0;
     kernel->row(values, outs, stride);
+    arena_leave(&kernel->rows);
 }

@@ -24,11 +24,8 @@ typedef struct Runtime {
     const atomic_bool *tick;
     int64_t call_budget; /* How deep recursion may go, in Python frames. */
     int64_t rows;        /* How many a table function has yielded. */
-
-    /* The last character found by its index, so that a walk over non-ASCII text is linear. */
-    const uint8_t *seen_text;
-    uint32_t seen_index;
-    uint32_t seen_offset;
+    struct Dict *notes;  /* See notes.h. NULL until the row needs one. */
+    bool is_large_row;   /* It has outgrown the arena's first chunk, so spare room is dear. */
 } Runtime;
 
 EXPORTED extern Runtime rt __asm__("chudf_rt");

@@ -22,6 +22,9 @@ enum { DIGIT = 1, LOWER = 2, UPPER = 4, STR_SPACE = 8, BYTES_SPACE = 16 };
 
 enum { CASE_BIT = 'a' - 'A' };
 
+/* From this size on, it pays to remember a text rather than to pass over it again. */
+enum { LONG_TEXT = 128 };
+
 EXPORTED extern const uint8_t rt_ascii_classes[256];
 EXPORTED extern const uint8_t rt_every_byte[256];
 
@@ -31,6 +34,7 @@ EXPORTED Str rt_encode_char(Char c);
 EXPORTED PURE Char rt_decode_char(const uint8_t *at);
 EXPORTED size_t rt_find_offset(Str text, int64_t index);
 EXPORTED PURE uint32_t rt_count_chars(const uint8_t *data, size_t size);
+EXPORTED PURE uint32_t rt_count_between(Str text, size_t from, size_t to);
 
 EXPORTED PURE int rt_str_compare(Str a, Str b);
 EXPORTED Str rt_str_concatenate(Str a, Str b);
@@ -39,7 +43,11 @@ EXPORTED Str rt_str_repeat(Str text, int64_t times);
 EXPORTED Str rt_stride_any(Str text, int64_t start, int64_t stop, int64_t step);
 EXPORTED Str rt_str_join(Str separator, const List *parts);
 EXPORTED Str rt_join_chars(Str separator, const List *chars);
-EXPORTED Str rt_bytes_from_list(const List *numbers);
+
+/* A bytearray is a List of single bytes. */
+EXPORTED Str rt_bytes_from_list(const List *bytes);
+EXPORTED void rt_list_add_bytes(List *bytes, Str more);
+
 EXPORTED Str rt_str_pad(Str text, int64_t width, Str fill, int sides);
 EXPORTED Str rt_str_zfill(Str text, int64_t width);
 
@@ -64,6 +72,12 @@ EXPORTED bool rt_all_in_classes(Str text, int classes);
 EXPORTED bool rt_any_in_classes(Str text, int classes);
 
 static ALWAYS_INLINE bool rt_is_ascii(Str text) { return text.size == text.length; }
+
+static ALWAYS_INLINE bool rt_is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
+static ALWAYS_INLINE size_t rt_size_from_lead(uint8_t lead) {
+    return 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+}
 
 static ALWAYS_INLINE Str rt_bytes(const uint8_t *data, size_t size) {
     return (Str){data, (uint32_t)size, (uint32_t)size};
@@ -97,7 +111,7 @@ static ALWAYS_INLINE int64_t rt_str_find(Str text, Str part, int64_t start, int6
 static ALWAYS_INLINE Str rt_str_part(Str text, size_t from, size_t to) {
     Str part = rt_bytes(text.data + from, to - from);
     if (UNLIKELY(!rt_is_ascii(text)))
-        part.length = rt_count_chars(part.data, part.size);
+        part.length = rt_count_between(text, from, to);
     return part;
 }
 
@@ -194,7 +208,8 @@ static ALWAYS_INLINE Str rt_str_replace(Str text, Str old, Str with, int64_t mos
 }
 
 static ALWAYS_INLINE bool rt_str_equal(Str a, Str b) {
-    return a.size == b.size && memcmp(a.data, b.data, b.size) == 0;
+    return a.size == b.size &&
+           ((b.size >= LONG_TEXT && a.data == b.data) || memcmp(a.data, b.data, b.size) == 0);
 }
 
 static ALWAYS_INLINE bool rt_starts_with(Str text, Str part) {
@@ -206,7 +221,7 @@ static ALWAYS_INLINE bool rt_ends_with(Str text, Str part) {
            memcmp(text.data + text.size - part.size, part.data, part.size) == 0;
 }
 
-/* Text that ends at the top of the arena grows in place, so `s += c` in a loop is linear. */
+/* Text that ends at the top of the arena grows in place. */
 static ALWAYS_INLINE Str rt_append_char(Str text, Char c) {
     if (UNLIKELY(text.data + text.size != rt.top || rt.top == rt.end || c >= 0x80))
         return rt_str_concatenate(text, rt_char_to_str(c));

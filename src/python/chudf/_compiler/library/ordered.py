@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
-from chudf._compiler.library import implements, require
+from chudf._compiler.library import implements, is_unordered, require
 
 _RANGE = "x:any lo:int? hi:int|none?"
 
@@ -43,34 +44,34 @@ def _insert_left(items: Any, new: Any, low: int = 0, high: Any = None) -> None:
     items.insert(_bisect_left(items, new, low, high), new)
 
 
-def _rise(heap: Any, at: int, top: int) -> None:
-    while at > top and heap[at] < heap[(at - 1) // 2]:
+def _rise(heap: Any, at: int, top: int, precedes: Any) -> None:
+    while at > top and precedes(heap[at], heap[(at - 1) // 2]):
         parent = (at - 1) // 2
         heap[at], heap[parent] = heap[parent], heap[at]
         at = parent
 
 
-def _sink(heap: Any, top: int) -> None:
+def _sink(heap: Any, top: int, precedes: Any) -> None:
     """The item goes all the way down, and then rises to its place."""
     at = top
     while (child := 2 * at + 1) < len(heap):
-        if child + 1 < len(heap) and not heap[child] < heap[child + 1]:
+        if child + 1 < len(heap) and not precedes(heap[child], heap[child + 1]):
             child += 1
         heap[at], heap[child] = heap[child], heap[at]
         at = child
-    _rise(heap, at, top)
+    _rise(heap, at, top, precedes)
 
 
 @implements("heapq.heappush", "list any")
 def _push(heap: Any, item: Any) -> None:
     heap.append(item)
-    _rise(heap, len(heap) - 1, 0)
+    _rise(heap, len(heap) - 1, 0, operator.lt)
 
 
 @implements("heapq.heapreplace", "list any")
 def _replace(heap: Any, item: Any) -> Any:
     least, heap[0] = heap[0], item
-    _sink(heap, 0)
+    _sink(heap, 0, operator.lt)
     return least
 
 
@@ -86,18 +87,44 @@ def _push_and_pop(heap: Any, item: Any) -> Any:
 
 
 @implements("heapq.heapify", "list")
-def _heapify(heap: Any) -> None:
+def _heapify(heap: Any, precedes: Any = operator.lt) -> None:
     for top in range(len(heap) // 2 - 1, -1, -1):
-        _sink(heap, top)
+        _sink(heap, top, precedes)
+
+
+def _select(count: int, items: Any, key: Any, is_largest: bool) -> Any:
+    """The heap holds the best so far, with the worst of them on top, as CPython's does."""
+    rest = iter(items)
+    if count <= 0:
+        return []
+    if is_unordered(rest):
+        return sorted(rest, key=key, reverse=is_largest)[:count]
+
+    def is_worse(a: Any, b: Any) -> Any:
+        return a < b if is_largest else b < a
+
+    def precedes(a: Any, b: Any) -> Any:
+        return is_worse(a[0], b[0])
+
+    heap: list[Any] = []
+    for position, item in enumerate(rest):
+        rank = item if key is None else key(item)
+        entry = (rank, -position if is_largest else position), item
+        if position < count:
+            heap.append(entry)
+            if position + 1 == count:
+                _heapify(heap, precedes)
+        elif is_worse(heap[0][0][0], rank):
+            heap[0] = entry
+            _sink(heap, 0, precedes)
+    return [item for _, item in sorted(heap, key=lambda entry: entry[0], reverse=is_largest)]
 
 
 @implements("heapq.nsmallest", "n:int iterable:any key:one?")
 def _smallest(count: int, items: Any, key: Any = None) -> Any:
-    require(count > 0)
-    return sorted(items, key=key)[:count]
+    return _select(count, items, key, False)
 
 
 @implements("heapq.nlargest", "n:int iterable:any key:one?")
 def _largest(count: int, items: Any, key: Any = None) -> Any:
-    require(count > 0)
-    return sorted(items, key=key, reverse=True)[:count]
+    return _select(count, items, key, True)

@@ -8,13 +8,9 @@ from chudf._compiler.library import implements, same
 from chudf._compiler.table import Primitive
 
 hash_of, mix_hashes = Primitive("hash"), Primitive("mix_hashes")
+view_bytes = Primitive("view_bytes")
 _ANY = "list|sequence|deque|tuple"
-_PAIRS = (
-    "list list",
-    "deque deque",
-    "sequence|tuple sequence|tuple",
-    "bytes|bytearray bytes|bytearray",
-)
+_PAIRS = ("list list", "deque deque", "sequence|tuple sequence|tuple")
 
 
 @implements("contains", "list|sequence|deque|values|iterator any")
@@ -24,7 +20,7 @@ def _contains(items: Any, wanted: Any) -> bool:
 
 @implements("contains", "bytearray any")
 def _contains_bytes(items: bytearray, wanted: Any) -> bool:
-    return wanted in bytes(items)
+    return wanted in view_bytes(items)
 
 
 @implements(".count", f"{_ANY} any")
@@ -42,19 +38,16 @@ def _index(items: Any, wanted: Any) -> int:
 
 @implements(".index", "list|sequence any int int?")
 def _index_from(items: Any, wanted: Any, start: int, stop: int = 2**31) -> int:
-    return len(items[:start]) + _index(items[start:stop], wanted)
+    start = max(start + len(items), 0) if start < 0 else start
+    for position in range(start, stop + len(items) if stop < 0 else min(stop, len(items))):
+        if same(items[position], wanted):
+            return position
+    raise ValueError
 
 
 @implements(".remove", "list|deque any")
 def _remove(items: Any, wanted: Any) -> None:
     del items[_index(items, wanted)]
-
-
-@implements(".rotate", "deque int?")
-def _rotate(items: Any, steps: int = 1) -> None:
-    if len(items) > 1:
-        for _ in range(-steps % len(items) or len(items)):
-            items.append(items.popleft())
 
 
 def _equal(a: Any, b: Any) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import heapq
 from collections import Counter
 from typing import Any
 
-from chudf._compiler.library import implements, in_any_order, require, same
+from chudf._compiler.library import implements, in_any_order, require, require_plain, same
 from chudf._compiler.table import Primitive
 
 is_dict, set_like = Primitive("is_dict"), Primitive("set_like")
-is_set, require_alike = Primitive("is_set"), Primitive("require_alike")
+is_keyed, require_alike = Primitive("is_keyed"), Primitive("require_alike")
+stored_key, put = Primitive("stored_key"), Primitive("put")
 _SET = "sets|keys"
 
 
@@ -67,8 +69,9 @@ def _from_keys(keys: Any, value: Any = None) -> Any:
 
 @implements(".most_common", "counter n:int|none?")
 def _most_common(counts: Any, n: Any = None) -> Any:
-    ordered = sorted(counts.items(), key=lambda item: item[1], reverse=True)
-    return ordered if n is None else ordered[: max(n, 0)]
+    if n is None:
+        return sorted(counts.items(), key=lambda item: item[1], reverse=True)
+    return heapq.nlargest(n, counts.items(), key=lambda item: item[1])
 
 
 @implements("-", "counter counter")
@@ -92,7 +95,14 @@ def _common_counts(a: Any, b: Any) -> Any:
 
 
 def _members(items: Any) -> Any:
-    return items if is_set(items) else set(items)
+    return items if is_keyed(items) else set(items)
+
+
+def _add_common(result: Any, few: Any, many: Any) -> None:
+    for item in in_any_order(few):
+        if item in many:
+            require_plain(stored_key(many, item))
+            put(result, item)
 
 
 @implements("&", f"{_SET} {_SET}")
@@ -100,7 +110,12 @@ def _members(items: Any) -> Any:
 def _intersection(a: Any, b: Any) -> Any:
     others = _members(b)
     require_alike(a, others)
-    return set_like(a, (item for item in in_any_order(a) if item in others))
+    common = set_like(a, ())
+    if len(a) <= len(others):
+        _add_common(common, a, others)
+    else:
+        _add_common(common, others, a)
+    return common
 
 
 @implements("-", f"{_SET} {_SET}")
@@ -139,8 +154,12 @@ def _union_in_place(a: Any, b: Any) -> Any:
 
 @implements("-=", "set sets")
 def _difference_in_place(a: Any, b: Any) -> Any:
-    for item in list(in_any_order(b)):
-        a.discard(item)
+    if len(a) <= len(b):
+        for item in [item for item in in_any_order(a) if item in b]:
+            a.discard(item)
+    else:
+        for item in in_any_order(b):
+            a.discard(item)
     return a
 
 
@@ -160,7 +179,9 @@ def _is_subset(a: Any, b: Any) -> bool:
 @implements(">=", f"{_SET} {_SET}")
 @implements(".issuperset", "sets sets|lists|tuple|text")
 def _is_superset(a: Any, b: Any) -> bool:
-    return _is_subset(_members(b), a)
+    if is_keyed(b):
+        return _is_subset(b, a)
+    return all(item in a for item in b)
 
 
 @implements("==", f"{_SET} {_SET}")
@@ -180,4 +201,6 @@ def _is_proper_superset(a: Any, b: Any) -> bool:
 
 @implements(".isdisjoint", "sets sets|keys|lists|tuple|text")
 def _is_disjoint(a: Any, b: Any) -> bool:
-    return not any(item in a for item in b)
+    if is_keyed(b) and len(a) < len(b):
+        return not any(item in b for item in in_any_order(a))
+    return not any(item in a for item in in_any_order(b))

@@ -35,6 +35,13 @@ def display(b: Builder, node: Any) -> Value:
     return value
 
 
+def as_short_tuple(node: ast.List) -> ast.expr:
+    """Any other stays as it is, since a container's facts are kept by its node."""
+    if len(node.elts) > LONGEST_TUPLE or any(isinstance(x, ast.Starred) for x in node.elts):
+        return node
+    return ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
+
+
 def _is_changed(type: Type, seen: set[Type]) -> bool:
     cells = type.detail if type.kind in ("list", "sequence", "set", "dict") else ()
     if type in seen:

@@ -116,7 +116,7 @@ def _compare(b: Builder, node: ast.Compare, left: Value | None = None, first: in
     positive = _NEGATIONS.get(operator, operator)
     is_last = first == len(node.ops) - 1
     if positive is ast.In and is_last and isinstance(other, ast.List):
-        other = ast.copy_location(ast.Tuple(other.elts, ast.Load()), other)
+        other = displays.as_short_tuple(other)
     right = _binary(b, other, True)
     statements.locate(b, node)
     if positive is ast.In:

@@ -64,6 +64,9 @@ def _compare(symbol: str, operate: Callable[[Any, Any], bool]) -> None:
     enter("integer|float integer|float", mixed)
     enter("str str", by_bytes)
     enter("bytes bytes", by_bytes)
+    rule(symbol, "bytes|bytearray bytes|bytearray")(
+        lambda b, *pair: by_bytes(b, *(b.apply("view_bytes", one) for one in pair))
+    )
     rule(symbol, "tuple tuple")(partial(_compare_tuples, symbol, operate))
 
 
@@ -107,6 +110,9 @@ def _same(b: Builder, x: Value, y: Value) -> Value:
     """Containers take an object as equal to itself, and which NaN is which is not known here."""
     if x.kind == y.kind == "float":
         b.require(b.test("{0} == {0} || {1} == {1}", x, y))
+    if x.kind == y.kind and x.kind in ("list", "sequence", *DICTS, *SETS):
+        is_one = b.test("{0} == {1}", x, y)
+        return b.when(is_one, lambda: b.constant(True), lambda: b.apply("==", x, y))
     return b.apply("==", x, y)
 
 

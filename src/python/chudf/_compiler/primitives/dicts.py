@@ -71,6 +71,7 @@ def _add(b: Builder, table: Value, hashed: Value, key: Value, value: Value | Non
         _write(b, table, entry, i, part)
 
 
+@rule("put", "sets any")
 def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> None:
     """Fills a new table."""
 
@@ -127,6 +128,11 @@ def _contains(b: Builder, table: Value, key: Value) -> Value:
     return _look_up(b, table, key, lambda _: b.constant(True), lambda _: b.constant(False))
 
 
+@rule("stored_key", "dicts|sets|keys any")
+def _stored_key(b: Builder, table: Value, key: Value) -> Value:
+    return _look_up(b, table, key, lambda entry: _read(b, table, entry, 0), lambda _: b.fail(None))
+
+
 def _remove(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
     def remove(entry: Value) -> Value | None:
         value = None if table.kind in SETS else _read(b, table, entry, 1)
@@ -156,7 +162,10 @@ def _clear(b: Builder, table: Value) -> None:
     b.do("rt_dict_clear({0})", table)
 
 
-@rule(".copy", "dicts|sets")
+rule(".copy", "frozenset")(lambda b, table: table)
+
+
+@rule(".copy", "dicts|set")
 def _copy(b: Builder, table: Value) -> Value:
     return b.pure(table.type, f"rt_dict_copy({{0}}, {_widths(b, table)})", table)
 
@@ -194,6 +203,7 @@ def _set_of(kind: str, b: Builder, items: Value | None) -> Value:
 
 
 rule("builtins.set", "iterable?")(partial(_set_of, "set"))
+rule("builtins.frozenset", "frozenset")(lambda b, table: table)
 rule("builtins.frozenset", "iterable?")(partial(_set_of, "frozenset"))
 rule("set_like", "tables iterable")(
     lambda b, model, items: _set_of("frozenset" if model.kind == "frozenset" else "set", b, items)

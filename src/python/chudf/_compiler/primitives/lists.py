@@ -30,7 +30,7 @@ _LOOSE = {"int64_t": "LooseInteger", "double": "LooseFloat"}
 
 
 def _item_type(b: Builder, items: Value) -> str:
-    c_type = b.c_type(items.type.detail[0].type)
+    c_type = "uint8_t" if items.kind == "bytearray" else b.c_type(items.type.detail[0].type)
     return _LOOSE.get(c_type, c_type)
 
 
@@ -44,11 +44,8 @@ def new(b: Builder, kind: str, capacity: int | Value = 0, cell: Cell | None = No
         cell.widen(BYTE)
     if isinstance(capacity, int):
         capacity = b.constant(max(capacity, _ROOM_TO_GROW) if cell.has("changed") else capacity)
-    make = (
-        "rt_deque_new()"
-        if kind == "deque"
-        else f"rt_list_new({{0}}, sizeof({b.c_type(cell.type)}))"
-    )
+    width = "1" if kind == "bytearray" else f"sizeof({b.c_type(cell.type)})"
+    make = "rt_deque_new()" if kind == "deque" else f"rt_list_new({{0}}, {width})"
     return b.pure(Type(kind, (), (cell,)), make, capacity)
 
 
@@ -229,6 +226,7 @@ def _converted(b: Builder, kind: str, iterable: Value | None) -> Value:
 rule("builtins.list", "any?")(lambda b, iterable: _converted(b, "list", iterable))
 rule("builtins.tuple", "")(lambda b: b.pack([]))
 rule("builtins.tuple", "tuple")(lambda b, value: b.pack(b.fields(value)))
+rule("builtins.tuple", "sequence")(lambda b, items: items)
 rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iterable))
 
 
@@ -294,7 +292,8 @@ def _append_left(b: Builder, items: Value, value: Value) -> None:
 
 
 def _single(b: Builder, items: Value, value: Value) -> Value:
-    single = new(b, "list", b.constant(1), items.type.detail[0])
+    kind = "bytearray" if items.kind == "bytearray" else "list"
+    single = new(b, kind, b.constant(1), items.type.detail[0])
     push(b, single, _stored(b, items, value))
     return single
 
@@ -319,7 +318,12 @@ def _extend(b: Builder, items: Value, more: Value) -> None:
 
 @rule(".extend", "bytearray one")
 def _extend_bytes(b: Builder, items: Value, more: Value) -> None:
-    _extend_by_list(b, items, b.apply("builtins.bytearray", b.apply("iter", more)))
+    if more.kind == "bytes":
+        changing(b, items)
+        return b.do("rt_list_add_bytes({0}, {1})", items, more)
+    if more.kind != "bytearray":
+        more = b.apply("builtins.bytearray", b.apply("iter", more))
+    return _extend_by_list(b, items, more)
 
 
 @rule("+=", "list|deque any")
@@ -368,6 +372,12 @@ def _reverse(b: Builder, items: Value) -> None:
     b.do(f"rt_list_reverse({{0}}, {_width(b, items)})", items)
 
 
+@rule(".rotate", "deque int?")
+def _rotate(b: Builder, items: Value, steps: Value | None) -> None:
+    changing(b, items)
+    b.do(f"rt_deque_rotate({{0}}, {{1}}, {_width(b, items)})", items, steps or b.constant(1))
+
+
 @rule("collections.deque", "iterable:any? maxlen:int|none?")
 def _deque(b: Builder, iterable: Value | None, most: Value | None) -> Value:
     items = new(b, "deque")
@@ -387,8 +397,13 @@ def _zeros(b: Builder, size: Value | None) -> Value:
 
 @rule("builtins.bytearray", "bytes|lists|tuple|range|iterator")
 def _bytearray(b: Builder, iterable: Value) -> Value:
+    if iterable.kind == "bytearray":
+        return copy(b, iterable)
     items = new(b, "bytearray", _ROOM_TO_GROW)
-    b.apply("each", iterable, b.function(partial(push, b, items)))
+    if iterable.kind == "bytes":
+        b.do("rt_list_add_bytes({0}, {1})", items, iterable)
+    else:
+        b.apply("each", iterable, b.function(partial(push, b, items)))
     return items
 
 

@@ -36,7 +36,7 @@ def _item_getter(b: Builder, *keys: Value) -> Value:
 
 rule("require", "bool")(lambda b, condition: b.require(condition))
 rule("is_dict", "one")(lambda b, value: b.constant(value.kind in DICTS))
-rule("is_set", "one")(lambda b, value: b.constant(value.kind in SETS))
+rule("is_keyed", "one")(lambda b, value: b.constant(value.kind in (*SETS, *DICTS, "keys")))
 
 
 @rule("require_alike", "tables tables")

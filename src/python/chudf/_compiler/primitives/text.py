@@ -397,6 +397,9 @@ def _by_codec(
 rule("builtins.bytes", "")(lambda b: b.constant(b""))
 rule("builtins.bytes", "bytes")(lambda b, data: data)
 primitive("builtins.bytes", "bytearray", BYTES, "rt_bytes_from_list({0})", pure=True)
+# For a search or a comparison, which keeps no part of the bytes.
+rule("view_bytes", "bytes")(lambda b, data: data)
+primitive("view_bytes", "bytearray", BYTES, "rt_bytes({0}->items, {0}->size)", pure=True)
 rule("builtins.bytes", "int|lists|tuple|range|iterator")(
     lambda b, source: b.apply("builtins.bytes", b.apply("builtins.bytearray", source))
 )

@@ -133,7 +133,7 @@ def _array(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
         return _write_as_it_goes(b, out, value, lambda one: _child(b, out, type, form, one))
     item = value.type.detail[0].type if value.kind in ("list", "sequence") else None
     name = type.children[0].name
-    if item and name == "Int64" and b.c_type(item) == "int64_t":
+    if item and item.kind == "int" and name == "Int64" and b.c_type(item) == "int64_t":
         b.do("rt_put_items({0}, {1}, 8)", out, value)
     elif item == FLOAT and name == "Float64":
         b.do("rt_put_floats({0}, {1})", out, value)
