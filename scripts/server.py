@@ -35,7 +35,8 @@ _SERVE = """
 class Server:
     """`config` holds the descriptors, named *_function.xml, and `scripts` is user_scripts."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, xml: str = "", **own_settings: object) -> None:
+        """`xml` and `own_settings` add to the server's configuration."""
         self.config, self.scripts = folder / "config", folder / "scripts"
         self.config.mkdir()
         self.scripts.mkdir()
@@ -51,9 +52,10 @@ class Server:
             "allow_experimental_executable_udf_drivers": 1,
             "user_defined_executable_function_drivers_config": self.config / "*_driver.xml",
             "dynamic_user_defined_executable_functions_path": f"{folder}/created/",
+            **own_settings,
         }
         elements = (f"<{tag}>{escape(str(value))}</{tag}>" for tag, value in settings.items())
-        (folder / "config.xml").write_text(f"<clickhouse>{''.join(elements)}</clickhouse>")
+        (folder / "config.xml").write_text(f"<clickhouse>{''.join(elements)}{xml}</clickhouse>")
         self.host = subprocess.Popen(
             [DEPS / "venv/bin/python", __file__],
             stdin=subprocess.PIPE,

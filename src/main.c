@@ -23,7 +23,9 @@ static const char HELP[] =
     "  install FILE.py...     Installs the @udf functions on this ClickHouse server.\n"
     "  uninstall FILE.py...   Removes them.\n"
     "  list                   Lists the installed functions and their releases.\n"
-    "  rollback FILE.py...    Makes the release before the current one live again.\n"
+    "  rollback FILE.py...    Makes the previous release live again, or any other.\n"
+    "  prune [FILE.py...]     Deletes old releases.\n"
+    "  status --server URL    Shows the releases that a server or a cluster has loaded.\n"
     "  check TARGET...        Finds what would fail inside ClickHouse, and names each fix.\n"
     "  run TARGET [NAME]      The worker: rows from stdin, results to stdout.\n"
     "  SCRIPT.py [WORD...]    The same, as the interpreter on a script's #! line.\n"
@@ -32,8 +34,9 @@ static const char HELP[] =
     "TARGET is a descriptor (XML or YAML) or a .py file. Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
-static const char *const PYTHON_COMMANDS[] = {"sql",  "describe", "compile", "install", "uninstall",
-                                              "list", "rollback", "check",   "driver"};
+static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "compile",  "install",
+                                              "uninstall", "list",     "rollback", "prune",
+                                              "status",    "check",    "driver"};
 
 static bool is_script(const char *word) {
     struct stat info;

@@ -68,7 +68,7 @@ static bool is_our_format(const char *word, const FunctionSpec *spec) {
     return word && format_parse(word, &format) == OK && format == spec->format;
 }
 
-/* `chudf install` writes @ and 16 hexadecimal digits. Its first layout had 8 digits alone. */
+/* An installed command names its release by a hash, which is no word for the script. */
 static bool looks_like_release(const char *word) {
     const char *digits = word + (word[0] == '@');
     size_t count = strspn(digits, "0123456789abcdef");

@@ -128,7 +128,9 @@ def test_install_and_uninstall_print_what_to_run(server, tmp_path):
     folders = ["--config-dir", server.config, "--scripts-dir", server.scripts]
 
     def run(*words):
-        printed = output(chudf(*words, *folders)).decode()
+        result = chudf(*words, *folders)
+        assert result.returncode == 0, result.stderr
+        printed = result.stdout.decode()
         server.reload()
         for statement in re.findall(r"^(?:CREATE|DROP) .*;", printed, re.M):
             server.http(statement)

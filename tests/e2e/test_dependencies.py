@@ -84,10 +84,14 @@ def test_install_builds_reuses_and_removes_venvs(server, tmp_path):
         assert site.snapshot() == before
 
     site.write("greet.py", needing("greeting==2"))
+    printed = site.install("greet.py", "--dry-run").stdout
+    assert printed == b"would change the code of greet\n" and site.snapshot() == before
     _, second = install()
     assert answer() == "hello 2" and first.exists()
     site.write("greet.py", needing("greeting==3"))
     _, third = install()
+    assert set(first.parent.iterdir()) == {first, second, third}
+    assert site.run("prune", "greet.py", "--unchecked").returncode == 0
     assert set(first.parent.iterdir()) == {second, third}
     site.run("rollback", "greet.py")
     assert answer() == "hello 2"

@@ -3,7 +3,6 @@
 from xml.etree import ElementTree
 
 import pytest
-from engine import ROOT
 from harness import chudf, last_line, output
 
 PRELUDE = """\
@@ -53,9 +52,3 @@ def test_a_final_field_has_its_type(tmp_path):
 def test_refusals(tmp_path, source, message):
     result = describe(tmp_path, source)
     assert result.returncode != 0 and message in last_line(result)
-
-
-def test_native_on_request_is_the_sql_that_layout_1_printed():
-    [code] = (ROOT / "tests/fixtures/layout_1").rglob("code/earlier.py")
-    sql = output(chudf("describe", code, "earlier_letters", "--format", "native")).decode()
-    assert f":\n{sql}installed" in (ROOT / "tests/fixtures/layout_1/printed.txt").read_text()

@@ -147,7 +147,7 @@ def test_a_reinstall_reloads_and_is_never_misread(served, engine):
         times.add(int((served.config / "udfs_function.xml").stat().st_mtime))
     assert len(times) == 3
     assert descriptors[0] == descriptors[1] != descriptors[2] != descriptors[3]
-    assert len(list((served.config / "chudf/udfs").iterdir())) == 2
+    assert len(list((served.config / "chudf/udfs").iterdir())) == 3
     engine.reload()
     assert engine.text("SELECT scaled(0)(10)") == "41"
 
@@ -213,7 +213,7 @@ def test_a_failed_write_leaves_the_old_release(site):
     [
         ("Written by", "Made by", "was not written by chudf install"),
         ("exit 2", "exit 3", "was edited"),
-        ("Layout 2", "Layout 3", "a newer chudf wrote"),
+        ("Layout 3", "Layout 4", "a newer chudf wrote"),
     ],
 )
 def test_other_peoples_files_stay(site, old, new, message):

@@ -1,18 +1,18 @@
-"""One query runs one release, across installs, rollbacks and the upgrade from layout 1."""
+"""One query runs one release, across installs, rollbacks and upgrades of the layout."""
 
 import hashlib
+import json
 import os
 import re
 import resource
 import shutil
 import subprocess
 from datetime import datetime, timezone
-from xml.etree import ElementTree
 
 import pytest
 from engine import ROOT, EngineError
 from harness import BINARY, chudf, last_line
-from sites import Site
+from sites import Site, table_sql
 
 VERSIONED = """
     from collections.abc import Iterator
@@ -27,9 +27,10 @@ VERSIONED = """
         for letter in text:
             yield "{version}" + letter
 """
-# Commit d3cd010 wrote these files, with its binary and both folders in LAYOUT_1_HOME.
-LAYOUT_1 = ROOT / "tests/fixtures/layout_1"
-LAYOUT_1_HOME = "/srv/example"
+# Commits d3cd010 and 3455141 wrote these files, with their binary and both folders in HOME. The
+# second had no C compiler, and installed its earlier.py over that of the first.
+LAYOUT_1, LAYOUT_2 = (ROOT / f"tests/fixtures/layout_{number}" for number in (1, 2))
+HOME = "/srv/example"
 
 
 @pytest.fixture
@@ -42,9 +43,9 @@ def served(tmp_path, server):
     return Site(tmp_path, server.scripts, server.config)
 
 
-def install(site, name, version, more=""):
+def install(site, name, version, more="", force=None):
     site.write(f"{name}.py", VERSIONED.format(name=name, version=version) + more)
-    return site.install(f"{name}.py")
+    return site.install(f"{name}.py", *(["--force", force] if force else []))
 
 
 def versions(server, name):
@@ -80,6 +81,11 @@ def test_a_server_runs_the_release_that_its_descriptor_names(served, server):
 
     install(served, "rolling", "three")
     install(served, "rolling", "four")
+    install(served, "rolling", "five")
+    assert server.rows("SELECT rolling_tag(1)") == [["one 1"]]
+    server.reload()
+    install(served, "rolling", "four")
+    assert served.run("prune", "rolling.py", "--keep", 0, "--unchecked").returncode == 0
     with pytest.raises(EngineError, match="no longer installed; run SYSTEM RELOAD FUNCTIONS"):
         server.rows("SELECT rolling_tag(1)")
     server.reload()
@@ -96,26 +102,27 @@ def test_a_command_without_a_release_runs_the_live_one(served, server):
     assert server.rows("SELECT bare_alias(1)") == [["two 1"]]
 
 
-def with_layout_1_sum(text):
+def with_sum(text):
     first, second, rest = text.split("\n", 2)
     digest = hashlib.sha256(f"{first}\n{rest}".encode()).hexdigest()[:16]
     return "\n".join([first, re.sub(r"(?<=, sum )\w+", digest, second), rest])
 
 
-def put_layout_1(site):
+def put(layout, site):
     """The files name their own paths, and their sums cover those, so both must change."""
     for name, folder in (("config", site.config), ("scripts", site.scripts)):
-        shutil.copytree(LAYOUT_1 / name, folder, dirs_exist_ok=True)
-        for path in (LAYOUT_1 / name).rglob("*"):
-            if path.is_file() and "Layout 1" in (text := path.read_text()):
-                assert with_layout_1_sum(text) == text
-                text = text.replace(f"{LAYOUT_1_HOME}/config", str(site.config))
-                text = text.replace(f"{LAYOUT_1_HOME}/chudf", str(BINARY))
-                (folder / path.relative_to(LAYOUT_1 / name)).write_text(with_layout_1_sum(text))
+        shutil.copytree(layout / name, folder, dirs_exist_ok=True)
+        for path in (layout / name).rglob("*"):
+            if path.is_file() and HOME in (text := path.read_text()):
+                seal = str if path.suffix == ".json" else with_sum
+                assert seal(text) == text
+                text = text.replace(f"{HOME}/config", str(site.config))
+                text = text.replace(f"{HOME}/chudf", str(BINARY))
+                (folder / path.relative_to(layout / name)).write_text(seal(text))
 
 
 def test_what_layout_1_installed_runs_and_can_be_replaced(served, server):
-    put_layout_1(served)
+    put(LAYOUT_1, served)
     server.reload()
     assert server.rows("SELECT earlier_tag(1), earlier_repeat(2)('x')") == [["one 1", "onexx"]]
     printed = re.findall(r"(?s)SELECT \*.*?conversion = 0", (LAYOUT_1 / "printed.txt").read_text())
@@ -129,7 +136,10 @@ def test_what_layout_1_installed_runs_and_can_be_replaced(served, server):
     ]
     assert "no earlier release" in last_line(served.run("rollback", "earlier.py"))
 
-    assert b"removed earlier_repeat" in install(served, "earlier", "two").stdout
+    assert (
+        b"removed earlier_repeat"
+        in install(served, "earlier", "two", force="earlier_repeat").stdout
+    )
     assert (versions(server, "earlier"), letters(server, "earlier")) == (["one"], "twoa")
     server.reload()
     assert server.rows("SELECT earlier_tag(1)") == [["two 1"]]
@@ -140,6 +150,95 @@ def test_what_layout_1_installed_runs_and_can_be_replaced(served, server):
 
     assert served.run("uninstall", "earlier.py", "only_table.py").returncode == 0
     assert not [path for path in served.snapshot() if re.search("earlier|only_table", path.name)]
+
+
+def test_what_layout_2_installed_runs_and_can_be_replaced(served, server):
+    put(LAYOUT_2, served)
+    server.reload()
+    assert (versions(server, "second"), letters(server, "second")) == (["two"], "twoa")
+    first = served.listed()["second_tag"]["previous_release"]
+    [code] = [p for p in served.config.rglob("code/second.py") if "two" in p.read_text()]
+    served.write("second.py", code.read_text())
+    printed = served.install("second.py", "--dry-run").stdout
+    assert printed == b"no function would be added, changed or removed\n"
+
+    install(served, "second", "three")
+    assert (versions(server, "second"), letters(server, "second")) == (["two"], "threea")
+    assert served.run("rollback", "second.py", "--to", first).returncode == 0
+    assert served.run("rollback", "earlier.py").returncode == 0
+    server.reload()
+    assert versions(server, "second") == ["one"]
+    assert server.rows("SELECT earlier_tag(1), earlier_repeat(2)('x')") == [["one 1", "onexx"]]
+    assert served.run("uninstall", "earlier.py", "second.py").returncode == 0
+    assert not [path for path in served.snapshot() if re.search("earlier|second", path.name)]
+
+
+@pytest.mark.parametrize("format", ["RowBinaryWithNamesAndTypes", "Native"])
+def test_sql_tells_of_a_missing_release(served, server, format):
+    source = VERSIONED.format(name="lost", version="one")
+    served.write("lost.py", source.replace("@udf\n", f"@udf(format='{format}')\n"))
+    printed = served.install("lost.py").stdout.decode()
+    shutil.rmtree(served.config / "chudf/lost")
+    server.reload()
+    for sql in (
+        "SELECT lost_tag(number) FROM numbers(100000)",
+        table_sql(printed, "lost_letters", "SELECT 'a' AS text"),
+    ):
+        with pytest.raises(EngineError, match=r"is missing or unreadable; install its file again"):
+            server.rows(sql)
+    with pytest.raises(EngineError):
+        letters(server, "lost")
+    served.install("lost.py")
+    assert versions(server, "lost") == ["one"]
+    served.run("uninstall", "lost.py")
+
+
+def kept(site, name):
+    """The releases, oldest first, and the position of the live one."""
+    rows = [
+        row for row in json.loads(site.run("list", "--all", "--json").stdout) if row["name"] == name
+    ]
+    return [row["release"] for row in rows[::-1]], [row["is_live"] for row in rows[::-1]].index(
+        True
+    )
+
+
+def test_releases_are_kept_until_they_are_pruned(site):
+    model = site.project / "model.bin"
+    model.write_bytes(bytes(100_000))
+
+    def install(version):
+        site.write("kept.py", f"def f(x: str) -> str: return '{version}'")
+        site.install("kept.py", "--include", model, env={"CC": "absent"})
+
+    def roll_back(*words):
+        assert site.run("rollback", "kept.py", *words).returncode == 0
+        return kept(site, "f")[1]
+
+    for version in "abc":
+        install(version)
+    names, live = kept(site, "f")
+    assert (len(names), live) == (3, 2)
+    assert len({path.stat().st_ino for path in site.config.rglob("model.bin")}) == 1
+    assert f"release {names[2]} (live), " in site.run("list", "--all").stdout.decode()
+    assert [roll_back(), roll_back(), roll_back("--to", names[2]), roll_back()] == [1, 0, 2, 1]
+    install("d")
+    assert roll_back() == 1  # Not the release that a rollback withdrew.
+    assert roll_back() == 0
+    names, _ = kept(site, "f")
+
+    before = site.snapshot()
+    assert "has no release ../x" in last_line(site.run("rollback", "kept.py", "--to", "../x"))
+    assert "tables were not checked" in last_line(site.run("prune"))
+    assert "not -1" in last_line(site.run("prune", "--keep", -1, "--unchecked"))
+    printed = site.run("prune", "--unchecked", "--dry-run").stdout.decode()
+    assert printed == f"would delete release {names[1]} of kept.py\n"
+    assert site.snapshot() == before
+    site.run("prune", "--unchecked")
+    assert kept(site, "f") == ([names[0], *names[2:]], 0)
+    site.run("prune", "kept.py", "--keep", 0, "--unchecked")
+    [folder] = (site.config / "chudf/kept").iterdir()
+    assert folder.name == names[0] and (folder / "code/model.bin").read_bytes() == bytes(100_000)
 
 
 # A call that outlasts the default timeout, which this shortens.
@@ -167,27 +266,25 @@ def test_the_default_timeout_is_for_installed_functions_alone(tmp_path):
     def times_out(*arguments):
         return b"longer than its timeout of 0.1 s" in run(*arguments).stderr
 
-    site = Site(tmp_path, config=tmp_path / "config")
-    put_layout_1(site)
-    [code] = site.config.rglob("code/earlier.py")
-    code.write_text(SLOW)
-    script, table = site.scripts / "earlier.py", "earlier_letters --format TSV"
-    block = b"1\n\1\1\6number\5Int64" + bytes(8)
-    assert times_out(script, "earlier_tag 09ad37d1", block) and times_out(script, table, b"a\n")
-    assert run(BINARY, f"call {code} earlier_tag -- 1").stdout == b"'in time'\n"
-
-    site.write("earlier.py", SLOW)
+    site = Site(tmp_path)
+    code = site.write("earlier.py", SLOW)
     site.install("earlier.py")
+    script, table = site.scripts / "earlier.py", "earlier_letters --format TSV"
     block = b"1\n\1\6number\5Int64" + bytes(8)
     assert times_out(script, "earlier_tag", block) and times_out(script, table, b"a\n")
+    assert (
+        run(BINARY, f"call {shutil.copy(code, tmp_path)} earlier_tag -- 1").stdout == b"'in time'\n"
+    )
 
+
+def test_what_the_driver_created_in_layout_1_runs(tmp_path):
     created = shutil.copytree(LAYOUT_1 / "created", tmp_path / "created")
     for path in created.iterdir():
-        text = path.read_text().replace(f"{LAYOUT_1_HOME}/chudf", str(BINARY))
-        path.write_text(text.replace(LAYOUT_1_HOME, str(tmp_path)))
-    (created / "function.py").write_text(f"{SLOW}created = lambda a: earlier_tag(a)")
-    words = ElementTree.parse(created / "descriptor.xml").findtext("function/command")
-    assert times_out(created / "run", words.removeprefix("run"), b"1\n\1\1\1a\5UInt8\0")
+        text = path.read_text().replace(f"{HOME}/chudf", str(BINARY))
+        path.write_text(text.replace(HOME, str(tmp_path)))
+    words = [created / "run", "created", "f1e23608"]
+    result = subprocess.run(words, input=b"1\n\1\1\1a\5UInt8\7", capture_output=True)
+    assert result.returncode == 0 and result.stdout.endswith(b"\6result\5UInt8\10")
 
 
 def test_list_imports_nothing_and_reports_a_killed_install(site, tmp_path):
@@ -215,7 +312,7 @@ def test_a_rollback_that_cannot_work_changes_nothing(site):
     install(site, "moved", "one")
     site.write("moved.py", "def other(x: int) -> int: return x")
     site.write("home.py", "def moved_tag(x: int) -> int: return x")
-    site.install("moved.py", "home.py")
+    site.install("moved.py", "home.py", "--force", "moved_letters")
     before = site.snapshot()
     assert "also defines moved_tag" in last_line(site.run("rollback", "moved.py"))
     assert "other is a function of moved.py" in last_line(site.run("rollback", "other"))

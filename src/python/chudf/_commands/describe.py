@@ -10,7 +10,7 @@ from _chudf import UsageError, is_python_script, parse_format
 from chudf._deploy import aggregates, dependencies, probe
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
-from chudf._deploy.queries import cast_query, plain_table_query, table_query
+from chudf._deploy.queries import cast_query, table_query
 
 
 def main(args: list[str]) -> int:
@@ -39,8 +39,7 @@ def main(args: list[str]) -> int:
         raise UsageError(f"{options.file} has no function {options.name}; name one of: {names}")
     if format:
         functions = [function._replace(format=format) for function in functions]
-    query = plain_table_query if format == "Native" else table_query
-    tables = [query(f, script) for f in functions if f.is_table]
+    tables = [table_query(f, script) for f in functions if f.is_table]
     if len(tables) == len(functions):
         print(";\n\n".join(tables))
         return 0

@@ -5,19 +5,21 @@ from __future__ import annotations
 import argparse
 import os
 import tempfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from _chudf import UsageError
 from chudf._deploy import dependencies, kernels, layout, probe, summary
 from chudf._deploy.access import ServerUser, server_user
+from chudf._deploy.arguments import Parser
+from chudf._deploy.deployment import Deployment, add_options
 from chudf._deploy.installation import Installation, commit, remove_unused
 from chudf._deploy.staging import StagedRelease
 from chudf._deploy.venvs import Store, server_store
 
 
 def _parse(args: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="chudf install",
         description="Check Python files, then put their functions in place for ClickHouse.",
     )
@@ -31,6 +33,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
         help="a module, model file or folder that the code needs; may be repeated",
     )
     layout.add_folder_options(parser)
+    add_options(parser)
     venv = parser.add_mutually_exclusive_group()
     venv.add_argument("--venv", metavar="D", help="the environment that the functions run in")
     venv.add_argument(
@@ -70,61 +73,67 @@ def _check_server(staged: list[StagedRelease], user: ServerUser | None) -> None:
             raise UsageError(obstacles[0])
 
 
-def _put_in_place(staged: list[StagedRelease]) -> list[Installation]:
-    installations = [Installation(each.place) for each in staged]
+def _put_in_place(staged: list[StagedRelease], installations: list[Installation]) -> None:
     try:
-        for each, installation in zip(staged, installations):
+        for each in staged:
             each.move_in()
-            installation.install(each.release)
         commit(installations)
     except BaseException:
         for each in staged:
             each.discard()
         raise
-    for installation in installations:
-        installation.prune()
-    return installations
 
 
-def _install(options: argparse.Namespace, places: list[layout.Place], store: Store) -> None:
+def _install(
+    options: argparse.Namespace, places: list[layout.Place], store: Store, scratch: str
+) -> None:
     def choose_venv(source: Path, copy: Path) -> str | None:
         if options.isolated:
             return dependencies.isolated_venv(source, store)
         return dependencies.choose_venv(source, options.venv, store, copy)
 
+    deployment = Deployment(options, options.scripts_dir)
     user = server_user(options.user)
-    with tempfile.TemporaryDirectory() as scratch:
-        if user:
-            user.admit(scratch)
-        staged = [
-            StagedRelease(
-                Path(os.path.abspath(file)),
-                options.include,
-                place,
-                Path(scratch, place.name).resolve(),
-                choose_venv,
-            )
-            for file, place in zip(options.files, places)
-        ]
-        _check_server(staged, user)
-        places[0].config.mkdir(parents=True, exist_ok=True)
+    if user:
+        user.admit(scratch)
+    staged = [
+        StagedRelease(
+            Path(os.path.abspath(file)),
+            options.include,
+            place,
+            Path(scratch, place.name).resolve(),
+            choose_venv,
+        )
+        for file, place in zip(options.files, places)
+    ]
+    _check_server(staged, user)
+    config = places[0].config
+    if not options.dry_run:
+        config.mkdir(parents=True, exist_ok=True)
+    with layout.locked(config) if config.exists() else nullcontext():
+        installations = [Installation(place) for place in places]
+        for each, installation in zip(staged, installations):
+            installation.install(each.release)
+        if not deployment.approve(installations, is_install=True):
+            return
         places[0].scripts.mkdir(parents=True, exist_ok=True)
-        with layout.locked(places[0].config):
-            names_before = [name for p in places for name in layout.names_in(p.descriptor)]
-            installations = _put_in_place(staged)
+        _put_in_place(staged, installations)
     kernels.announce([outcome for each in staged for outcome in each.kernels])
-    summary.announce("installed", installations, names_before)
+    summary.announce("installed", installations, shows_creations=not deployment.server)
+    deployment.finish(installations)
 
 
 def main(args: list[str]) -> int:
     options = _parse(args)
     places = _places(options)
     os.umask(0o022)
-    store = server_store(places[0])
-    try:
-        _install(options, places, store)
-    finally:
-        # Tidying up must hide neither the failure nor the success before it.
-        with suppress(OSError), layout.locked(places[0].config):
-            remove_unused(places, store)
+    with tempfile.TemporaryDirectory() as scratch:
+        store = server_store(places[0], Path(scratch, ".venvs") if options.dry_run else None)
+        try:
+            _install(options, places, store, scratch)
+        finally:
+            if not options.dry_run:
+                # Tidying up must hide neither the failure nor the success before it.
+                with suppress(OSError), layout.locked(places[0].config):
+                    remove_unused(places, store)
     return 0

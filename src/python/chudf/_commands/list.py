@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import sys
 from typing import Any
 
 from _chudf import UsageError
 from chudf._deploy import kernels, layout, summary
+from chudf._deploy.arguments import Parser
 from chudf._deploy.declaration import Declaration, Fields
-from chudf._deploy.installation import Installation
+from chudf._deploy.installation import Entry, Installation
+from chudf._deploy.release import Release
 
 _STATES = {
     "current": "compiled",
@@ -24,8 +25,11 @@ def _columns(fields: Fields) -> list[dict[str, str]]:
     return [{"name": name, "type": type} for name, type in fields]
 
 
-def _row(installation: Installation, function: Declaration) -> dict[str, Any]:
-    release, previous = installation.live_release, installation.previous
+def _row(
+    installation: Installation, entry: Entry, release: Release, function: Declaration
+) -> dict[str, Any]:
+    is_live = entry == installation.live_entry
+    previous = installation.previous if is_live else None
     return {
         "name": function.sql_name,
         "file": installation.place.launcher.name,
@@ -37,17 +41,20 @@ def _row(installation: Installation, function: Declaration) -> dict[str, Any]:
         "format": function.format or None,
         "compiled": kernels.installed_state(release.file, function.kernel) == "current",
         "release": release.name,
-        "installed": installation.live_entry.installed,
+        "is_live": is_live,
+        "installed": entry.installed,
         "previous_release": previous and previous.release,
         "venv": release.venv,
     }
 
 
-def _print(installation: Installation) -> None:
-    release, previous = installation.live_release, installation.previous
+def _print(installation: Installation, entry: Entry, release: Release, marks_live: bool) -> None:
+    is_live = entry == installation.live_entry
+    previous = installation.previous if is_live else None
+    mark = " (live)" if marks_live and is_live else ""
     print(
-        f"{installation.place.launcher.name}: release {release.name}, "
-        f"installed {installation.live_entry.installed}, "
+        f"{installation.place.launcher.name}: release {release.name}{mark}, "
+        f"installed {entry.installed}, "
         + (f"venv {release.venv}" if release.venv else "no venv")
         + (f", previous release {previous.release}" if previous else "")
     )
@@ -57,32 +64,38 @@ def _print(installation: Installation) -> None:
 
 
 def main(args: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="chudf list", description="List installed functions.")
+    parser = Parser(prog="chudf list", description="List installed functions.")
     parser.add_argument("--json", action="store_true", help="print an object for each function")
+    parser.add_argument("--all", action="store_true", help="every kept release, the newest first")
     layout.add_folder_options(parser)
     options = parser.parse_args(args)
     config, scripts = layout.folders_of(options)
-    installations, problems = [], []
+    shown, problems = [], []
     with layout.locked(config):
         for place in layout.installed_places(config, scripts):
             try:
                 installation = Installation(place)
-                if not installation.is_whole:
-                    problems.append(
-                        f"{place.descriptor} is not of the live release, as after an install that "
-                        f"was killed; install {place.launcher.name} again"
-                    )
-                installations.append(installation)
+                entries = installation.history[::-1] if options.all else [installation.live_entry]
+                for entry in entries:
+                    if release := installation.readable(entry):
+                        shown.append((installation, entry, release))
+                    elif entry != installation.live_entry:
+                        problems.append(f"{place.releases / entry.release} is missing or damaged")
+                installation.check_is_whole()
             except UsageError as error:
                 problems.append(str(error))
     if options.json:
-        rows = [_row(each, f) for each in installations for f in each.live_release.functions]
+        rows = [
+            _row(each, entry, release, f)
+            for each, entry, release in shown
+            for f in release.functions
+        ]
         print(json.dumps(rows, indent=2))
-    elif not installations and not problems:
+    elif not shown and not problems:
         print(f"no functions are installed in {config}")
     else:
-        for installation in installations:
-            _print(installation)
+        for installation, entry, release in shown:
+            _print(installation, entry, release, marks_live=options.all)
     for problem in problems:
         print(f"chudf: {problem}", file=sys.stderr)
     return 1 if problems else 0

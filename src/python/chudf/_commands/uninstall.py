@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-import argparse
-
-from chudf._deploy import aggregates, layout
+from chudf._deploy import layout
+from chudf._deploy.arguments import Parser
+from chudf._deploy.deployment import Deployment, add_options
 from chudf._deploy.installation import existing, remove_unused
 from chudf._deploy.venvs import server_store
 
 
 def main(args: list[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="chudf uninstall", description="Remove installed files and all of their functions."
     )
-    places = layout.parse_installed_files(parser, args)
+    parser.add_argument("files", nargs="+", metavar="FILE.py", help="only its name counts")
+    layout.add_folder_options(parser)
+    add_options(parser)
+    options = parser.parse_intermixed_args(args)
+    places = layout.places_of(options.files, options)
+    deployment = Deployment(options, options.scripts_dir)
     with layout.locked(places[0].config):
-        names = [name for place in places for name in layout.names_in(place.descriptor)]
-        for installation in [existing(place) for place in places]:
-            installation.remove()
+        installations = [existing(place) for place in places]
+        for installation in installations:
+            installation.uninstall(deployment.held(installation))
+        if not deployment.approve(installations):
+            return 0
+        for installation in installations:
+            installation.place.descriptor.unlink(missing_ok=True)
+            installation.place.launcher.unlink(missing_ok=True)
+            installation.delete_unused()
             print(f"uninstalled {installation.place.launcher.name}")
         remove_unused(places, server_store(places[0]))
-    aggregates.print_to_run(aggregates.removals(names))
+    deployment.finish(installations)
     return 0

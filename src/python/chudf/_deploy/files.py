@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+import stat
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -59,8 +62,43 @@ def _copy_tree(source: Path, target: Path) -> None:
     shutil.copystat(source, target)
 
 
-def move_folder(source: Path, target: Path) -> None:
-    """The target appears whole and on disk, in the place of any folder of that name."""
+def checksum(path: Path) -> str:
+    whole = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            whole.update(block)
+    return whole.hexdigest()
+
+
+def _by_status(folders: Iterable[Path]) -> dict[object, dict[int, Path]]:
+    """Regular files by what links to one file have in common, and then by inode."""
+    found: defaultdict[object, dict[int, Path]] = defaultdict(dict)
+    for path in (path for folder in folders for path in folder.rglob("*")):
+        status = path.lstat()
+        if stat.S_ISREG(status.st_mode):
+            # Bytecode is valid only beside a module of the time that it holds.
+            time = int(status.st_mtime) if path.suffix == ".py" else None
+            found[status.st_size, status.st_mode, status.st_uid, time][status.st_ino] = path
+    return found
+
+
+def _share(folder: Path, others: Iterable[Path]) -> None:
+    """Replaces each file that one of the other folders has too with a hard link to that."""
+    stored = _by_status(others)
+    for status, paths in _by_status([folder]).items():
+        twins = {checksum(path): path for path in stored.get(status, {}).values()}
+        for path in paths.values() if twins else ():
+            if twin := twins.get(checksum(path)):
+                with suppress(OSError):  # Not every file system has links. The copy then stays.
+                    os.link(twin, _arriving(path))
+                    _arriving(path).replace(path)
+
+
+def move_folder(source: Path, target: Path, sharing: Iterable[Path] = ()) -> None:
+    """The target appears whole and on disk, in the place of any folder of that name.
+
+    What it has in common with the folders of `sharing` is stored once.
+    """
     arriving = _arriving(target)
     shutil.rmtree(arriving, ignore_errors=True)
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -69,6 +107,7 @@ def move_folder(source: Path, target: Path) -> None:
             source.rename(arriving)
         except OSError:
             _copy_tree(source, arriving)  # They are on two file systems.
+        _share(arriving, [folder for folder in sharing if folder != arriving])
         for path in arriving.rglob("*"):
             if path.is_file() and not path.is_symlink():
                 with _naming(path), path.open("rb") as file:

@@ -9,9 +9,21 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from chudf._deploy.declaration import Declaration, name_word, parameter_words, plain_word
 from chudf._deploy.descriptor import descriptor
+from chudf._deploy.layout import RELEASE_DESCRIPTOR
+
+if TYPE_CHECKING:
+    from chudf._deploy.release import Release
+
+# In RowBinary the engine shows stderr only after a header, and a zero is one that has no columns.
+_NO_COLUMNS = r"printf '\0'"
+# executable() ignores the exit status by default, so there the stream has to break.
+_FAILED_TABLE = (
+    rf"""case "$*" in *--exit-status-checked*) {_NO_COLUMNS} ;; *) printf '\377\377\377' ;; esac"""
+)
 
 
 def release_word(release: str) -> str:
@@ -55,17 +67,18 @@ def _table_line(function: Declaration, binary: str, python: Mapping[str, str]) -
     return f'{shlex.quote(name_word(function))}) {variables} exec {program} "$@" ;;'
 
 
-def _refusal(message: str, breaks_stream: bool) -> list[str]:
-    """executable() ignores the exit status by default, so its stream has to fail. Elsewhere the
-    engine shows the message only after a header, and a zero is one that has no columns."""
-    header, broken = r"printf '\0'", r"printf '\377\377\377'"
-    unless_checked = f'case "$*" in *--exit-status-checked*) {header} ;; *) {broken} ;; esac'
-    printed = shlex.quote(f"chudf: {message}")
+def _refusal(message: str, functions: Sequence[Declaration], otherwise: str) -> list[str]:
+    """Ends with what makes the engine show the message, which depends on the function called."""
+    answers = [
+        f"{shlex.quote(name_word(f))}) {_FAILED_TABLE if f.is_table else ':'} ;;"
+        for f in functions
+        if f.is_table or f.format == "Native"
+    ]
     return [
-        f"printf '%s\\n' {printed} >&2",
+        f"printf '%s\\n' {shlex.quote(f'chudf: {message}')} >&2",
         # Unread input is a broken pipe, which hides the message. A pool's input has no end.
         "timeout 0.5 cat >/dev/null",
-        unless_checked if breaks_stream else header,
+        " ".join(['case "$1" in', *answers, f"*) {otherwise} ;; esac"]),
         "exit 2",
     ]
 
@@ -87,27 +100,41 @@ def launcher(
         *(["export CHUDF_INSTALLED=1"] if is_installed else []),
         *(['case "$# $1" in', *scalars, "esac"] if scalars else []),
         *(['case "$1" in', *tables, "esac"] if tables else []),
-        *_refusal(f"this script runs only {names}", breaks_stream=bool(tables)),
+        *_refusal(f"this script runs only {names}", [], _FAILED_TABLE if tables else _NO_COLUMNS),
     ]
     return "\n".join(lines) + "\n"
 
 
-def dispatcher(
-    comment: str, live: str, scripts: Mapping[str, str], words: Mapping[str, str]
-) -> str:
+def _branch(release: Release) -> list[str]:
+    """Without these files the shell or the worker would fail in a way that hides the cause."""
+    lines = [f'case "$chudf_release" in {release.name})']
+    for path in (str(release.folder / RELEASE_DESCRIPTOR), release.binary):
+        message = f"release {release.name} cannot start, as {path} is missing or unreadable"
+        refusal = _refusal(f"{message}; install its file again", release.functions, _NO_COLUMNS)
+        lines.append(f"[ -r {shlex.quote(path)} ] || {{ {'; '.join(refusal)}; }}")
+    return [*lines, release.launcher.partition("\n")[2] + "esac"]
+
+
+def dispatcher(comment: str, releases: Sequence[Release]) -> str:
     """Joins the launchers of several releases, so that a server keeps running the release that
     its descriptor names until it reloads.
 
-    `words` gives the release of each second word of layout 1, whose launchers read it themselves.
+    The first is the live one. The shell reads no further than the release that it starts.
     """
-    lines = ["#!/bin/sh", comment, f"chudf_release={live}", 'case "$2" in']
-    lines += [f"{shlex.quote(word)}) chudf_release={name} ;;" for word, name in words.items()]
+    lines = ["#!/bin/sh", comment, "export CHUDF_INSTALLED=1", f"chudf_release={releases[0].name}"]
+    lines.append('case "$2" in')
+    for release in releases:
+        # A launcher whose commands have a word of its own reads that word itself.
+        own_words = [word for word in release.words if word != release_word(release.name)]
+        lines += [f"{shlex.quote(word)}) chudf_release={release.name} ;;" for word in own_words]
     lines += [
         '@*) chudf_release=${2#@} chudf_name=$1; shift 2; set -- "$chudf_name" "$@" ;;',
         "esac",
-        'case "$chudf_release" in',
     ]
-    for release, script in scripts.items():
-        lines += [f"{release})", script.partition("\n")[2] + ";;"]
-    gone = "this function's release is no longer installed; run SYSTEM RELOAD FUNCTIONS"
-    return "\n".join([*lines, "esac", *_refusal(gone, breaks_stream=False)]) + "\n"
+    for release in releases:
+        lines += _branch(release)
+    gone = (
+        "this function's release is no longer installed; run SYSTEM RELOAD FUNCTIONS, and DETACH "
+        "and ATTACH each table whose partition key calls the function"
+    )
+    return "\n".join([*lines, *_refusal(gone, releases[0].functions, _NO_COLUMNS)]) + "\n"

@@ -9,6 +9,7 @@ CONFIG/chudf/NAME/RELEASE/release.json      what list and rollback need to know 
 CONFIG/chudf/.venvs/HASH/                   a venv that install built, shared by equal dependencies
 
 A release never changes, and its descriptor's commands name it, so a query sees only one.
+Files that releases or venvs have in common are hard links to one another.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ import argparse
 import fcntl
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -93,11 +94,8 @@ def place_of(file: str, options: argparse.Namespace) -> Place:
     return Place(name, *folders_of(options))
 
 
-def parse_installed_files(parser: argparse.ArgumentParser, args: list[str]) -> list[Place]:
-    parser.add_argument("files", nargs="+", metavar="FILE.py", help="only its name counts")
-    add_folder_options(parser)
-    options = parser.parse_intermixed_args(args)
-    return list(dict.fromkeys(place_of(file, options) for file in options.files))
+def places_of(files: Iterable[str], options: argparse.Namespace) -> list[Place]:
+    return list(dict.fromkeys(place_of(file, options) for file in files))
 
 
 def installed_places(config: Path, scripts: Path) -> list[Place]:

@@ -1,6 +1,7 @@
-"""Reads what layout 1 installed. It kept no record, so the launcher and the descriptor must tell.
+"""The migration from layout 1, which kept no record and no history.
 
-Its commands were `SCRIPT NAME WORD`, with a hash of the function's types as the word.
+Its launcher and its descriptor tell all that a release records. The next install or rollback stores
+that record, and from then on the release is like any other.
 """
 
 from __future__ import annotations
@@ -56,5 +57,4 @@ def read_release(folder: Path, script: str) -> Release:
         venv=python.get("venv") or None,
         launcher=script,
         descriptor=descriptor,
-        layout_1_words=sorted({spec["command"].split()[2] for spec in specs}),
     )

@@ -6,7 +6,7 @@ from _chudf import parse_type, quote_identifier, quote_string
 from chudf._deploy.declaration import Declaration, name_word
 
 
-def _executable(function: Declaration, command: list[str], has_timeouts: bool) -> str:
+def _executable(function: Declaration, command: list[str]) -> str:
     """The settings turn what would be a short or zero-filled result into an error."""
     for name, type in function.parameters:
         command = [*command, "--param", f"{name}=<{type.replace(' ', '')}>"]
@@ -20,9 +20,8 @@ def _executable(function: Declaration, command: list[str], has_timeouts: bool) -
     )
     lines = [f"{program}, {shape}"] if function.format == "Native" else [program, shape]
     lines.append(f"{rows}SETTINGS check_exit_code = 1, stderr_reaction = 'log_last'")
-    if has_timeouts:
-        limit = function.engine_timeout_ms
-        lines.append(f"command_read_timeout = {limit}, command_write_timeout = {limit}")
+    limit = function.engine_timeout_ms
+    lines.append(f"command_read_timeout = {limit}, command_write_timeout = {limit}")
     settings = ["input_format_skip_unknown_fields = 0"]
     if function.format == "Native":
         settings.append("input_format_native_allow_types_conversion = 0")
@@ -35,13 +34,7 @@ def table_query(function: Declaration, script: str) -> str:
     # Only Native can fail its stream with a message. Elsewhere the exit status must carry it.
     if function.format != "Native":
         command.append("--exit-status-checked")
-    return _executable(function, command, has_timeouts=True)
-
-
-def plain_table_query(function: Declaration, script: str) -> str:
-    """With only the words that every version of chudf takes."""
-    command = [script, name_word(function), "--format", function.format]
-    return _executable(function, command, has_timeouts=function.timeout_is_set)
+    return _executable(function, command)
 
 
 def cast_query(function: Declaration) -> str | None:

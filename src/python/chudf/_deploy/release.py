@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from _chudf import UsageError
+from chudf._deploy import contents, packages
 from chudf._deploy.declaration import Declaration
-from chudf._deploy.layout import RELEASE_DESCRIPTOR, RELEASE_RECORD
+from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD
 from chudf._deploy.sealed import read_own
 
 
@@ -21,7 +24,9 @@ class Release(NamedTuple):
     venv: str | None
     launcher: str  # Starts only this release.
     descriptor: bytes
-    layout_1_words: Sequence[str] = ()  # What its commands hold in the place of its name.
+    # These two decide what its functions compute. `measured` gives them to a release without them.
+    code_sum: str = ""
+    packages: Mapping[str, str] = {}
 
     @property
     def name(self) -> str:
@@ -31,6 +36,17 @@ class Release(NamedTuple):
     def scalar_names(self) -> list[str]:
         return [function.name for function in self.functions if not function.is_table]
 
+    @property
+    def words(self) -> list[str]:
+        """What its descriptor's commands say after the function's name, to choose this release."""
+        return sorted(set(re.findall(r"<command>\S+ \S+ ([^ <]+)", os.fsdecode(self.descriptor))))
+
+    def measured(self) -> Release:
+        """With its code and its packages as they are now."""
+        code = self.folder / CODE
+        versions = packages.versions(packages.used(self.venv, code))
+        return self._replace(code_sum=contents.code_sum(code), packages=versions)
+
     def record(self) -> bytes:
         fields = {**self._asdict(), "functions": [f._asdict() for f in self.functions]}
         del fields["folder"], fields["descriptor"]
@@ -39,7 +55,8 @@ class Release(NamedTuple):
 
 def read_release(folder: Path) -> Release:
     try:
-        fields = json.loads((folder / RELEASE_RECORD).read_bytes())
+        recorded = json.loads((folder / RELEASE_RECORD).read_bytes())
+        fields = {name: recorded[name] for name in Release._fields if name in recorded}
         fields["functions"] = [Declaration(**function) for function in fields["functions"]]
         if descriptor := read_own(folder / RELEASE_DESCRIPTOR):
             return Release(folder=folder, descriptor=descriptor, **fields)

@@ -11,7 +11,7 @@ from _chudf import UsageError
 
 # Raise it when the places or the content of installed files change in a way that an earlier
 # release would misread, and keep reading the older layouts.
-LAYOUT = 2
+LAYOUT = 3
 
 _SEAL = re.compile(rb"Written by chudf install; do not edit\. Layout (\d+), sum (\w+)")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from _chudf import VERSION
 from chudf._compiler.outcome import Request
-from chudf._deploy import bundle, files, kernels, probe
+from chudf._deploy import contents, files, kernels, packages, probe
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
 from chudf._deploy.release import Release
@@ -35,11 +35,6 @@ def _about_the_source(error: probe.LoadError, copy: Path, source: Path) -> probe
     return probe.LoadError(summary, error.status, traceback, advice=advice)
 
 
-def _packages(venv: str | None) -> list[str]:
-    found = Path(venv).glob("lib/*/site-packages/*.dist-info") if venv else ()
-    return sorted(path.name for path in found)
-
-
 class StagedRelease:
     def __init__(
         self,
@@ -54,7 +49,7 @@ class StagedRelease:
         self._scratch = scratch
         self._is_new = False
         copy = scratch / CODE / source.name
-        self._copied = bundle.copy(source, includes, copy.parent, place)
+        self._copied = contents.copy(source, includes, copy.parent, place)
         venv = choose_venv(source, copy)
         earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/{FOLDER}")]
         try:
@@ -65,15 +60,16 @@ class StagedRelease:
         kernels.enforce(self.kernels)
         kernels.store(self.kernels, copy.parent / FOLDER)
         self._copied += sorted(Path(FOLDER, each.file) for each in self.kernels if each.file)
-        self._digest = bundle.digest(copy.parent, self._copied)
+        self._digest = contents.digest(copy.parent, self._copied)
         self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]
 
         # A pool reloads when its descriptor changes, and this name is in the descriptor.
-        environment = [VERSION, LAYOUT, loaded.binary, loaded.venv, _packages(loaded.venv)]
+        versions = packages.versions(packages.used(loaded.venv, copy.parent))
+        environment = [VERSION, LAYOUT, loaded.binary, loaded.venv, versions]
         identity = json.dumps([self._digest, loaded.functions, environment])
         self.release = self._describe(
             place.releases / hashlib.sha256(identity.encode()).hexdigest()[:16], source.name, loaded
-        )
+        )._replace(code_sum=contents.code_sum(copy.parent), packages=versions)
         files.write(scratch / RELEASE_DESCRIPTOR, self.release.descriptor)
         files.write(scratch / RELEASE_RECORD, self.release.record())
 
@@ -81,7 +77,7 @@ class StagedRelease:
         functions, binary, venv = loaded.functions, loaded.binary, loaded.venv
         python = {"file": str(folder / CODE / file_name), **({"venv": venv} if venv else {})}
         own_descriptor = str(folder / RELEASE_DESCRIPTOR)
-        script = launcher(functions, binary, own_descriptor, python, is_installed=True)
+        script = launcher(functions, binary, own_descriptor, python)
         descriptor = launched_descriptor(functions, self.place.launcher.name, python, folder.name)
         return Release(folder, python["file"], functions, binary, venv, script, seal(descriptor))
 
@@ -91,7 +87,7 @@ class StagedRelease:
             return (
                 (folder / RELEASE_DESCRIPTOR).read_bytes() == self.release.descriptor
                 and (folder / RELEASE_RECORD).read_bytes() == self.release.record()
-                and bundle.digest(folder / CODE, self._copied) == self._digest
+                and contents.digest(folder / CODE, self._copied) == self._digest
             )
         except FileNotFoundError:
             return False
@@ -100,7 +96,8 @@ class StagedRelease:
         """Nothing uses the release until a launcher names it."""
         if not self._is_in_place():
             self._is_new = not self.release.folder.exists()
-            files.move_folder(self._scratch, self.release.folder)
+            kept = self.place.releases.parent.glob("[!.]*/*")
+            files.move_folder(self._scratch, self.release.folder, list(kept))
 
     def discard(self) -> None:
         """Undoes move_in."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from chudf._deploy import aggregates, hazards
 from chudf._deploy.declaration import Declaration, Fields
@@ -22,7 +22,7 @@ def result_of(function: Declaration) -> str:
 
 
 def signature(function: Declaration) -> str:
-    if not function.results:  # Layout 1 did not record a table function's types.
+    if not function.results:  # Its types were not recorded.
         return f"{function.name} -> {result_of(function)}"
     if function.group:
         arguments = _listed([*function.group, *function.parameters])
@@ -31,8 +31,8 @@ def signature(function: Declaration) -> str:
     return f"{function.name}{parameters}({_listed(function.arguments)}) -> {result_of(function)}"
 
 
-def announce(verb: str, installations: Sequence[Installation], before: Iterable[str]) -> None:
-    """Prints what is now live, and which of the SQL names from `before` are gone."""
+def announce(verb: str, installations: Sequence[Installation], shows_creations: bool) -> None:
+    """Prints what is now live, and which functions are gone."""
     names = set()
     for installation in installations:
         release = installation.live_release
@@ -43,11 +43,10 @@ def announce(verb: str, installations: Sequence[Installation], before: Iterable[
                 print(f"{verb} table function {function.name}:\n{query}")
             else:
                 print(f"{verb} {signature(function)}")
-            if function.group:
+            if function.group and shows_creations:
                 aggregates.print_to_run([aggregates.creation(function)])
             for hazard in (*hazards.restart_hazard(function), *hazards.format_hazards(function)):
                 print(f"chudf: warning: {function.name}: {hazard}", file=sys.stderr)
-    gone = [name for name in before if name not in names]
+    gone = [name for each in installations for name in each.names_before if name not in names]
     for name in gone:
         print(f"removed {name}")
-    aggregates.print_to_run(aggregates.removals(gone))

@@ -71,9 +71,11 @@ def _prepare_move(built: Path, target: Path) -> None:
 class Store:
     """A folder of venvs. One that a command is using is locked, so that no other removes it."""
 
-    def __init__(self, folder: Path, lock: Path) -> None:
+    def __init__(self, folder: Path, lock: Path, trial: Path | None = None) -> None:
+        """With `trial`, a venv that the store lacks is built there, and the store is only read."""
         self.folder = folder
         self._lock = lock
+        self._trial = trial
         self._held: list[int] = []
 
     def _hold(self, venv: Path, built: Path | None = None) -> bool:
@@ -82,7 +84,7 @@ class Store:
             if not (venv / _MARK).exists():
                 if not built:
                     return False
-                files.move_folder(built, venv)
+                files.move_folder(built, venv, list(self.folder.glob("*")))
             self._held.append(os.open(venv, os.O_RDONLY))
             fcntl.flock(self._held[-1], fcntl.LOCK_SH)
         return True
@@ -91,6 +93,8 @@ class Store:
         base = os.path.realpath(sys.executable)
         identity = json.dumps([base, needs.dependencies, needs.uv_settings])
         venv = self.folder / hashlib.sha256(identity.encode()).hexdigest()[:16]
+        if self._trial and not (venv / _MARK).exists():
+            return Store(self._trial, self._trial).venv_for(needs, source)
         if not venv.exists() or not self._hold(venv):
             print(f"chudf: building a venv for {source.name}", file=sys.stderr)
             # Nobody else can change it there while root runs its Python, and a failure or a kill
@@ -123,5 +127,5 @@ def user_store() -> Store:
     return Store(layout.user_cache() / "venvs", layout.user_cache())
 
 
-def server_store(place: layout.Place) -> Store:
-    return Store(place.venvs, place.config)
+def server_store(place: layout.Place, trial: Path | None = None) -> Store:
+    return Store(place.venvs, place.config, trial)

@@ -13,21 +13,6 @@ if TYPE_CHECKING:
     from chudf._function.definition import Function
 
 
-def _is_hash(word: str, length: int) -> bool:
-    return len(word) == length and not word.strip("0123456789abcdef")
-
-
-def _is_of_layout_1(target: Spec | str, is_script: bool) -> bool:
-    """Those launchers, the driver's too, set no variable, but their names and words are fixed."""
-    if isinstance(target, str):
-        root, _, release, code, _ = ["", "", "", "", *target.split("/")][-5:]
-        return is_script and root == "chudf" and _is_hash(release, 16) and code == "code"
-    folder, name = os.path.split(target["path"])
-    types_word = [*target["command"].split(), "", "", ""][2]
-    holds_code = target["python"].get("file", "").startswith(f"{folder}/")
-    return name == "descriptor.xml" and holds_code and _is_hash(types_word, 8)
-
-
 def prepare(
     target: Spec | str,
     name: str | None,
@@ -42,7 +27,7 @@ def prepare(
 ) -> Function:
     """`is_script` tells of the #! form, whose words come from any SQL user."""
     # A launcher sets this for its worker alone, so no process that the function starts may see it.
-    is_installed = os.environ.pop("CHUDF_INSTALLED", None) or _is_of_layout_1(target, is_script)
+    is_installed = os.environ.pop("CHUDF_INSTALLED", None)
     named = dict(assignment.split("=", 1) for assignment in assignments)
     if isinstance(target, str):
         function = load.from_file(

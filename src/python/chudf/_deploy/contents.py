@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from _chudf import UsageError
@@ -13,6 +13,8 @@ from chudf._deploy.layout import Place
 from chudf._function.kernel import FOLDER
 
 _LEFT_OUT = ("__pycache__", ".git", FOLDER)
+# Bytecode holds its module's time, so releases can share a module only if that is the same in all.
+_MODULE_TIME = 1_000_000_000
 
 
 def _walk(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -51,17 +53,23 @@ def copy(source: Path, includes: Sequence[Path], target: Path, place: Place) -> 
         files.copy(file, copied)
         is_program = keep_programs and file.stat().st_mode & 0o100
         copied.chmod(0o755 if is_program else 0o644)
+        if copied.suffix == ".py":
+            os.utime(copied, (_MODULE_TIME, _MODULE_TIME))
     return sorted(copied.relative_to(target) for copied in origins)
+
+
+def _listing(folder: Path, names: Iterable[Path]) -> list[tuple[str, str]]:
+    return [(str(name), files.checksum(folder / name)) for name in names]
 
 
 def digest(folder: Path, names: Sequence[Path]) -> str:
     """Of those files' names, modes and content. What Python adds does not count."""
-    whole = hashlib.sha256()
-    for name in names:
-        path = folder / name
-        status = path.stat()
-        whole.update(b"%s\0%o\0%d\0" % (os.fsencode(name), status.st_mode, status.st_size))
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                whole.update(block)
-    return whole.hexdigest()
+    modes = [(folder / name).stat().st_mode for name in names]
+    return hashlib.sha256(ascii([_listing(folder, names), modes]).encode()).hexdigest()
+
+
+def code_sum(folder: Path) -> str:
+    """Of the names and content of what the user gave, so kernels do not count."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = sorted(name for name in paths if {"__pycache__", FOLDER}.isdisjoint(name.parts))
+    return hashlib.sha256(ascii(_listing(folder, names)).encode()).hexdigest()
