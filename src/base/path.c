@@ -2,20 +2,45 @@
 
 #include "chudf/base/memory.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* Python would drop a ".." together with the folder before it, even if that is a link. */
+static bool climbs(const char *path) {
+    return strncmp(path, "../", 3) == 0 || strstr(path, "/../");
+}
 
 char *path_beside(const char *anchor, const char *path) {
     if (path[0] == '/')
         return text_copy(path);
     const char *slash = strrchr(anchor, '/');
     char *folder = slash ? text_format("%.*s/", (int)(slash - anchor), anchor) : text_copy(".");
-    char *absolute = realpath(folder, NULL);
+    bool keeps_links = anchor[0] == '/' && !climbs(anchor) && !climbs(path);
+    char *absolute =
+        keeps_links ? text_format("%.*s", (int)(slash - anchor), anchor) : realpath(folder, NULL);
     char *result = text_format("%s/%s", absolute ? absolute : folder, path);
     free(absolute);
     free(folder);
     return result;
+}
+
+char *path_follow(const char *path) {
+    enum { MOST_LINKS = 40 };
+    char *current = text_copy(path);
+    char target[PATH_MAX];
+    ssize_t size;
+    for (int i = 0; i < MOST_LINKS && (size = readlink(current, target, PATH_MAX - 1)) > 0; i++) {
+        target[size] = '\0';
+        char *next = path_beside(current, target);
+        free(current);
+        current = next;
+    }
+    char *plain = climbs(current) ? realpath(current, NULL) : NULL;
+    free(plain ? current : NULL);
+    return plain ? plain : current;
 }
 
 bool same_file(const char *a, const char *b) {

@@ -208,8 +208,8 @@ static void search_everywhere(Search *search) {
 
 void spec_visit_callers(const char *script, CallerVisitor *visit, void *context) {
     char *absolute = path_beside("", script);
-    char *real = realpath(script, NULL);
-    Search search = {absolute, real ? real : absolute, .visit = visit, .context = context};
+    char *real = path_follow(absolute);
+    Search search = {absolute, real, .visit = visit, .context = context};
     search_everywhere(&search);
     free(search.broken);
     free(real);
@@ -219,8 +219,8 @@ void spec_visit_callers(const char *script, CallerVisitor *visit, void *context)
 Status spec_find_for_script(const char *script, char *const *words, size_t word_count,
                             FunctionSpec *spec, char ***literals) {
     char *absolute = path_beside("", script);
-    char *real = realpath(script, NULL);
-    Search search = {absolute, real ? real : absolute, words, word_count, .rank = 0};
+    char *real = path_follow(absolute);
+    Search search = {absolute, real, words, word_count, .rank = 0};
     search_everywhere(&search);
 
     const char *failure = search.rank ? search.failure : search.broken;

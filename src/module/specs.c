@@ -2,6 +2,7 @@
 #include "chudf/module/module.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/base/path.h"
 #include "chudf/descriptor/script.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
@@ -171,6 +172,16 @@ static PyObject *is_script(PyObject *Py_UNUSED(module), PyObject *argument) {
     return PyBool_FromLong(is_python_script(PyBytes_AS_STRING(path)));
 }
 
+static PyObject *follow_links(PyObject *Py_UNUSED(module), PyObject *argument) {
+    OWNED path = NULL;
+    if (!PyUnicode_FSConverter(argument, (void *)&path))
+        return NULL;
+    char *followed = path_follow(PyBytes_AS_STRING(path));
+    PyObject *text = PyUnicode_DecodeFSDefault(followed);
+    free(followed);
+    return text;
+}
+
 static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
     const char *name = PyUnicode_AsUTF8(argument);
     Format format;
@@ -183,6 +194,7 @@ static PyObject *parse_format(PyObject *Py_UNUSED(module), PyObject *argument) {
 PyMethodDef SPEC_FUNCTIONS[] = {
     {"callers_of", callers_of, METH_O, NULL},
     {"finds_descriptor", finds_descriptor, METH_VARARGS, NULL},
+    {"follow_links", follow_links, METH_O, NULL},
     {"is_python_script", is_script, METH_O, NULL},
     {"list_functions", list_functions, METH_O, NULL},
     {"parse_format", parse_format, METH_O, NULL},

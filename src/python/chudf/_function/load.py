@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from _chudf import UsageError, compile_source, parse_fields
+from _chudf import UsageError, compile_source, follow_links, parse_fields
 from chudf._function import script
 from chudf._function.decorator import options_of
 from chudf._function.definition import GROUP_SUFFIX, Function
@@ -31,7 +31,7 @@ def _execute(source: bytes | str, path: str) -> ModuleType:
     code = compile_source(source, path)
     script.sources[path] = source
     module = sys.modules[name] = type(sys)(name)
-    sys.path.insert(0, script.Folder(os.path.dirname(os.path.realpath(path))))
+    sys.path.insert(0, script.Folder(os.path.dirname(follow_links(path))))
     if _may_read_stdin(code):
         from chudf._function.stdin_loops import RefusedStdin
 
