@@ -37,6 +37,13 @@ static Status add_parameter(Command *command, Slice name, Slice type_text) {
     return OK;
 }
 
+static bool is_parameter_name(Slice name) {
+    for (size_t i = 0; i < name.size; i++)
+        if (!isalnum(name.data[i]) && name.data[i] != '_')
+            return false;
+    return name.size > 0;
+}
+
 /* Copies `text` to `out` without the parameters' types, which may hold spaces. */
 static Status extract_parameters(const char *text, Command *command, Buffer *out) {
     for (const char *open; (open = strchr(text, '{'));) {
@@ -48,7 +55,7 @@ static Status extract_parameters(const char *text, Command *command, Buffer *out
         text = open + 1;
         Slice name = slice_trimmed(between(text, colon));
         Slice type = *colon == ':' ? slice_trimmed(between(colon + 1, close)) : (Slice){0};
-        if (type.size) {
+        if (type.size && is_parameter_name(name)) {
             TRY(add_parameter(command, name, type));
             buffer_put_slice(out, name);
             text = close;

@@ -1,10 +1,12 @@
 """chudf check names each fault and its fix."""
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
+from engine import Engine
 from harness import BINARY, ECHO, VENV, chudf, write_function
 
 
@@ -129,3 +131,29 @@ def test_a_venv_that_another_user_cannot_read():
         assert f"the venv {venv}; create one outside {home}," in findings(*words, status=1)
         home.chmod(0o755)
         assert f"run `chmod -R a+rX {venv}`" in findings(*words, status=1)
+
+
+def test_check_refuses_the_elements_that_the_engine_refuses(tmp_path):
+    numbers = ["1", "1 ", " 1", "many", "1.5", "-1", "", "0x10", str(2**64)]
+    cases = [
+        *(("pool_size", text) for text in numbers),
+        *(("check_exit_code", text) for text in ["On", " true", "1\n", "maybe", "0x1", "-1"]),
+        ("send_chunk_header", " 1 "),
+        ("deterministic", "true "),
+        ("max_command_execution_time", "1.5"),
+        ("command_termination_timeout", "10s"),
+        ("command_read_timeout", "\n  5000\n"),
+        ("lifetime", "never"),
+        ("stderr_reaction", " log"),
+    ]
+    paths = [
+        write_function(tmp_path, ECHO, ["UInt8"], "UInt8", name=f"u{number}", **{tag: text})
+        for number, (tag, text) in enumerate(cases)
+    ]
+    engine = Engine(tmp_path)
+    try:
+        statuses = dict(engine.rows("SELECT name, load_status FROM system.user_defined_functions"))
+    finally:
+        engine.close()
+    refused = re.findall(r"(?m)^error: \S+/(u\d+)_function.xml", findings(*paths, status=1))
+    assert set(refused) == {name for name, status in statuses.items() if status != "Success"}

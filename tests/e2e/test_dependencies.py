@@ -150,3 +150,14 @@ def test_a_bad_block_is_named(tmp_path, source, message):
     folders = ["--config-dir", "config", "--scripts-dir", "scripts"]
     result = chudf("install", "greet.py", "--isolated", *folders, cwd=tmp_path)
     assert result.returncode == 2 and message in last_line(result)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_two_blocks_are_an_error_even_where_the_file_would_run(tmp_path, newline):
+    block = "# /// script\n# dependencies = []\n# ///\n"
+    source = f"\ufeff{block}\n{block}def f(x: int) -> int: return x\n"
+    (tmp_path / "f.py").write_bytes(source.replace("\n", newline).encode())
+    folders = ["--config-dir", "config", "--scripts-dir", "scripts"]
+    for words in (["install", *folders], ["install", "--isolated", *folders], ["describe"]):
+        result = chudf(*words, "f.py", cwd=tmp_path)
+        assert result.returncode == 2 and "f.py:5: a second `# /// script`" in last_line(result)

@@ -13,16 +13,13 @@ from _chudf import UsageError, is_python_script, list_functions, read_outline
 from chudf._compiler.outcome import Request
 from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
+from chudf._deploy.elements import element_errors, element_warnings
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
 from chudf._function.sharing import traits_of, wire_difference
 
 if TYPE_CHECKING:
     from _chudf import Spec
-
-# ClickHouse does not trim these, though chudf does.
-_EXACT_ELEMENTS = ("name", "type", "format")
-_TRACEBACK_FIX = "so a failure's traceback may not reach the query; set it to"
 
 
 class Checker:
@@ -88,25 +85,10 @@ class Checker:
             if not function.is_table:
                 self.note_name(self.in_python, function.name, where)
 
-    def check_elements(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
-        for tag in _EXACT_ELEMENTS + ("command",) * spec["execute_direct"]:
-            if elements[tag] != elements[tag].strip():
-                message = f"ClickHouse keeps the white space around the text of <{tag}>; remove it"
-                self.report("error", where, [message])
-        reaction = elements.get("stderr_reaction", "log_last").strip().lower()
-        if reaction == "throw":
-            message = "<stderr_reaction> is throw, so a print fails the query; set it to log_last"
-            self.report("warning", where, [message])
-        elif reaction == "none":
-            self.report("warning", where, [f"<stderr_reaction> is none, {_TRACEBACK_FIX} log_last"])
-        elif reaction not in ("log", "log_first", "log_last"):
-            self.report("error", where, [f"unknown <stderr_reaction> {reaction}; use log_last"])
-        if elements.get("check_exit_code", "1").strip().lower() in ("0", "false", "no", "off"):
-            self.report("warning", where, [f"<check_exit_code> is off, {_TRACEBACK_FIX} 1"])
-
     def check_function(self, where: str, spec: Spec, elements: dict[str, str]) -> None:
         self.note_name(self.in_descriptors, spec["name"], where)
-        self.check_elements(where, spec, elements)
+        self.report("error", where, element_errors(spec, elements))
+        self.report("warning", where, element_warnings(elements))
         path = Path(spec["path"])
         scripts = self.scripts or path.absolute().parent
         if spec["execute_direct"]:

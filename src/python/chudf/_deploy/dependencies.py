@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
 from pathlib import Path
@@ -15,12 +16,20 @@ if TYPE_CHECKING:
     from chudf._deploy.venvs import Store
 
 
-def _has_block(path: Path) -> bool:
-    """Spares every other file a probe. Loading reports a file that cannot be read."""
+def _find_block(path: Path) -> bool:
+    """Whether the file has one. It refuses two, and leaves an unreadable file to loading."""
     try:
-        return probe.SCRIPT_BLOCK.encode() in path.read_bytes()
+        source = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError:
         return False
+    lines = enumerate(source.splitlines(), 1)
+    starts = [number for number, line in lines if line.rstrip() == probe.SCRIPT_BLOCK.encode()]
+    if len(starts) > 1:
+        raise UsageError(
+            f"{path}:{starts[1]}: a second `{probe.SCRIPT_BLOCK}` block; PEP 723 allows one, so "
+            f"merge it into that of line {starts[0]}"
+        )
+    return bool(starts)
 
 
 def _warn(message: str) -> None:
@@ -31,6 +40,7 @@ def isolated_venv(source: Path, store: Store | None) -> str:
     """Of the declared dependencies alone. With no `store`, it is kept in the user's cache."""
     from chudf._deploy.venvs import user_store
 
+    _find_block(source)
     needs = probe.read_needs(source, None)
     if needs.read_by != os.geteuid():
         raise UsageError(
@@ -49,7 +59,7 @@ def choose_venv(
     source: Path, venv: str | None, store: Store | None = None, copy: Path | None = None
 ) -> str | None:
     """The given or usual venv if the file, or its `copy`, imports there. Otherwise its own."""
-    if not _has_block(source):
+    if not _find_block(source):
         return venv
     try:
         needs = probe.read_needs(source, venv)

@@ -54,8 +54,6 @@ def _toml_text(source: str) -> str:
         raise UsageError(
             "it has no end; start each of its lines with `# `, and the last is `# ///`"
         )
-    if SCRIPT_BLOCK in lines[first:]:
-        raise UsageError("there are two; keep one")
     return "\n" * first + "\n".join(line[2:] for line in lines[first : end - 1])
 
 
