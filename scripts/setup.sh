@@ -8,7 +8,7 @@ purpose=$1
 
 packages="gcc make libc6-dev python3-dev python3-venv libexpat1-dev libyaml-dev zlib1g-dev tzdata"
 case $purpose in
-test) packages="$packages libcmocka-dev libpcre2-8-0 git" ;;
+test) packages="$packages libcmocka-dev libpcre2-8-0 libseccomp2 git" ;;
 lint) packages="$packages libcmocka-dev clang-format clang-tidy" ;;
 bench) packages="$packages libpcre2-8-0" ;;
 fuzz) packages="$packages clang libclang-rt-dev" ;;

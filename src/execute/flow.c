@@ -14,6 +14,8 @@ static Status flush(Flow *flow) {
     guards_check_fork();
     if (flow->output_is_busy || flow->is_flushing)
         return OK;
+    if (!output_is_empty(&flow->output))
+        guards_check_memory();
     flow->is_flushing = true;
     Status status = protocol_holds_answers(&flow->protocol) ? held_answer_take_rows(flow)
                                                             : send_rows(&flow->output);

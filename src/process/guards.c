@@ -1,6 +1,7 @@
 #include "chudf/process/guards.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/process/footprint.h"
 #include "chudf/process/monitor.h"
 #include "chudf/process/pipes.h"
 #include "chudf/process/signal_stacks.h"
@@ -33,6 +34,8 @@ static atomic_bool has_tracebacks;
 static bool is_forked_child;
 static bool forks_from_main_thread;
 static const char *timeout_message;
+static _Atomic uint64_t memory_limit;
+static const char *memory_message;
 static const char *_Atomic cause;
 static atomic_flag has_shown_traceback = ATOMIC_FLAG_INIT;
 
@@ -70,6 +73,23 @@ static void on_timeout(void) {
     if (set_cause(timeout_message))
         pthread_kill(main_thread, PARK_SIGNAL);
     else
+        monitor_hand_over(report_cause);
+}
+
+static bool is_over_memory_limit(void) {
+    uint64_t limit = memory_limit;
+    return limit && footprint_peak() > limit;
+}
+
+/* The function's other threads go on taking memory, so the report must not wait for long. */
+static void look_at_memory(void) {
+    enum { LOOKS_BEFORE_HANDING_OVER = 50 };
+    static int looks;
+    if (!is_over_memory_limit())
+        return;
+    if (set_cause(memory_message))
+        pthread_kill(main_thread, PARK_SIGNAL);
+    else if (++looks == LOOKS_BEFORE_HANDING_OVER)
         monitor_hand_over(report_cause);
 }
 
@@ -127,6 +147,18 @@ void guards_set_tracebacks(bool are_handled) { has_tracebacks = are_handled; }
 void guards_set_timeout(int64_t timeout_ms, const char *message) {
     timeout_message = message;
     monitor_set_timeout(timeout_ms, on_timeout);
+}
+
+void guards_limit_memory(uint64_t bytes, const char *message) {
+    memory_message = bytes ? message : memory_message;
+    memory_limit = bytes;
+    guards_check_memory();
+    monitor_set_routine(bytes ? look_at_memory : NULL);
+}
+
+void guards_check_memory(void) {
+    if (is_over_memory_limit())
+        guards_abandon(memory_message);
 }
 
 void guards_check_fork(void) {

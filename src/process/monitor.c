@@ -32,6 +32,7 @@ static void (*on_timeout)(void);
 static _Atomic int64_t call_seen_ms; /* The first tick that met the current call, or 0. */
 static _Atomic int64_t resumed_ms;
 static atomic_int waits;
+static void (*_Atomic routine)(void);
 
 static int64_t sooner(int64_t first_ms, int64_t second_ms) {
     return first_ms < 0 || (second_ms >= 0 && second_ms < first_ms) ? second_ms : first_ms;
@@ -51,6 +52,16 @@ static int64_t check_timeout(int64_t now) {
     on_timeout();
     resumed_ms = now + REPEAT_MS - timeout;
     return REPEAT_MS;
+}
+
+static int64_t run_routine(void) {
+    enum { BUSY_MS = 10, WAITING_MS = 250 };
+    void (*look)(void) = routine;
+    if (!look)
+        return -1;
+    look();
+    /* Once the flag is up, the loops wake this thread before their next call. */
+    return waits > 0 && monitor_tick ? WAITING_MS : BUSY_MS;
 }
 
 /* Gives this thread a table of descriptors that the function cannot close. */
@@ -76,6 +87,7 @@ static void *watch(__attribute__((unused)) void *nothing) {
         }
         struct pollfd watched[1 + RELAY_WATCHED] = {{wakes, POLLIN, 0}};
         int64_t wait_ms = sooner(relay_watch(watched + 1), check_timeout(now));
+        wait_ms = sooner(wait_ms, run_routine());
         wait_ms = sooner(wait_ms, next_tick ? next_tick - now : -1);
         poll(watched, COUNT_OF(watched), wait_ms < INT_MAX ? (int)wait_ms : INT_MAX);
         /* Before Linux 5.9 the table stays shared, and then no way to speak is left. */
@@ -137,6 +149,12 @@ void monitor_set_timeout(int64_t timeout_ms, void (*expired)(void)) {
     resumed_ms = now_ms();
     call_timeout_ms = timeout_ms;
     if (is_running && timeout_ms)
+        pthread_kill(thread, WAKE_SIGNAL);
+}
+
+void monitor_set_routine(void (*look)(void)) {
+    routine = look;
+    if (is_running && look)
         pthread_kill(thread, WAKE_SIGNAL);
 }
 

@@ -24,6 +24,11 @@ static size_t sipped_used;
 static bool has_read;
 static int64_t written_ms;
 static struct {
+    bool is_wanted;
+    size_t size;
+    uint8_t byte;
+} held;
+static struct {
     bool is_expected;
     bool has_run_out;
     bool has_given_up;
@@ -188,11 +193,31 @@ static Status write_all(Slice bytes) {
     return OK;
 }
 
+void pipes_hold_last_byte(void) { held.is_wanted = true; }
+
+static Status write_held_byte(void) {
+    Slice bytes = {&held.byte, held.size};
+    held.size = 0;
+    return write_all(bytes);
+}
+
+static Status write_holding(Slice bytes) {
+    if (!held.is_wanted || bytes.size == 0)
+        return write_all(bytes);
+    TRY(write_held_byte());
+    TRY(write_all((Slice){bytes.data, bytes.size - 1}));
+    held.byte = bytes.data[bytes.size - 1];
+    held.size = 1;
+    return OK;
+}
+
 /* After a LIMIT nobody reads the last words, and the exit status must be 0. A reader that was only
  * slow must get an error and not fewer rows, so where no bytes can tell it, the status does. */
 static Status give_up(bool rows_are_whole) {
     const LimitPlan *plan = &limit.plan;
-    bool is_told = rows_are_whole && plan->last_words.size && write_all(plan->last_words) == OK;
+    bool is_told = rows_are_whole && plan->last_words.size && write_held_byte() == OK &&
+                   write_all(plan->last_words) == OK;
+    held.size = 0;
     limit.has_given_up = true;
     return is_told || plan->shows_any_cut ? OUTPUT_CLOSED : FAIL(FAIL_FUNCTION, LIMIT_MESSAGE);
 }
@@ -201,13 +226,22 @@ Status pipes_write(Slice bytes) {
     if (limit.has_given_up)
         return OUTPUT_CLOSED;
     monitor_begin_wait();
-    Status status = write_all(bytes);
+    Status status = write_holding(bytes);
     monitor_end_wait();
     written_ms = now_ms();
     return limit.has_run_out ? give_up(status == OK) : status;
 }
 
 int64_t pipes_written_ms(void) { return written_ms; }
+
+static uint8_t discarded[64 * 1024];
+
+bool pipes_await_end_of_input(void) {
+    while (!wait_for(output, 0, 0))
+        if (wait_for(input, POLLIN, LOOK_MS) && read(input, discarded, sizeof discarded) <= 0)
+            return true;
+    return false;
+}
 
 void pipes_fall_silent(void) {
     enum { PAST_THE_DEFAULT_TIMEOUT_MS = 12000 };
@@ -218,7 +252,7 @@ void pipes_fall_silent(void) {
 
 void pipes_finish(Drain drain) {
     enum { PAUSE_MS = 100, BRIEF_MS = 2000 };
-    static uint8_t discarded[64 * 1024];
+    __attribute__((unused)) Status nothing_more_to_try = write_held_byte();
     close(output);
     struct stat info;
     /* After a LIMIT the rest of the input still has to go somewhere, but it may have no end. */

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -85,6 +84,18 @@ void relay_settle(void) {
             return;
         poll(NULL, 0, 1);
     }
+}
+
+bool relay_has_reader(void) {
+    enum { LONGEST_MS = 150 };
+    struct pollfd writable = {real, POLLOUT, 0};
+    if (printed < 0 || poll(&writable, 1, LONGEST_MS) <= 0 || write(real, "\n", 1) != 1)
+        return false;
+    int unread = 1;
+    for (int waited = 0; waited < LONGEST_MS && ioctl(real, FIONREAD, &unread) == 0 && unread;
+         waited++)
+        poll(NULL, 0, 1);
+    return unread == 0;
 }
 
 static bool is_stalled(void) { return now_ms() - last_progress >= PATIENCE_MS; }

@@ -39,13 +39,18 @@ void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {
     if (wire->put_no_rows)
         wire->put_no_rows(output, &bytes);
     heartbeat_open(buffer_slice(&bytes), is_checked);
+    bool is_watched = is_checked || parent_is_clickhouse();
+    if (is_watched && !is_checked && !format_is_text(output->format)) {
+        pipes_hold_last_byte();
+        __attribute__((unused)) Status seen_at_next_write = pipes_write(buffer_slice(&bytes));
+    }
 
     bytes.size = 0;
     wire->put_break(output, LIMIT_MESSAGE, &bytes);
     /* A Native block says how long it is. Rows may stop at any row's end, and then only the exit
      * status can show it. */
     bool shows_any_cut = wire == &NATIVE_WIRE;
-    if (is_checked || parent_is_clickhouse())
+    if (is_watched)
         pipes_expect_limit(
             (LimitPlan){.patience_ms = shows_any_cut || is_checked ? patience_ms : 0,
                         .last_words = buffer_slice(&bytes),

@@ -64,6 +64,7 @@ static void read_options(PyObject *options, Definition *definition) {
     definition->batch_size = (size_t)number_of(options, "batch_size");
     definition->cache_entries = (size_t)number_of(options, "cache");
     definition->idle_ms = milliseconds_of(options, "idle");
+    definition->memory_limit = (uint64_t)number_of(options, "memory_bytes");
     definition->is_deterministic = number_of(options, "deterministic") != 0;
     definition->shows_values = number_of(options, "show_values") != 0;
     definition->skips_null = !text_is(options, "on_null", "call");

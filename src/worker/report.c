@@ -73,6 +73,11 @@ static void break_stream(Flow *flow, const char *message) {
                                                                              message);
 }
 
+static void choose_how_to_fail(Report *report) {
+    if (report->breaks_stream && report->caller.is_unknown)
+        report->breaks_stream = caller_needs_break(&report->caller, report->flow);
+}
+
 Status report_end_output(Report *report, Status status) {
     Flow *flow = report->flow;
     guards_check_fork();
@@ -83,6 +88,7 @@ Status report_end_output(Report *report, Status status) {
     if (is_failure(status)) {
         Buffer line = {0};
         describe_failure(report, status, &line);
+        choose_how_to_fail(report);
         put_owed_header(flow, report->breaks_stream);
         Status flushed = flow_flush(flow);
         /* An earlier row may turn out to have no text form. */
@@ -141,9 +147,14 @@ void report_last_words(Report *report, const char *message) {
     relay_print(buffer_text(&line));
     relay_print("\n");
     monitor_stop();
+    choose_how_to_fail(report);
     Status status = OK;
     if (!flow->output_is_busy && !flow->is_flushing && !protocol_holds_answers(&flow->protocol)) {
-        if (output->wire->needs_python)
+        /* With every row answered, a pool's query would succeed. */
+        bool would_succeed = unanswered > row && (output->rows || output->encoded.size);
+        if (would_succeed)
+            output->encoded.size = 0;
+        if (would_succeed || output->wire->needs_python)
             output_forget_rows(output);
         output_leave_heap(output);
         put_owed_header(flow, report->breaks_stream);

@@ -5,6 +5,7 @@
 #include "chudf/format/header.h"
 #include "chudf/module/module.h"
 #include "chudf/process/children.h"
+#include "chudf/process/footprint.h"
 #include "chudf/process/guards.h"
 #include "chudf/process/heartbeat.h"
 #include "chudf/process/parent.h"
@@ -48,7 +49,7 @@ static bool is_declared_table(const RunRequest *request) {
 
 /* executable() ignores the exit status, so a failure there must break the stream. A function's
  * status is checked, and a break could hide its traceback. Where nothing tells which of the two has
- * started us, a hidden message is the lesser evil. */
+ * started us, a hidden message is the lesser evil. caller.c then looks further. */
 static bool must_break(const RunRequest *request, bool has_loaded) {
     bool has_other_reader =
         request->is_call || definition.is_rehearsal || pipes_output_is_terminal();
@@ -79,12 +80,26 @@ static void open_output(Format format, FieldList *results, bool is_table) {
     output_open(&flow.output, format, wire_of(format), results->items, results->count);
 }
 
-static Status start_python(const RunRequest *request, const char *executable) {
-    TRY(interpreter_start(executable, request->target, module_create));
-    OWNED handled = python_call("faulthandler", "register", "(iiO)", TRACEBACK_SIGNAL,
-                                relay_descriptor(), Py_False);
+static void handle_tracebacks(bool of_all_threads) {
+    OWNED handled = python_call("faulthandler", "register", "(iii)", TRACEBACK_SIGNAL,
+                                relay_descriptor(), of_all_threads);
     guards_set_tracebacks(handled != NULL);
     PyErr_Clear();
+}
+
+static void limit_memory(void) {
+    static char message[96];
+    snprintf(message, sizeof message, "the worker's memory passed its memory_limit of %g MiB",
+             (double)definition.memory_limit / (1 << 20));
+    /* Any of the calls in flight may be the one that took it. */
+    if (definition.concurrency > 1 && !definition.is_async)
+        handle_tracebacks(true);
+    guards_limit_memory(definition.memory_limit, message);
+}
+
+static Status start_python(const RunRequest *request, const char *executable) {
+    TRY(interpreter_start(executable, request->target, module_create));
+    handle_tracebacks(false);
     /* Line-buffered, so that a crash loses nothing that was printed. */
     PySys_SetObject("stdout", PySys_GetObject("stderr"));
     return OK;
@@ -97,6 +112,8 @@ static Status define(const RunRequest *request, Format *format) {
     report.name = definition.name;
     TRY(status);
     report.breaks_stream = must_break(request, true);
+    report.caller.has_loaded = true;
+    report.caller.is_unknown &= definition.mode != MODE_TABLE;
     definition.target = spec.path ? spec.path : request->target;
     definition.has_descriptor = spec.path != NULL;
     /* Under any other reaction, what we print could fail the query. */
@@ -159,12 +176,15 @@ static Status run(const RunRequest *request, const char *executable, int keyboar
     Format format = FORMAT_ROW_BINARY;
     TRY(define(request, &format));
     TRY(connect_pipes(request, format, literal_io));
+    if (definition.memory_limit && !request->debugs)
+        limit_memory();
     TRY(execute(&definition, &flow));
     return definition.is_rehearsal ? answer_check(answer_descriptor) : OK;
 }
 
 static int finish(Status status) {
     status = report_end_output(&report, status);
+    guards_limit_memory(0, NULL);
     guards_set_tracebacks(false);
     text_wire_close();
     definition_release(&definition);
@@ -192,6 +212,7 @@ static void keep_memory_between_blocks(void) {
 
 int worker_run(RunRequest *request) {
     restart_prepare(request->argv);
+    footprint_offer_to_oom_killer();
     char *executable = NULL;
     Status status = load_descriptor(request, &spec);
     if (status == OK)
@@ -205,6 +226,8 @@ int worker_run(RunRequest *request) {
     report.name = spec.path ? spec.name : request->name;
     report.breaks_stream = must_break(request, false);
     report.is_told_row_binary = request->output_format == FORMAT_ROW_BINARY;
+    report.caller = (Caller){.target = request->target,
+                             .is_unknown = !request->pool && !is_declared_table(request)};
     flow.protocol = protocol_of(request, descriptor(), is_declared_table(request));
     open_output(first_set(request->output_format, spec.format), &spec.results,
                 is_declared_table(request));

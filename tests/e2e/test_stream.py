@@ -237,3 +237,10 @@ def test_the_example(engine):
         ["ada", 2, 1],
         ["bob", 1, 1],
     ]
+
+
+def test_a_killed_chudf_fails_the_query_by_default(engine):
+    # The program's parent is the watcher, whose parent is chudf.
+    words = shell("cat; sleep 0.2; kill -9 $(cut -d' ' -f4 /proc/$PPID/stat)")
+    with pytest.raises(EngineError):
+        engine.query(f"SELECT * FROM {stream_table(engine, words)}")

@@ -170,14 +170,22 @@ def test_a_failure_is_never_a_short_result(engine, failure, format, settings):
     assert format != "Native" or message in str(error.value)
 
 
-@pytest.mark.parametrize(
-    ("statement", "format"), [("os.kill(os.getpid(), 9)", "Native"), ("1 / 0", "RowBinary")]
-)
 @pytest.mark.each_engine
-def test_what_only_the_settings_catch(engine, statement, format):
-    source = f"def f() -> Iterator[UInt8]:\n yield 1\n {statement}"
+def test_what_only_the_settings_catch(engine):
+    source = "def f() -> Iterator[UInt8]:\n yield 1\n 1 / 0"
     with pytest.raises(EngineError, match="Child process"):
-        engine.query(f"SELECT * FROM {table(engine, source, None, format, 'result UInt8')}")
+        engine.query(f"SELECT * FROM {table(engine, source, None, 'RowBinary', 'result UInt8')}")
+
+
+@pytest.mark.parametrize("format", ["Native", "RowBinary"])
+@pytest.mark.each_engine
+def test_a_killed_worker_fails_the_query_by_default(engine, format):
+    ends = [(80000, "os.kill(os.getpid(), 9)"), (80000, "os._exit(0)")]
+    for rows, statement in ends + [(0, "os._exit(0)")] * (format == "Native"):
+        source = FAILING.format(row=rows, statement=statement)
+        query = "SELECT toInt64(number) AS c1 FROM numbers(80000)"
+        with pytest.raises(EngineError):
+            engine.query(f"SELECT count() FROM {table(engine, source, query, format, settings='')}")
 
 
 def test_a_swallowed_input_error_still_fails(tmp_path):

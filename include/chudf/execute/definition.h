@@ -24,9 +24,10 @@ typedef struct Definition {
     size_t batch_size; /* 0 for a whole block. */
     size_t concurrency;
     size_t cache_entries;
-    int64_t timeout_ms;  /* 0 for none. */
-    int64_t patience_ms; /* How long a table function waits for its rows to be read. */
-    int64_t idle_ms;     /* 0 for never. */
+    int64_t timeout_ms;    /* 0 for none. */
+    int64_t patience_ms;   /* How long a table function waits for its rows to be read. */
+    int64_t idle_ms;       /* 0 for never. */
+    uint64_t memory_limit; /* In bytes; 0 for none. */
     bool is_async;
     bool is_deterministic;
     bool has_descriptor;

@@ -24,5 +24,11 @@ _Noreturn void guards_abandon(const char *message);
  * do, since a retry loop swallows it and a C library never looks for it. */
 void guards_set_timeout(int64_t timeout_ms, const char *message);
 
+/* Abandons the call during which more than `bytes` are resident, or none if that is 0. */
+void guards_limit_memory(uint64_t bytes, const char *message);
+
+/* The monitor may miss a short peak, so results must pass this before they are sent. */
+void guards_check_memory(void);
+
 /* Ends a forked child that has returned into the worker's loop. */
 void guards_check_fork(void);

@@ -30,6 +30,10 @@ void monitor_rearm_inside_call(void);
  * A timeout of 0 means none. */
 void monitor_set_timeout(int64_t timeout_ms, void (*expired)(void));
 
+/* The monitor's thread runs `look` a hundred times a second, and less often during a wait. NULL
+ * ends that. */
+void monitor_set_routine(void (*look)(void));
+
 /* The time between these two, and that before them, does not count towards the timeout. */
 void monitor_begin_wait(void);
 void monitor_end_wait(void);

@@ -50,6 +50,10 @@ typedef struct LimitPlan {
  * it neither reads the pipe nor closes it. From now on a blocked write looks for that. */
 void pipes_expect_limit(LimitPlan plan);
 
+/* From now on the last byte of each write waits for the next, or for pipes_finish. So a worker that
+ * is killed leaves a torn row, which fails the query even where the exit status goes unread. */
+void pipes_hold_last_byte(void);
+
 /* OUTPUT_CLOSED if nobody reads any more. */
 MUST_USE Status pipes_write(Slice bytes);
 
@@ -64,6 +68,9 @@ typedef enum Drain {
 
 /* Writes nothing, until the reader has given up or should have. */
 void pipes_fall_silent(void);
+
+/* Discards the input. False if the output's reader leaves first. */
+bool pipes_await_end_of_input(void);
 
 /* Ends the output and discards input. ClickHouse reports unread input as a broken pipe, which hides
  * our message. */

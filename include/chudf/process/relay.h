@@ -3,6 +3,7 @@
 #pragma once
 
 #include <poll.h>
+#include <stdbool.h>
 
 /* Sends descriptors 1 and 2 through the relay. */
 void relay_open(void);
@@ -15,6 +16,9 @@ void relay_print(const char *text);
 
 /* Waits a moment for all that was printed to be passed on. */
 void relay_settle(void);
+
+/* Sends a newline, and tells whether someone reads it within a moment. */
+bool relay_has_reader(void);
 
 /* Points descriptors 1 and 2 at the stderr that we were given. */
 void relay_bypass(void);

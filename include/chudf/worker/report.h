@@ -1,7 +1,7 @@
 /* The end of a run. The summary comes last, because ClickHouse shows only the end of stderr. */
 #pragma once
 
-#include "chudf/execute/flow.h"
+#include "chudf/worker/caller.h"
 
 typedef struct Report {
     const char *name; /* The function's, or NULL if it is not known. */
@@ -9,6 +9,7 @@ typedef struct Report {
     /* Whether a failure must show in the output, as the status may go unread. */
     bool breaks_stream;
     bool is_told_row_binary; /* By the command, and not by default. */
+    Caller caller;
     Buffer text;
 } Report;
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         timeout: float
         rate_limit: str
         idle: float
+        memory_limit: str | int
         compile: Literal["auto", "off", "require"]
         show_values: bool
         signature: str
@@ -125,6 +126,25 @@ class Rate(Option):
             return False
 
 
+class Size(Option):
+    expected = "a size of at least 1 MiB, such as '512MiB' or '2GB'"
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            return type(value) in (str, int) and 2**20 <= size_in_bytes(value) < 2**62
+        except (KeyError, ValueError, OverflowError):
+            return False
+
+
+def size_in_bytes(size: str | int) -> int:
+    """As in ClickHouse and Kubernetes, GiB and Gi are powers of 1024, and GB and G of 1000."""
+    text = str(size).strip().lower().removesuffix("b")
+    number = text.rstrip("kmgti")
+    unit = text[len(number) :]
+    power = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}[unit.removesuffix("i") or unit]
+    return int(float(number) * (1024 if unit.endswith("i") else 1000) ** power)
+
+
 def split_rate(rate: str) -> tuple[int, int]:
     """The calls, and the seconds in which they may start."""
     calls, _, unit = rate.partition("/")
@@ -148,6 +168,7 @@ OPTIONS: dict[str, Option] = {
     "timeout": Seconds(),
     "rate_limit": Rate(),
     "idle": Seconds(),
+    "memory_limit": Size(),
     "compile": Choice("auto", "off", "require"),
     "show_values": Flag(True),
     "signature": Option(),
@@ -203,6 +224,10 @@ class Options:
 
     def __init__(self, given: dict[str, Any]) -> None:
         self.given = given
+
+    @property
+    def memory_bytes(self) -> int:
+        return size_in_bytes(self.memory_limit) if self.memory_limit else 0
 
     def __getattr__(self, name: str) -> Any:
         if name not in OPTIONS:
