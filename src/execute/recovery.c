@@ -61,6 +61,18 @@ static size_t leading_default_rows(Job *job) {
     return fewest;
 }
 
+/* A captured error shows in each row, and a batch_size says what one failure may cost. */
+static bool may_lose_whole_batch(const Definition *definition) {
+    return definition->captures_errors || definition->batch_size;
+}
+
+static COLD Status fail_for_other_rows(Job *job) {
+    Status status = fail(job);
+    error_hint("on_error would answer the whole batch; set deterministic=True to find the failing "
+               "rows, or batch_size to accept the loss of that many");
+    return status;
+}
+
 static Status recover(Job *job, Executor *executor, RunAttempt run);
 
 static Status try_again(Job *job, Executor *executor, RunAttempt run, size_t from, size_t to) {
@@ -86,6 +98,8 @@ static Status recover(Job *job, Executor *executor, RunAttempt run) {
         return try_again(job, executor, run, failed.from + rows / 2, failed.to);
     }
     size_t leading = rows > 1 && rows == job->called_rows ? leading_default_rows(job) : 0;
+    if (rows > 1 && !leading && !may_lose_whole_batch(job->execution->definition))
+        return fail_for_other_rows(job);
     size_t lost = leading ? leading : rows;
     attempt_excuse(job, failed.place, failed.from, lost);
     return try_again(job, executor, run, failed.from + lost, failed.to);

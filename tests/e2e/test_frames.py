@@ -81,7 +81,7 @@ def test_a_bare_class_takes_the_declared_arguments(engine, define):
 HINTED = """
 @udf(mode="batch")
 def scored(rows: Annotated[pd.DataFrame, Row]) -> Annotated[pd.DataFrame, Out]:
-    shifted = rows.set_axis(rows.index[::-1])
+    shifted = rows.set_axis(rows.index[::-1] + 10)
     return pd.DataFrame({"seen": shifted.kind, "twice": shifted.n * 2})
 
 @udf(mode="batch")

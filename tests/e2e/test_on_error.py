@@ -138,14 +138,19 @@ def test_a_deterministic_batch_is_split_on_fresh_arguments(engine, define, forma
     ) == [[[29999, 59999], 69998]]
 
 
-def test_any_other_batch_is_called_once(tmp_path):
-    source = "def f(ns): print('called'); return [6 // n for n in ns]"
-    python = {"mode": "batch", "on_error": "default"}
+@pytest.mark.parametrize("size", [None, 2])
+def test_any_other_batch_is_called_once_and_lost_only_if_it_was_sized(tmp_path, size):
+    source = "def f(ns): print(len(ns)); return [6 // n for n in ns]"
+    python = {"mode": "batch", "on_error": "default", "batch_size": size}
     path = write_function(
         tmp_path, source, ["UInt8"], "UInt8", format="RowBinary", pool=False, python=python
     )
     result = chudf("run", path, input=b"\1\0\2")
-    assert (result.stdout, result.stderr) == (b"\0\0\0", "called\n")
+    if size:
+        assert (result.stdout, result.stderr) == (b"\0\0\3", "2\n1\n")
+    else:
+        assert (result.returncode, result.stdout) == (1, b"")
+        assert re.search("ZeroDivisionError.*deterministic.*batch_size", last_line(result))
 
 
 @pytest.mark.parametrize("result", ["[1, 300, 3]", "numpy.array([1, 300, 3])", "iter([1, '', 3])"])

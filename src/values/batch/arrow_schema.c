@@ -15,6 +15,17 @@ static void release_schema(ArrowSchema *schema) {
     schema->release = NULL;
 }
 
+/* Arrow spells Fixed/UTC+05:30:00 as +05:30. It has no offset with seconds, so UTC shows those. */
+static Slice zone_of(const Type *type) {
+    static const char FIXED[] = "Fixed/UTC";
+    if (type->zone && strncmp(type->zone, FIXED, strlen(FIXED)) != 0)
+        return slice_of(type->zone);
+    const char *offset = type->zone ? type->zone + strlen(FIXED) : "";
+    size_t size = strlen("+05:30");
+    bool is_in_minutes = strlen(offset) > size && strcmp(offset + size, ":00") == 0;
+    return is_in_minutes ? (Slice){(const uint8_t *)offset, size} : slice_of("UTC");
+}
+
 static char *format_of(const Type *type) {
     char unit = ARROW_TIME_UNITS[type->scale <= 9 ? arrow_scale_of(type) / 3 : 0];
     switch (type->kind) {
@@ -34,7 +45,7 @@ static char *format_of(const Type *type) {
     case TYPE_DATE:
         return text_copy("tdD");
     case TYPE_DATETIME:
-        return text_format("ts%c:%s", unit, type->zone ? type->zone : "UTC");
+        return text_format("ts%c:%.*s", unit, SLICE_ARGS(zone_of(type)));
     case TYPE_TIME:
         return text_format("tD%c", unit);
     case TYPE_ARRAY:

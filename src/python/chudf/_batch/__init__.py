@@ -18,6 +18,7 @@ LIST, BUFFERS, CAPSULES = range(3)
 
 _MODULES = {
     "numpy": "numpy_arrays",
+    "masked": "numpy_arrays",
     "pandas": "pandas_series",
     "arrow": "arrow_arrays",
     "polars": "polars_series",

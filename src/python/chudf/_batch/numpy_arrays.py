@@ -78,14 +78,19 @@ def is_dense(type: Type) -> bool:
     return wire_dtype(inner.children[0] if is_array(inner) else inner) is not None
 
 
-def _mask(values: Any, nulls: Any) -> Any:
+def _mask(values: Any, nulls: Any, expects_mask: bool) -> Any:
     """Much of NumPy drops a mask, so NaT lies under it, as NaN already does for floats."""
+    if values.dtype.kind in "biu" and not expects_mask and nulls.any():
+        raise ConversionError(
+            "NULL would pass for 0 in an ndarray of integers or Bools; set on_null, declare a "
+            "float type, or hint np.ma.MaskedArray"
+        )
     if values.dtype.kind in "mM":
         values[nulls] = np.array("NaT", values.dtype)
     return np.ma.MaskedArray(values, nulls)
 
 
-def dense_reader(type: Type) -> Callable[[Any, Any, Any], Any]:
+def dense_reader(type: Type, expects_mask: bool) -> Callable[[Any, Any, Any], Any]:
     inner = without_null(type)
     read = flat_reader(inner.children[0] if is_array(inner) else inner)
 
@@ -97,19 +102,19 @@ def dense_reader(type: Type) -> Callable[[Any, Any, Any], Any]:
                 return values.reshape(len(bounds) - 1, bounds[1])
             ends = bounds.tolist()
             values = objects([values[start:end] for start, end in zip(ends, ends[1:])])
-        return values if nulls is None else _mask(values, np.frombuffer(nulls, "?"))
+        return values if nulls is None else _mask(values, np.frombuffer(nulls, "?"), expects_mask)
 
     return make
 
 
-def _from_list(type: Type) -> tuple[Form | None, Callable[[list[Any]], Any]]:
+def _from_list(type: Type, expects_mask: bool) -> tuple[Form | None, Callable[[list[Any]], Any]]:
     """The form in which to decode each value, and what makes an array of them."""
     inner = without_null(type)
     if is_array(inner):
-        form = array_form(inner)
+        form = array_form(inner, expects_mask)
         return (Form("plain", [form]) if inner is not type else form), _stack
     if wire_dtype(inner) is None:
-        return None, partial(_masked, objects) if type.holds_null else objects
+        return None, partial(_masked, objects, expects_mask) if type.holds_null else objects
     codec, read = Codec(inner), flat_reader(inner)
     blank = {"fixed_string": b"", "float": float("nan")}.get(inner.kind, 0)
 
@@ -118,11 +123,11 @@ def _from_list(type: Type) -> tuple[Form | None, Callable[[list[Any]], Any]]:
         codec.encode_into([blank if value is None else value for value in values], data)
         return read(data)
 
-    return None, partial(_masked, pack) if type.holds_null else pack
+    return None, partial(_masked, pack, expects_mask) if type.holds_null else pack
 
 
-def _masked(make: Callable[[list[Any]], Any], values: list[Any]) -> Any:
-    return _mask(make(values), np.array([value is None for value in values], "?"))
+def _masked(make: Callable[[list[Any]], Any], expects_mask: bool, values: list[Any]) -> Any:
+    return _mask(make(values), np.array([value is None for value in values], "?"), expects_mask)
 
 
 def _stack(arrays: list[Any]) -> Any:
@@ -131,17 +136,18 @@ def _stack(arrays: list[Any]) -> Any:
     return (np.ma.stack if np.ma.isMaskedArray(arrays[0]) else np.stack)(arrays)
 
 
-def array_form(type: Type) -> Form:
+def array_form(type: Type, expects_mask: bool) -> Form:
     """For one Array value."""
     element = type.children[0]
     if wire_dtype(element) is not None:
         return Form("buffer", target=flat_reader(element))
-    form, make = _from_list(element)
+    form, make = _from_list(element, expects_mask)
     return Form("plain", [form], after=make)
 
 
 def reader(column: Binding) -> Reader:
+    expects_mask = column.container == "masked"
     if is_dense(column.type):
-        return dense_reader(column.type), BUFFERS
-    column.form, make = _from_list(column.type)
+        return dense_reader(column.type, expects_mask), BUFFERS
+    column.form, make = _from_list(column.type, expects_mask)
     return make, LIST

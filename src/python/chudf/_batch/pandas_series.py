@@ -8,6 +8,7 @@ import pandas as pd
 from _chudf import Type
 from chudf._batch import BUFFERS, LIST, numpy_arrays, numpy_results
 from chudf._batch.capsules import Imported
+from chudf._batch.row_index import RangeIndex
 from chudf._values.library_columns import column_values
 from chudf._values.nulls import without_null
 from chudf._values.zones import zone
@@ -38,7 +39,7 @@ def _column(values: Any, type: Type) -> Any:
             return _MASKED[kind](values.data, np.ma.getmaskarray(values))
         values = values.data  # NaT lies under the mask.
     if kind == "O":
-        return pd.Series(values, dtype=object, copy=False)
+        return pd.Series(values, RangeIndex(len(values)), dtype=object, copy=False)
     if type.kind == "datetime":
         return pd.array(values).tz_localize("UTC").tz_convert(zone(type.zone or "UTC"))
     return values
@@ -47,17 +48,19 @@ def _column(values: Any, type: Type) -> Any:
 def reader(column: Binding) -> Reader:
     inner = without_null(column.type)
     is_dense = inner.kind != "fixed_string" and numpy_arrays.is_dense(column.type)
-    make: Any = numpy_arrays.dense_reader(column.type) if is_dense else numpy_arrays.objects
+    make: Any = numpy_arrays.dense_reader(column.type, True) if is_dense else numpy_arrays.objects
 
     def read(*parts: Any) -> Any:
         values = _column(make(*parts), inner)
-        return values if column.is_in_frame else pd.Series(values, copy=False)
+        if column.is_in_frame:
+            return values
+        return pd.Series(values, RangeIndex(len(values)), copy=False)
 
     return read, BUFFERS if is_dense else LIST
 
 
 def frame(kind: Any, columns: dict[str, Any]) -> Any:
-    return kind(columns, copy=False)
+    return kind(columns, RangeIndex(len(next(iter(columns.values())))), copy=False)
 
 
 def _numbers(series: Any, inner: Type) -> Any:

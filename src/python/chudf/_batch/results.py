@@ -36,6 +36,8 @@ def unpack(column: Any, type: Type, rows: int = -1) -> Unpacked:
     `rows` is the number that it must have, if that is known.
     """
     role = ROLES[column.__class__]
+    if role in ("pandas_series", "pandas_frame") and 0 <= rows == len(column):
+        submodule("row_index").check_order(column)
     has_rows = getattr(column, "ndim", None) != 0
     if role in _MODULES and has_rows:
         unpacked: Unpacked = submodule(_MODULES[role]).unpack(column, type)

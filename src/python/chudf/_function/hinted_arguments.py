@@ -28,7 +28,7 @@ def hinted_type(what: str, hint: Hint | None, column_mode: str | None = None) ->
         if hint is None:
             raise UsageError(
                 "no type is known; add a type hint, or pass --arguments and --returns "
-                "to run or call"
+                "to run or call, or arguments= and returns= to register"
             )
         if not column_mode or (hint.declared and hint.kind in _CONTAINERS + SEQUENCES):
             return type_of(hint)
@@ -108,7 +108,7 @@ def _bind(name: str, type: Type, hint: Hint | None, mode: str | None) -> Binding
     if hint is None or hint.kind == "any":
         return Binding(name, type)
     if mode and hint.kind in _CONTAINERS:
-        return Binding(name, type, container=hint.kind)
+        return Binding(name, type, container="masked" if hint.is_masked else hint.kind)
     return Binding(name, type, form_of(_item(hint, mode) if mode else hint, type))
 
 

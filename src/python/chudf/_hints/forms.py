@@ -63,7 +63,7 @@ def _array(hint: Hint, type: Type) -> Form | None:
     if hint.kind == "numpy":
         from chudf._batch.numpy_arrays import array_form
 
-        return array_form(type)
+        return array_form(type, hint.is_masked)
     if hint.kind in ("arrow", "pandas", "polars"):
         column = Binding("", type.children[0], container=hint.kind)
         return Form("columns", target=([column], False), after=lambda columns: columns[0])

@@ -158,6 +158,10 @@ class Hint:
         return getattr(self.origin, "_name", None) == "NotRequired"
 
     @property
+    def is_masked(self) -> bool:
+        return qualified(self.origin) == "numpy.MaskedArray"
+
+    @property
     def is_fixed_tuple(self) -> bool:
         return self.kind == "tuple" and bool(self.arguments) and self.arguments[-1] is not ...
 

@@ -59,8 +59,8 @@ class Form:
 class Binding:
     """An argument, a result or a parameter: its name and type in SQL, bound to its Python form.
 
-    For a whole column, `container` is list, numpy, arrow, pandas or polars, and `form` is that of
-    one row.
+    For a whole column, `container` is list, numpy, masked, arrow, pandas or polars, and `form` is
+    that of one row.
     """
 
     __slots__ = ("container", "form", "is_in_frame", "name", "type")
