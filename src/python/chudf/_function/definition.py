@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from _chudf import Type, UsageError
+from _chudf import Type, UsageError, parse_fields
 from chudf._function.decorator import options_of
 from chudf._function.options import DEFAULT_TIMEOUT, OPTIONS, Options
 from chudf._function.shape import Shape
@@ -82,6 +82,8 @@ class Function:
         self.parameter_values: dict[str, Any] = {}  # Once a worker has bound them.
         self.replay_options: list[tuple[str, str]] = []  # What `chudf call` would need.
         keywords = [*keywords, *(name for name, _ in parameters or () if name)]
+        arguments = self._given_fields("arguments") if arguments is None else arguments
+        results = self._given_fields("returns") if results is None else results
         if self.options.on_error == "capture" and self.mode != "table":
             from chudf._function import captures
 
@@ -92,6 +94,17 @@ class Function:
         self._resolve_parameters(parameters, keywords)
         self.shape.check_count(1 if self.stream else self.positional_count, keywords)
         self._check_options()
+
+    def _given_fields(self, option: str) -> Fields | None:
+        """The types that Session.register was given. An aggregate's arguments are its columns."""
+        if option not in self.options.given:
+            return None
+        fields = parse_fields(self.options.given[option])
+        if option == "returns" or self.mode != "aggregate":
+            return fields
+        from chudf._function.groups import group_type
+
+        return [(None, group_type(fields))]
 
     def _resolve_types(
         self, arguments: Fields | None, results: Fields | None, keywords: list[str]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from chudf._function.definition import Fields, Function
 
 
-def _group_type(columns: Fields) -> Type:
+def group_type(columns: Fields) -> Type:
     """With names, enable_named_columns_in_function_tuple would have ClickHouse match by them."""
     return parse_type(f"Array(Tuple({', '.join(type.name for _, type in columns)}))")
 
@@ -23,7 +23,7 @@ def _declared_columns(declared: Fields) -> Fields:
     type = declared[0][1] if len(declared) == 1 else None
     if type and type.kind == "array" and type.children[0].kind == "tuple":
         return elements(type.children[0])
-    example = _group_type(declared).name if declared else "Array(Tuple(...))"
+    example = group_type(declared).name if declared else "Array(Tuple(...))"
     raise UsageError(f"an aggregate has one argument, its group's rows; declare it as {example}")
 
 
@@ -37,7 +37,7 @@ def resolve(function: Function, names: list[str], declared: Fields | None) -> No
     columns = hinted_fields(function, names) if declared is None else _declared_columns(declared)
     if not columns:
         raise UsageError("an aggregate needs an argument")
-    name, type = declared[0] if declared else (None, _group_type(columns))
+    name, type = declared[0] if declared else (None, group_type(columns))
     drops_null = function.options.on_null == "null"
     if drops_null:
         columns = [(column, without_null(its_type)) for column, its_type in columns]

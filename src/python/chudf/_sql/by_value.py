@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import linecache
 import marshal
 import os
@@ -12,12 +13,25 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from chudf._function.decorator import udf
+from chudf._sql import generators
 
 _LOADER = """from chudf._sql.by_value import unpack
 
 function = unpack(__file__)
 function.__chudf_module__ = __name__
 """
+
+
+_CACHED = type(functools.cache(len))
+TYPE_OPTIONS = ("arguments", "returns")  # Only Session.register takes these.
+
+
+class SharedGenerator(Exception):
+    """Its text is the variable that holds one."""
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
 
 
 def _scope_of(owner: Any) -> dict[str, Any]:
@@ -42,7 +56,8 @@ def _named_by_hints(owner: Any) -> dict[str, Any]:
 
 def _is_imported(owner: Any) -> bool:
     module = sys.modules.get(owner.__module__)
-    return owner.__module__ != "__main__" and getattr(module, owner.__name__, None) is owner
+    name = getattr(owner, "__name__", "")
+    return owner.__module__ != "__main__" and getattr(module, name, None) is owner
 
 
 def pack(function: Any, options: dict[str, Any], path: Path) -> None:
@@ -51,12 +66,22 @@ def pack(function: Any, options: dict[str, Any], path: Path) -> None:
 
     owners: list[Any] = []
     sources: dict[str, list[str]] = {}
+    copied_generators: set[int] = set()
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
             if isinstance(value, CodeType):  # cloudpickle would drop the name of its file.
                 sources[value.co_filename] = linecache.getlines(value.co_filename)
                 return marshal.loads, (marshal.dumps(value),)
+            # These two would go by name, or fail on a lock.
+            if isinstance(value, _CACHED) and not _is_imported(value):
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            if type(value) is functools.cached_property:
+                return functools.cached_property, (value.func,), {"attrname": value.attrname}
+            if generators.is_generator(value):
+                if own := generators.workers_own(value):
+                    return own
+                copied_generators.add(id(value))
             if isinstance(value, (FunctionType, type)) and not _is_imported(value):
                 owners.append(value)
             return super().reducer_override(value)
@@ -69,6 +94,10 @@ def pack(function: Any, options: dict[str, Any], path: Path) -> None:
         for owner in owners:  # Each dump may add more.
             pickler.dump((owner, _named_by_hints(owner)))
         pickler.dump((None, sources))
+    if copied_generators and not options.get("deterministic"):
+        sent = [owner for owner in owners if isinstance(owner, FunctionType)]
+        if variable := generators.find_named(function, sent, copied_generators):
+            raise SharedGenerator(variable)
     path.write_text(_LOADER)
 
 
@@ -95,4 +124,6 @@ def unpack(path: str) -> Any:
         linecache.cache[name] = (sum(map(len, lines)), None, lines, name)
     if isinstance(function, FunctionType):
         vars(function).pop("__chudf__", None)  # Or else udf would wrap it.
-    return udf(**options)(function)
+    marked = udf(**{key: options[key] for key in options.keys() - TYPE_OPTIONS})(function)
+    marked.__chudf__ = options
+    return marked

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import signal
@@ -15,11 +16,13 @@ from typing import Any, Protocol, TypeVar
 
 from _chudf import UsageError
 from chudf._deploy.probe import LoadError
+from chudf._sql import kept_tables, remote
 from chudf._sql.registry import Entry, Registry
 
 T = TypeVar("T")
 
 _NOISE = re.compile(r"Code: \d+\. |DB::\w*Exception: | \(version [^()]*(\([^()]*\))?\)")
+_REFUSED_NULL = "Cannot convert NULL"
 _TICK_SECONDS = 0.1
 _CANCEL_SECONDS = 0.3
 
@@ -85,19 +88,30 @@ def stop_workers() -> None:
 
 
 class Engine:
-    def __init__(self, folder: Path, watcher: Watcher) -> None:
+    def __init__(self, folder: Path, watcher: Watcher, data: str | None = None) -> None:
+        """`folder` is for scratch files, and `data` is where tables are kept, if anywhere."""
         self._registry = Registry(folder)
         self._watcher = watcher
         self._chdb = _import_chdb()
-        self._address = f":memory:?config-file={self._registry.config}"
-        self._connection = self._chdb.connect(self._address)
+        self._address = f"{data or ':memory:'}?config-file={self._registry.config}"
+        try:
+            self._connection = self._chdb.connect(self._address)
+        except RuntimeError as error:
+            reason = _plain_message(str(error))
+            raise UsageError(f"cannot open {data or 'the engine'}: {reason}") from None
+        self._keeps_tables = bool(data)
+        self._functions: dict[str, Entry] = {}  # By SQL name.
+        self._may_reach_server = False
         self._counts: dict[str, int] = {}
         self._connection.set_progress_callback(lambda counts: self._counts.update(counts))
+        if data:
+            tables = "SELECT create_table_query FROM system.tables WHERE database != 'system'"
+            self._watch_for_servers(self._run(tables, "TabSeparatedRaw").decode(errors="replace"))
 
     def add(self, target: Path, name: str | None = None, *, replace: bool = False) -> None:
         """Adds a file's functions, or else changes nothing. `name` is that of one sent by value."""
         source = name or str(target.resolve())
-        earlier = self._registry.functions
+        earlier = self._functions
         added = self._watch(lambda: self._registry.prepare(target, source))
         kept = {name: entry for name, entry in earlier.items() if entry.source != source}
         for taken in () if replace else kept.keys() & added.keys():
@@ -110,6 +124,9 @@ class Engine:
     def _publish(self, functions: dict[str, Entry]) -> dict[str, str]:
         """Returns the engine's reason for each function that it refuses."""
         failures, earlier = {}, self._registry.functions
+        self._functions = functions
+        if self._may_reach_server:
+            functions = {name: remote.renamed(entry) for name, entry in functions.items()}
         # One at a time, so that the other functions keep their warm workers.
         for name in self._registry.publish(functions):
             old, new = earlier.get(name), functions.get(name)
@@ -125,9 +142,27 @@ class Engine:
                 failures[name] = _plain_message(str(error)).partition(", Stack trace")[0]
         return failures
 
-    def query(self, sql: str, format: str) -> bytes:
+    def _watch_for_servers(self, sql: str) -> None:
+        if self._may_reach_server or not remote.may_reach_server(sql):
+            return
+        self._may_reach_server = True
+        with suppress(RuntimeError):  # Older engines lack the setting, and what it turns off.
+            self._connection.query(remote.SETTING)
+        for failed, reason in self._publish(self._functions).items():
+            raise UsageError(f"cannot keep {failed} apart from a server's functions: {reason}")
+
+    def query(self, sql: str, format: str, parameters: dict[str, str] | None = None) -> bytes:
+        """`parameters` has the escaped text of each {name:Type}."""
+        if self._keeps_tables and (called := list(kept_tables.calls_in_keys(sql))):
+            query = "SELECT name, create_query FROM system.functions WHERE create_query != ''"
+            rows = map(json.loads, self._run(query, "JSONCompactEachRow").splitlines())
+            kept_tables.refuse(called, self._functions, dict(rows))
+        self._watch_for_servers(sql)
+        if self._may_reach_server:
+            names = {entry.name for entry in self._functions.values() if entry.has_parameters}
+            sql = remote.with_local_calls(sql, names)
         try:
-            answer: bytes = self._watch(lambda: self._run(sql, format))
+            answer: bytes = self._watch(lambda: self._run(sql, format, parameters))
         except Exception as error:
             # In chDB 26.5 the rows of a failed query lead the next result, unless a query succeeds
             # first. It runs here, where no KILL of a cancellation can reach it.
@@ -140,11 +175,23 @@ class Engine:
         self._show(self._registry.log.rest())
         return answer
 
-    def _run(self, sql: str, format: str) -> Any:
+    def _run(self, sql: str, format: str, parameters: dict[str, str] | None = None) -> Any:
         try:
-            return self._connection.query(sql, format).bytes()
+            return self._connection.query(sql, format, params=parameters).bytes()
         except Exception as error:
-            raise QueryFailed(f"chudf: {_plain_message(str(error))}") from None
+            message = _plain_message(str(error))
+            raise QueryFailed(f"chudf: {message}{self._advice(message)}") from None
+
+    def _advice(self, message: str) -> str:
+        if remote.SUFFIX in message and "UNKNOWN_FUNCTION" in message:
+            return f"\nchudf: {remote.ADVICE}"
+        for name, entry in self._functions.items() if _REFUSED_NULL in message else ():
+            if re.search(rf"\b{re.escape(entry.name)}({remote.SUFFIX})?`?\(", message):
+                return (
+                    f'\nchudf: if an argument of {name} is NULL, set on_null="null" to skip such '
+                    "rows, or hint it T | None"
+                )
+        return ""
 
     def _show(self, text: str) -> None:
         if text:

@@ -77,7 +77,10 @@ def write(table: Any, path: Path) -> None:
     elif hasattr(table, "__arrow_c_stream__") or hasattr(table, "__arrow_c_array__"):
         table = pa.table(table)
     else:
-        raise TypeError(f"expected a pandas, Polars or Arrow table, not {type(table).__name__}")
+        raise TypeError(
+            f"expected a pandas, Polars or Arrow table, not {type(table).__name__}; "
+            "for a value, write its {name:Type} in the query"
+        )
     names = table.column_names
     if not names or len(set(names)) < len(names):
         raise ValueError(f"a table needs columns with different names, but has {names}")
@@ -86,6 +89,16 @@ def write(table: Any, path: Path) -> None:
     # The engine makes a block of each batch, and shares blocks among its threads.
     with pa.ipc.new_file(str(path), schema) as file:
         file.write_table(pa.table(arrays, schema=schema), max_chunksize=65_536)
+
+
+def in_polars_zones(table: Any) -> Any:
+    """Polars has no offsets but whole hours, so UTC shows the moments of the others."""
+    for index, field in enumerate(table.schema):
+        zone = getattr(field.type, "tz", None) or ""
+        if zone.startswith(("+", "-")) and not zone.endswith(":00"):
+            moments = table.column(index).cast(pa.timestamp(field.type.unit, "UTC"))
+            table = table.set_column(index, field.name, moments)
+    return table
 
 
 def to_pandas(table: Any, nullable: list[bool]) -> Any:

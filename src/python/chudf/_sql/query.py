@@ -19,7 +19,11 @@ class ResultColumn(TypedDict):
     type: str
 
 
-class Result(TypedDict):
+class _Totals(TypedDict, total=False):
+    totals: list[Any]
+
+
+class Result(_Totals):
     rows: list[list[Any]]
     columns: list[ResultColumn]
 
@@ -66,7 +70,7 @@ def query(sql: str, functions: Iterable[Source] | Source = ()) -> Result:
         sources = [_file_or_itself(source) for source in listed(functions)]
         for source in dict.fromkeys(sources):
             add(host, source, {})
-        host.ask("fetch", sql)
+        host.ask("fetch", sql, {})
         result: Result = host.ask("convert", "plain", None)
     except QueryError as error:
         raise QueryError(f"{transcript.text}{error}") from None

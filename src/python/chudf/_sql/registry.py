@@ -30,6 +30,9 @@ _ENDLESS = {
 
 class Entry(NamedTuple):
     source: str  # The file's real path, or the name of a function that came by value.
+    name: str  # The executable function's, as are the next two.
+    argument_count: int
+    has_parameters: bool
     descriptor: str
     creation: list[str]  # The statements that make the engine see it.
     removal: list[str]
@@ -37,10 +40,10 @@ class Entry(NamedTuple):
 
 def _entry(source: str, descriptor: str, function: Declaration) -> Entry:
     reload = f"SYSTEM RELOAD FUNCTION {quote_identifier(function.name)}"
-    if not function.group:
-        return Entry(source, descriptor, [reload], [reload])
-    removal = [*aggregates.removals([function.name]), reload]
-    return Entry(source, descriptor, [reload, aggregates.creation(function)], removal)
+    creation = [reload, aggregates.creation(function)] if function.group else [reload]
+    removal = [*aggregates.removals([function.name]), reload] if function.group else [reload]
+    shape = function.name, len(function.arguments), bool(function.parameters)
+    return Entry(source, *shape, descriptor, creation, removal)
 
 
 def _as_declared(spec: Spec) -> Declaration:
@@ -49,8 +52,11 @@ def _as_declared(spec: Spec) -> Declaration:
     is_group = spec["name"].endswith(GROUP_SUFFIX) and len(types) == 1 and types[0].kind == "array"
     columns = types[0].children[0].children if is_group else ()
     group = [(f"c{index + 1}", type.name) for index, type in enumerate(columns)]
-    parameters = [(str(name), type.name) for name, type in spec["parameters"]]
-    return Declaration(spec["name"], False, (), (), parameters, spec["format"], group=group)
+    arguments, parameters = (
+        [(str(name), type.name) for name, type in fields]
+        for fields in (spec["arguments"], spec["parameters"])
+    )
+    return Declaration(spec["name"], False, arguments, (), parameters, spec["format"], group=group)
 
 
 def _for_this_engine(function: Declaration) -> Declaration:
@@ -69,6 +75,8 @@ class Registry:
         self.config.write_text(
             f"<clickhouse>{element('user_scripts_path', f'{self._scripts}/')}"
             f"{element('user_defined_executable_functions_config', folder / '*_function.xml')}"
+            # Beside lasting tables, SQL functions would outlive those that they call.
+            f"{element('user_defined_path', folder / 'sql_functions')}"
             "</clickhouse>"
         )
         self.functions: dict[str, Entry] = {}  # By SQL name, as the engine sees them.

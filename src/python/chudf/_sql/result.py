@@ -6,37 +6,26 @@ The engine's own Arrow would give a DateTime, an Enum or an address as a bare nu
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from _chudf import Codec, InputError, Type, UsageError, count_values, parse_type
 from chudf._sql.engine import Engine
+from chudf._sql.tokens import statements as statements
+from chudf._sql.tokens import tokens
 from chudf._text.nodes import to_bytes, to_text
 from chudf._text.wire import Cursor
 
 _FORMAT = "RowBinaryWithNamesAndTypes"
 _NOT_A_TABLE = "the result is not a table; remove the query's FORMAT clause"
-_TOKEN = re.compile(
-    r"""(?P<blank> \s+ | (?:--|\#[ !]|//)[^\n]* | /\*.*?\*/ )
-      | (?P<quote>['"`]) (?: \\. | (?!(?P=quote))[^\\] )* (?P=quote)
-      | (?P<tag>\$\w*\$) .*? (?P=tag)
-      | \w+ | .""",
-    re.VERBOSE | re.DOTALL,
-)
+_QUERY_STARTS = ("SELECT", "WITH", "FROM", "(")
 
 
-def statements(sql: str) -> list[str]:
-    found, start, is_empty = [], 0, True
-    for token in _TOKEN.finditer(sql + "\n;"):
-        if token[0] == ";":
-            found += [] if is_empty else [sql[start : token.start()]]
-            start, is_empty = token.end(), True
-        elif not token["blank"]:
-            is_empty = False
-    if not found:
-        raise UsageError("the query is empty")
-    return found
+class Fetched(NamedTuple):
+    """Each is in _FORMAT. Where a statement has none, there are no bytes."""
+
+    rows: bytes
+    totals: bytes = b""
 
 
 def _text_or_bytes(value: str | bytes) -> str | bytes:
@@ -60,9 +49,8 @@ def _tidy(value: Any) -> Any:
 
 
 class Table:
-    """A result in _FORMAT. A statement that has none gives no bytes."""
-
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, fetched: Fetched) -> None:
+        data, self._totals = fetched
         cursor = Cursor(data)
         try:
             width = cursor.count() if data else 0
@@ -88,9 +76,11 @@ class Table:
 
     def plain(self) -> dict[str, Any]:
         """What chudf.query returns."""
+        totals = [list(map(_tidy, row)) for row in Table(Fetched(self._totals)).rows()]
         return {
             "rows": [list(map(_tidy, row)) for row in self.rows()],
             "columns": [{"name": name, "type": type} for name, type in self.columns],
+            **({"totals": totals[0]} if totals else {}),
         }
 
     def arrow(self) -> Any:
@@ -109,9 +99,32 @@ FORMS: dict[str, Callable[[Table], object]] = {
 }
 
 
-def fetch(engine: Engine, sql: str) -> bytes:
-    """For a Table. Of several statements, the result of the last."""
-    data = b""
-    for statement in statements(sql):
-        data = engine.query(statement, _FORMAT)
-    return data
+def _has_totals(statement: str) -> bool:
+    words = [token[0].upper() for token in tokens(statement)]
+    return words[0] in _QUERY_STARTS and ("WITH", "TOTALS") in zip(words, words[1:])
+
+
+def _fetch_with_totals(engine: Engine, query: str, parameters: dict[str, str]) -> Fetched:
+    """No binary format has a place for totals, so each row travels as text in one that has."""
+    rows = f"SELECT hex(formatRow('RowBinary', *)) FROM ({query}\n) SETTINGS extremes = 0"
+    lines = engine.query(rows, "TabSeparated", parameters).decode().splitlines()
+    end = lines.index("") if "" in lines else len(lines)
+    description = f"DESCRIBE ({query}\n) SETTINGS print_pretty_type_names = 0"
+    described = Fetched(engine.query(description, _FORMAT, parameters))
+    columns = [row[:2] for row in Table(described).rows()]
+    strings = Codec(parse_type("Array(String)"))
+    names, types = (strings.encode(part) for part in zip(*columns))
+    count_size = (len(columns).bit_length() + 6) // 7  # The header has one count for both lists.
+    header = names + types[count_size:]
+    data, totals = (header + bytes.fromhex("".join(part)) for part in (lines[:end], lines[end:]))
+    return Fetched(data, totals if end < len(lines) else b"")
+
+
+def fetch(engine: Engine, sql: str, parameters: dict[str, str] | None = None) -> Fetched:
+    """Of several statements, the result of the last."""
+    *earlier, last = statements(sql)
+    for statement in earlier:
+        engine.query(statement, _FORMAT, parameters)
+    if _has_totals(last):
+        return _fetch_with_totals(engine, last, parameters or {})
+    return Fetched(engine.query(last, _FORMAT, parameters))

@@ -8,7 +8,7 @@ import socket
 import sys
 from pathlib import Path
 
-from chudf._sql import messages, result
+from chudf._sql import bound_values, messages, result
 from chudf._sql.engine import FAILURES, Engine, describe_failure
 
 _IDLE_SECONDS = 0.5
@@ -26,7 +26,7 @@ class Server:
         self._folder = folder
         self._engine: Engine | None = None
         self._number = 0  # Of the request at hand.
-        self._latest = b""  # The last query's result, so that the caller need not send it back.
+        self._latest = result.Fetched(b"")  # Kept, so that the caller need not send it back.
 
     def _has_news(self, seconds: float) -> bool:
         # A caller that is killed leaves the socket open if it has forked.
@@ -56,8 +56,8 @@ class Server:
         self._engine = self._engine or Engine(self._folder, self)
         return self._engine
 
-    def do_start(self) -> None:
-        self._engine = self.engine
+    def do_start(self, data: str | None) -> None:
+        self._engine = Engine(self._folder, self, data)
 
     def do_nothing(self) -> None:
         """Its arrival alone cancels the request before it."""
@@ -65,15 +65,17 @@ class Server:
     def do_add(self, target: str, name: str | None, replace: bool) -> None:
         self.engine.add(Path(target), name, replace=replace)
 
-    def do_run(self, sql: str) -> None:
-        self.engine.query(sql, "Null")
+    def do_run(self, sql: str) -> bytes:
+        return self.engine.query(sql, "TabSeparated")
 
-    def do_fetch(self, sql: str) -> tuple[bytes, list[tuple[str, str]]]:
-        self._latest = result.fetch(self.engine, sql)
-        return self._latest, result.Table(self._latest).columns
+    def do_fetch(self, sql: str, pickles: dict[str, bytes]) -> object:
+        texts = bound_values.texts_of(self.engine, sql, pickles) if pickles else None
+        self._latest = result.fetch(self.engine, sql, texts)
+        return *self._latest, result.Table(self._latest).columns
 
     def do_convert(self, form: str, data: bytes | None) -> object:
-        return result.FORMS[form](result.Table(self._latest if data is None else data))
+        table = result.Table(self._latest if data is None else result.Fetched(data))
+        return result.FORMS[form](table)
 
     def _answer(self, working_folder: str, action: str, *arguments: object) -> None:
         try:
