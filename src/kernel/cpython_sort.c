@@ -15,7 +15,7 @@ typedef struct Proxy {
 /* A hand-back must not jump through CPython, so it leaves as an exception. */
 static PyObject *compare(PyObject *a, PyObject *b, int operation) {
     (void)operation;
-    if (setjmp(host.hand_back))
+    if (_setjmp(host.hand_back))
         return PyErr_NoMemory();
     return PyBool_FromLong(((Proxy *)a)->before(((Proxy *)a)->key, ((Proxy *)b)->key));
 }
