@@ -6,49 +6,97 @@ import __future__
 import ast
 import linecache
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from types import CodeType
-from typing import Union
+from types import CodeType, FunctionType
+from typing import NamedTuple, Union
 
 from _chudf_files import LIBRARY
-from chudf._compiler.ir import Unsupported
 from chudf._function.links import fingerprint
 from chudf._function.script import sources
 
-Definition = Union[ast.FunctionDef, ast.Lambda]
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+from ..ir.places import Unsupported
+from .scopes import bound_by, own_nodes
+
 _FUTURE = __future__.annotations.compiler_flag
 _LIBRARY = "<frozen _chudf_compiler.library."
+_FAR = 1 << 24  # Lines.
+_IMPORTING_NOTHING = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign, ast.Expr)
+
+Definition = Union[ast.FunctionDef, ast.Lambda]
+
+
+class Source(NamedTuple):
+    node: Definition
+    class_name: str  # Of the nearest class around it, which private names take.
+    has_lazy_hints: bool
 
 
 def is_library(code: CodeType) -> bool:
     return code.co_filename.startswith(_LIBRARY)
 
 
+def path_of(function: FunctionType) -> str:
+    code = function.__code__
+    if code.co_filename.startswith("<frozen ") and not is_library(code):
+        return str(function.__globals__.get("__file__", code.co_filename))
+    return code.co_filename
+
+
 @cache
-def _parse(path: str) -> tuple[ast.Module, str | bytes]:
+def _parse(path: str) -> ast.Module:
     if path.startswith(_LIBRARY):
-        source: str | bytes = LIBRARY[f"{path[len(_LIBRARY) : -1]}.py"]
+        text: str | bytes = LIBRARY[f"{path[len(_LIBRARY) : -1]}.py"]
     else:
-        source = sources.get(path) or "".join(linecache.getlines(path))
+        text = sources.get(path) or "".join(linecache.getlines(path))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(source), source
+            return ast.parse(text)
     except (SyntaxError, ValueError):
-        return ast.Module([], []), ""
+        return ast.Module([], [])
 
 
-@cache
-def _compiled(path: str, flags: int, by_statement: bool) -> list[CodeType]:
-    tree = _parse(path)[0]
+def _first_line(node: ast.AST) -> int:
+    decorators = getattr(node, "decorator_list", None)
+    return int(getattr(decorators[0] if decorators else node, "lineno", 0))
+
+
+def _spans(node: ast.AST, line: int) -> bool:
+    return _first_line(node) <= line <= (getattr(node, "end_lineno", None) or line)
+
+
+def _candidates(node: ast.AST, code: CodeType, owner: str) -> Iterator[tuple[Definition, str]]:
+    """The definitions with the code's name and first line, each with the name of its class."""
+    if not _spans(node, code.co_firstlineno):
+        return
+    if isinstance(node, (ast.FunctionDef, ast.Lambda)):
+        name = getattr(node, "name", "<lambda>")
+        if (name, _first_line(node)) == (code.co_name, code.co_firstlineno):
+            yield node, owner
+    for child in ast.iter_child_nodes(node):
+        if isinstance(node, ast.ClassDef) and isinstance(child, ast.stmt):
+            yield from _candidates(child, code, node.name)
+        else:
+            yield from _candidates(child, code, owner)
+
+
+def _compile(path: str, statement: ast.stmt, flags: int, is_alone: bool) -> list[CodeType]:
+    """The code objects of one statement of a file, the outer ones first.
+
+    All that they take from the rest of the file is which names are imported, since those are called
+    differently. A notebook compiles each statement alone.
+    """
+    body = [
+        node
+        for node in _parse(path).body
+        if node is statement or not (is_alone or isinstance(node, _IMPORTING_NOTHING))
+    ]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        # A notebook compiles each statement alone, which changes how an imported name is called.
-        trees = [tree, *(ast.Module([node], []) for node in tree.body)] if by_statement else [tree]
         try:
-            found = [compile(one, path, "exec", flags, dont_inherit=True) for one in trees]
+            found = [compile(ast.Module(body, []), path, "exec", flags, dont_inherit=True)]
         except SyntaxError:
             return []
     for code in found:
@@ -56,77 +104,44 @@ def _compiled(path: str, flags: int, by_statement: bool) -> list[CodeType]:
     return found
 
 
-@cache
-def _definitions(path: str) -> dict[tuple[str, int], list[Definition]]:
-    found: dict[tuple[str, int], list[Definition]] = {}
-    tree = _parse(path)[0]
-    for node in tree.body if path.startswith(_LIBRARY) else ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
-            found.setdefault((node.name, line), []).append(node)
-        elif isinstance(node, ast.Lambda):
-            found.setdefault(("<lambda>", node.lineno), []).append(node)
-    return found
+_compile_once = cache(_compile)
 
 
-def definition_of(code: CodeType) -> Definition:
-    path, key = code.co_filename, (code.co_name, code.co_firstlineno)
-    nodes = _definitions(path).get(key, [])
-    if len(nodes) > 1:
-        raise Unsupported("two lambdas on one line cannot be told apart; give each its own line")
-    if nodes and (
-        is_library(code)
-        or any(
-            (other.co_name, other.co_firstlineno) == key and fingerprint(other) == fingerprint(code)
-            for by_statement in (False, True)
-            for other in _compiled(path, code.co_flags & _FUTURE, by_statement)
-        )
-    ):
-        return nodes[0]
+def _move(node: ast.Lambda, lines: int) -> None:
+    node.lineno += lines
+    node.end_lineno = (node.end_lineno or 0) + lines
+    ast.increment_lineno(node.body, lines)
+
+
+def _gives(path: str, statement: ast.stmt, node: Definition, code: CodeType, alone: bool) -> bool:
+    line, flags = code.co_firstlineno, code.co_flags & _FUTURE
+    if isinstance(node, ast.Lambda):
+        # Others may share its line, so it is compiled on a line of its own.
+        _move(node, _FAR)
+        found, line = _compile(path, statement, flags, alone), line + _FAR
+        _move(node, -_FAR)
+    else:
+        found = _compile_once(path, statement, flags, alone)
+    same = (one for one in found if (one.co_name, one.co_firstlineno) == (code.co_name, line))
+    return fingerprint(next(same, None)) == fingerprint(code)
+
+
+def source_of(code: CodeType, path: str) -> Source:
+    for alone in (False, True):
+        for statement in _parse(path).body:
+            for node, class_name in list(_candidates(statement, code, "")):
+                is_trusted = is_library(code) and isinstance(node, ast.FunctionDef)
+                if is_trusted or _gives(path, statement, node, code, alone):
+                    return Source(node, class_name, bool(code.co_flags & _FUTURE))
     raise Unsupported(f"the source of {code.co_name} is not at hand; define it in a .py file")
-
-
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes that bind and use the names of this scope, as far as binding goes."""
-    for child in ast.iter_child_nodes(node):
-        yield child
-        if isinstance(child, ast.comprehension):
-            for part in (child.iter, *child.ifs):
-                yield part
-                yield from own_nodes(part)
-        elif not isinstance(child, _SCOPES):
-            yield from own_nodes(child)
-
-
-def _bound_by(node: ast.AST) -> str | None:
-    if isinstance(node, ast.Name):
-        return None if isinstance(node.ctx, ast.Load) else node.id
-    if isinstance(node, ast.arg):
-        return node.arg
-    if isinstance(node, ast.alias):
-        return node.asname or node.name.partition(".")[0]
-    # Definitions, `except ... as` and the patterns of `match`.
-    return getattr(node, "name", None) or getattr(node, "rest", None)
-
-
-class Names:
-    def __init__(self, definition: Definition) -> None:
-        nodes = list(own_nodes(definition))
-        self.globals = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
-        outer = {name for n in nodes if isinstance(n, ast.Nonlocal) for name in n.names}
-        self.locals = {name for name in map(_bound_by, nodes) if name} - self.globals - outer
-        self.is_generator = any(isinstance(n, (ast.Yield, ast.YieldFrom)) for n in nodes)
-
-
-names_of = cache(Names)
 
 
 @cache
 def literal_names(path: str) -> set[str]:
     """A module's names that are set once, from literals, and so are the same in every process."""
-    tree = _parse(path)[0]
-    bound = list(map(_bound_by, own_nodes(tree)))
-    bound += [name for n in ast.walk(tree) if isinstance(n, ast.Global) for name in n.names]
+    tree = _parse(path)
+    bound = Counter(map(bound_by, own_nodes(tree.body)))
+    bound.update(_declared_global(tree))
     found: set[str] = set()
     for statement in tree.body:
         if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or not statement.value:
@@ -135,6 +150,14 @@ def literal_names(path: str) -> set[str]:
             node.id in found if isinstance(node, ast.Name) else not isinstance(node, ast.Call)
             for node in ast.walk(statement.value)
         ):
-            names = map(_bound_by, own_nodes(statement))
-            found |= {name for name in names if name and bound.count(name) == 1}
+            names = map(bound_by, own_nodes([statement]))
+            found |= {name for name in names if name and bound[name] == 1}
     return found
+
+
+def _declared_global(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Global):
+        yield from node.names
+    for part in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, part, ()):
+            yield from _declared_global(child)
