@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 from ..ir.facts import Facts
-from ..ir.graph import Branch, Jump
+from ..ir.graph import Branch, Jump, Routine
 from ..ir.operations import (
     AddressOf,
     Arithmetic,
@@ -81,7 +82,13 @@ class Builder(Flow):
         self.routines = Routines(self)
         self.headers: set[str] = set()
         self.libraries: set[str] = set()
+        self.row: Routine  # The one that the worker calls.
+        self.write_result: Callable[[Value], None]
         self.callee: Known  # The function whose entry is being lowered.
+
+    @property
+    def is_at_top(self) -> bool:
+        return self.progress.routine is self.row
 
     def include(self, header: str, library: str | None = None) -> None:
         """Makes this kernel include a header of include/chudf/kernel, and link a library."""
@@ -222,10 +229,12 @@ class Builder(Flow):
         every = list(filter(among, self.members(value.type)))
         head, variables, notes = self.block, self.variables, self.progress.notes
         done, first, arms = Label(), len(notes), []
+        scope = self.scope._replace(is_conditional=self.scope.is_conditional or len(every) > 1)
         for member in every:
             self.block, self.variables = self.new_block(), dict(variables)
             arms.append((member, self.block))
-            self.arm(None, lambda: action(self._held(value, member)), done)  # noqa: B023
+            with self.within(scope):
+                self.arm(None, lambda: action(self._held(value, member)), done)  # noqa: B023
         self.block, self.variables = head, variables
         live = arms
         if value.type is DYNAMIC:
@@ -340,11 +349,16 @@ class Builder(Flow):
 
     def invoke(self, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
         """A call that a builtin makes, which in CPython deepens the stack."""
-        scope, use, self.use = self.scope, self.use, Use()
-        self.scope = scope.inside_iterator()._replace(callers=(*scope.callers, None))
-        result = self.apply("call", function, *arguments, **keywords)
-        self.scope, self.use = scope, use
-        return result
+        with self.within(self.scope.inside_iterator()), self.as_builtin():
+            return self.apply("call", function, *arguments, **keywords)
+
+    @contextmanager
+    def as_builtin(self) -> Iterator[None]:
+        """For the calls that a rule makes, whose results are not those of the user's syntax."""
+        use, self.use = self.use, Use()
+        with self.within(self.scope._replace(callers=(*self.scope.callers, None))):
+            yield
+        self.use = use
 
     def outline(self, key: Hashable, body: Body, *operands: Value) -> Value:
         """Calls a routine whose code is what `body` lowers for its parameters. There is one for
@@ -357,6 +371,9 @@ class Builder(Flow):
         return self.routines.once(key, action)
 
     # Exceptions.
+
+    def caught_classes(self) -> list[type]:
+        return self.scope.catcher.all_classes() if self.scope.catcher else []
 
     def catcher_of(self, error: type) -> Label | None:
         catcher = self.scope.catcher

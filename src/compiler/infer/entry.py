@@ -1,118 +1,114 @@
-"""The two ends of a kernel: reading a row and writing its result, and copying the globals."""
+"""The routine that the worker calls: it reads a row, calls the function, and writes the result."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Raises, Scope
-from chudf._compiler.ir import Routine, Unsupported, Value
-from chudf._compiler.outside import Known
-from chudf._compiler.primitives import iterators, objects, wire_in, wire_out
-from chudf._compiler.types import DICTS, INT, OBJECT, python_name
 from chudf._function.links import FUNCTION
+
+from ..ir.operations import Effect
+from ..ir.places import Raises, Unsupported
+from ..ir.types import ADDRESS, BOOL, DICTS, INT, LENGTH, Type, python_name
+from ..ir.values import Value
+from ..model import data
+from ..primitives import iterators, wire_in, wire_out
+from .builder import Builder
 
 if TYPE_CHECKING:
     from chudf._function.definition import Function
     from chudf._values.forms import Binding
 
-_HEAD = "EXPORTED void kernel_row(const Slice *values, Buffer *outs, size_t stride)"
+PARAMETERS: list[Type] = [ADDRESS, ADDRESS, LENGTH]
 _BARE = ("none", "bool", "int", "float", "char", "str", "bytes")
-_ROWS = ("tuple", "record", "list", "sequence", *DICTS)
+_ROWS = ("tuple", "instance", "list", "sequence", *DICTS)
+_WALKED = ("iterator", "generator", "list", "sequence", "tuple", "range")
 
 
-def lower_row(b: Builder, function: Function) -> list[Value]:
-    """Returns what each way through the function gives."""
-    results: list[Value] = []
-    write = _write_rows if function.mode == "table" else _write_result
+class Entry:
+    def __init__(self, b: Builder, function: Function) -> None:
+        self._b = b
+        self._function = function
+        self.results: list[Value] = []  # What each way through the function gives.
 
-    def finish(result: Value) -> None:
-        write(b, function, result)
-        results.append(result)
-        b.returns += 1
-        b.finish()
+    def lower(self, values: Value, outs: Value, stride: Value) -> None:
+        b, function, self.results = self._b, self._function, []
+        b.row = b.progress.routine
+        if b.facts.flag("lingers"):
+            b.do("rt_release_lingering")
 
-    def row() -> None:
-        arguments = [_argument(b, i, column) for i, column in enumerate(function.arguments)]
-        keywords = {column.name: _parameter(b, column) for column in function.parameters}
+        def finish(result: Value) -> None:
+            count = len(function.results) if function.mode == "table" else 1
+            columns = [b.quick(wire_out.OUT, "rt_column_out", outs, stride, b.constant(i)) for i in range(count)]
+            if function.mode == "table":
+                self._write_rows(columns, result)
+            else:
+                self._write_result(columns[0], result)
+            self.results.append(result)
+            b.finish()
+
+        arguments = []
+        for i, column in enumerate(function.arguments):
+            start = b.quick(wire_in.CURSOR, "rt_argument", values, b.constant(i))
+            at = b.variable(wire_in.CURSOR, start)
+            with b.as_builtin():
+                arguments.append(wire_in.read(b, at, column.type, column.form))
+        keywords = {column.name: self._parameter(column) for column in function.parameters}
         callee = b.outside.read(b, None, *FUNCTION)
-        b.scope = Scope(on_return=finish)
         given = b.fields(arguments[0]) if function.group else arguments
+        b.write_result = finish
         result = b.apply("call", callee, *given, **keywords)
-        b.scope = Scope()
-        finish(result)
+        with b.as_builtin():
+            finish(result)
 
-    b.helper(_HEAD, [], Scope(), row)
-    return results
+    def _parameter(self, column: Binding) -> Value:
+        """Only a worker has its value. It has the type that an argument would have."""
+        b = self._b
+        known = b.outside.link(b, None, "parameter", column.name)
 
+        def read() -> Value:
+            return wire_in.read(b, b.variable(wire_in.CURSOR), column.type, column.form)
 
-def _argument(b: Builder, index: int, column: Binding) -> Value:
-    start = b.pure(wire_in.CURSOR, f"values[{index}].data")
-    return wire_in.read(b, b.variable(wire_in.CURSOR, start), column.type, column.form)
+        return data.global_value(b, known, b.once(("parameter", column.name), read).type)
 
+    def _write_result(self, out: Value, result: Value) -> None:
+        returns = self._function.returns
+        wire_out.write(self._b, out, returns.type, returns.form, result)
 
-def _parameter(b: Builder, column: Binding) -> Value:
-    """Only a worker has its value. It has the type that an argument would have."""
-    known, scratch = b.outside.link(None, "parameter", column.name), Routine("")
+    def _write_rows(self, outs: list[Value], rows: Value) -> None:
+        b = self._b
 
-    def read() -> None:
-        known.type = _argument(b, 0, column).type
+        def held() -> Value:
+            total = b.constant(0)
+            for out in outs:
+                total = b.operate(INT, "+", total, b.quick(INT, "rt_held_size", out))
+            return total
 
-    if not b.within(scratch, scratch.blocks[0], Scope(), read):
-        raise Unsupported(f"a parameter of type {column.type.name} does not compile")
-    return b.outside.data(b, known)
+        before = held()
 
+        def write_row(row: Value) -> None:
+            if self._function.spreads_result:
+                b.split(row, partial(self._write_fields, outs))
+            else:
+                self._write_result(outs[0], row)
+            size = b.operate(INT, "-", held(), before)
+            fits = b.primitive(BOOL, "rt_count_row", Effect.WRITES, size)
+            b.require(fits, reason="it yields over 1 MiB for one row")
 
-def _out(b: Builder, index: int) -> Value:
-    return b.pure(wire_out.OUT, f"outs + {index} * stride" if index else "outs")
+        def write_all(one: Value) -> None:
+            if one.kind not in _WALKED:
+                error = Raises if one.kind == "none" else Unsupported
+                raise error(f"returning {python_name(one.type)} as rows does not compile; use yield")
+            iterators.each(b, one, write_row)
 
+        b.split(rows, write_all)
 
-def _write_result(b: Builder, function: Function, result: Value) -> None:
-    wire_out.write(b, _out(b, 0), function.returns.type, function.returns.form, result)
-
-
-def _write_rows(b: Builder, function: Function, rows: Value) -> None:
-    outs = [_out(b, i) for i in range(len(function.results))]
-    held = " + ".join(f"rt_held_size({{{i}}})" for i in range(len(outs)))
-    before = b.call(INT, held, *outs)
-
-    def write_row(row: Value) -> None:
-        if function.spreads_result:
-            b.split(row, partial(_write_fields, b, function, outs))
-        else:
-            _write_result(b, function, row)
-        fits = f"{held} - {{{len(outs)}}} <= MOST_HELD_BYTES && ++rt.rows <= MOST_HELD_BYTES"
-        b.do(f"rt_require({fits})", *outs, before)
-
-    def write_all(one: Value) -> None:
-        if one.kind not in ("iterator", "list", "sequence", "tuple", "range"):
-            error = Raises if one.kind == "none" else Unsupported
-            raise error(f"returning {python_name(one.type)} as rows does not compile; use yield")
-        iterators.each(b, one, write_row)
-
-    b.split(rows, write_all)
-
-
-def _write_fields(b: Builder, function: Function, outs: list[Value], row: Value) -> None:
-    type = function.returns.type
-    form = wire_out.check_form(type, function.returns.form)
-    first = type.children[0]
-    scalar = first.children[0] if first.kind == "nullable" else first
-    if len(outs) == 1 and row.kind in _BARE and (scalar.width or scalar.kind == "string"):
-        wire_out.write(b, outs[0], first, form.children[0] if form.children else None, row)
-    elif row.kind not in _ROWS or not wire_out.write_fields(b, outs, type, form, row):
-        raise wire_out.refusal(type, row)
-
-
-def copy_globals(b: Builder, used: Iterable[Known]) -> None:
-    def copy(known: Known) -> Value:
-        assert known.type
-        value = objects.unbox(b, Value(OBJECT, f"links[{known.index}]"), known.type, True)
-        b.assign(b.memo[known], value)
-        return b.constant(None)
-
-    for known in used:
-        if known in b.memo:
-            b.once(partial(copy, known))
+    def _write_fields(self, outs: list[Value], row: Value) -> None:
+        b, returns = self._b, self._function.returns
+        form = wire_out.check_form(returns.type, returns.form)
+        first = returns.type.children[0]
+        scalar = first.children[0] if first.kind == "nullable" else first
+        if len(outs) == 1 and row.kind in _BARE and (scalar.width or scalar.kind == "string"):
+            wire_out.write(b, outs[0], first, form.children[0] if form.children else None, row)
+        elif row.kind not in _ROWS or not wire_out.write_fields(b, outs, returns.type, form, row):
+            raise wire_out.refusal(returns.type, row)

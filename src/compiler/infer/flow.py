@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Optional
 
 from ..ir.facts import Facts
-from ..ir.graph import Block, Branch, End, Graph, HandBack, Jump, Return, Routine
+from ..ir.graph import Block, Branch, End, HandBack, Jump, Return, Routine
 from ..ir.operations import Copy, Effect, Op, Primitive
 from ..ir.places import Raises, Site, Unsupported
 from ..ir.types import DYNAMIC, NEVER, NONE, UNBOUND, Type, Union, join_all, virtuals
@@ -65,6 +66,11 @@ class Catcher(NamedTuple):
     label: Label | None
     outer: Catcher | None
 
+    def all_classes(self) -> list[type]:
+        """Those that it or an outer one has a label for."""
+        outer = self.outer.all_classes() if self.outer else []
+        return [*self.classes(), *outer] if self.label else outer
+
 
 class Use(NamedTuple):
     """What becomes of the result of the operation that is being lowered. See ir/untyped.py."""
@@ -78,7 +84,7 @@ class Scope(NamedTuple):
     """What surrounds the code that is being lowered."""
 
     frame: Frame | None = None
-    callers: tuple[Graph | None, ...] = ()  # Those that are lowered in place, in this routine.
+    callers: tuple[Hashable, ...] = ()  # The functions that are lowered in place, in this routine.
     catcher: Catcher | None = None
     is_conditional: bool = False
     is_hashing: bool = False  # A __hash__ is running for one of the kernel's own tables.
@@ -116,6 +122,8 @@ class Flow:
         self.where = where
         self.use = Use()
         self.cause: object = None  # The untyped operation that is being lowered.
+        self.escaped: set[Hashable] = set()  # The closures, iterators and names that must be real.
+        self._frames: dict[Hashable, int] = {}
 
     def coerce(self, value: Value, type: Type) -> Value:
         raise NotImplementedError
@@ -126,6 +134,17 @@ class Flow:
         key = (frame.number if frame else progress.routine, self.cause, purpose)
         progress.sites[key] += 1
         return key, progress.sites[key]
+
+    @contextmanager
+    def within(self, scope: Scope) -> Iterator[None]:
+        outer, self.scope = self.scope, scope
+        try:
+            yield
+        finally:
+            self.scope = outer
+
+    def frame_number(self, site: Hashable) -> int:
+        return self._frames.setdefault(site, len(self._frames) + 1)
 
     def step(self) -> int:
         self.progress.steps += 1
@@ -196,6 +215,9 @@ class Flow:
         self.block.end.site = site = self.where._replace(reason=reason)
         self.progress.notes.append(Note(site, self.block, is_listed))
 
+    def refuse(self, error: Unsupported) -> None:
+        self.note(str(error), not isinstance(error, Raises))
+
     def hands_back(self, block: Block) -> bool:
         """Whether a block that has been lowered to its end does so."""
         return isinstance(block.end, HandBack) and block not in self.progress.jumps
@@ -206,7 +228,7 @@ class Flow:
         try:
             action()
         except Unsupported as error:
-            self.note(str(error), not isinstance(error, Raises))
+            self.refuse(error)
         except Dead:
             pass
         self.scope, self.cause, self.where, self.use = saved
@@ -270,8 +292,9 @@ class Flow:
             return (then() if condition.constant else otherwise()) or Constant(NONE, None)
         other, done = Label(), Label()
         self.leave_if(condition, other, False)
-        self.arm(None, then, done)
-        self.arm(other, otherwise, done)
+        with self.within(self.scope._replace(is_conditional=True)):
+            self.arm(None, then, done)
+            self.arm(other, otherwise, done)
         return self.enter(done)
 
     def loop(

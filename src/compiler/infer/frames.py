@@ -1,84 +1,112 @@
-"""The names of one call of a function, or of one comprehension."""
+"""The names of one call of a function, and the nested functions that capture them."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from chudf._compiler import source
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Raises
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.outside import Known
+from ..front import source
+from ..ir.graph import Graph
+from ..ir.places import Raises, Unsupported
+from ..ir.types import DYNAMIC, UNBOUND, Closure, Transient, Virtual, members
+from ..ir.values import Nothing, Value
+from .flow import Restart
+
+if TYPE_CHECKING:
+    from ..model.outside import Known
+    from .builder import Builder
 
 
 class Frame:
+    """A name that a real closure captures lies in a box, which is a list of at most one item."""
+
     def __init__(
-        self,
-        b: Builder,
-        function: Known,
-        parent: Frame | None,
-        names: Collection[str],
-        declared_global: Collection[str] = (),
+        self, b: Builder, graph: Graph, home: Known, parent: Frame | None, boxes: Mapping[str, Value]
     ) -> None:
-        self.number = b.outside.frame_number(b.site("frame"))
+        self.number = b.frame_number(b.site((graph, home)))
         self.birth = b.step()
-        self.function = function  # The outermost one, whose globals and cells these are.
+        self.graph = graph
+        self.home = home  # The outermost function, whose globals and cells these are.
         self.parent = parent
-        self.names = names
-        self.declared_global = declared_global
-        self.is_library = source.is_library(function.value.__code__)
-        self.exits = 0  # How many jumps out of a statement have been lowered.
-        self.has_done_work = False  # One of them was for more than a trivial case.
+        self.boxes = dict(boxes)
+        self.is_library = source.is_library(home.value.__code__)
+
+    def open(self, b: Builder) -> None:
         self.forget(b)
+        for name in sorted(self.graph.locals):
+            if (self.number, name) in b.escaped:
+                self.boxes[name] = b.apply("new_list")
 
     def forget(self, b: Builder) -> None:
-        for name in self.names:
+        for name in self.graph.locals:
             b.variables.pop((self.number, name), None)
 
     def owner(self, name: str) -> Frame | None:
-        if name in self.names:
+        if name in self.graph.locals or name in self.boxes:
             return self
-        return self.parent.owner(name) if self.parent and name not in self.declared_global else None
-
-    def is_global(self, name: str) -> bool:
-        return name in self.declared_global or bool(self.parent and self.parent.is_global(name))
+        return self.parent.owner(name) if self.parent else None
 
 
-def load(b: Builder, name: str) -> Value:
-    frame: Frame = b.scope.frame
+def load(b: Builder, frame: Frame, name: str) -> Value:
     owner = frame.owner(name)
     if not owner:
-        if name.startswith("__"):
-            raise Unsupported(f"the name {name} does not compile; drop its leading underscores")
-        is_cell = name in frame.function.value.__code__.co_freevars and not frame.is_global(name)
-        return b.outside.read(b, frame.function, "cell" if is_cell else "global", name)
-    value = b.variables.get((owner.number, name))
+        return b.outside.read(b, frame.home, "cell", name)
+    if box := owner.boxes.get(name):
+        b.require(b.truth(box), reason=f"{name} has no value here")
+        return b.apply("getitem", box, b.constant(0))
+    key = owner.number, name
+    value = b.variables.get(key)
     if value is None:
-        b.facts.mark(("unbound", name))
-    if value is None or value.kind == "unbound":
+        b.facts.flag(("unbound", key)).set()
+    if value is None or value.type is UNBOUND:
         raise Raises(f"{name} has no value here")
-    if value.kind == "unusable":
-        raise Unsupported(
-            f"{name} holds a function, an iterator or an exception from another path, or values "
-            "of too many types; give each its own variable"
-        )
-    if any(member.kind == "unbound" for member in value.type.parts) and value.kind == "union":
-        return b.without(value, "unbound")
+    if UNBOUND in members(value.type) or (value.type is DYNAMIC and b.may_be_unbound(key)):
+        b.variables[key] = value = b.without(value, "unbound")
     return value
 
 
-def store(b: Builder, name: str, value: Value) -> None:
-    owner = b.scope.frame.owner(name)
+def store(b: Builder, frame: Frame, name: str, value: Value | None) -> None:
+    owner = frame.owner(name)
     if not owner:
-        raise Unsupported(f"assigning to the global {name} is an effect that outlasts the row")
+        raise Unsupported(f"assigning to {name} is an effect that outlasts the row")
     if owner.birth < b.scope.sealed_before:
-        raise Unsupported(f"assigning to {name} in a recursion or a walk of a set does not compile")
-    b.variables[owner.number, name] = value
+        raise Unsupported(f"assigning to {name} depends on the order of a set; walk sorted() of it")
+    if box := owner.boxes.get(name):
+        b.apply(".clear", box)
+        if value:
+            b.apply(".append", box, value)
+        return
+    if not value:
+        b.facts.flag(("unbound", (owner.number, name))).set()
+    b.variables[owner.number, name] = value or Nothing(UNBOUND)
 
 
-def refine(b: Builder, name: str, is_none: bool) -> None:
-    """Narrows a variable's type after a test for None."""
-    owner = b.scope.frame.owner(name)
-    value = owner and b.variables.get((owner.number, name))
-    if value and value.kind == "union" and any(part.kind == "none" for part in value.type.parts):
-        b.variables[owner.number, name] = b.constant(None) if is_none else b.without(value, "none")
+class InlineClosure(Virtual):
+    """A nested function that reads the variables of its frame directly."""
+
+    def __init__(
+        self, b: Builder, key: Hashable, graph: Graph, frame: Frame, defaults: Sequence[Value]
+    ) -> None:
+        self._b = b
+        self._key = key
+        self.graph = graph
+        self.frame = frame
+        self.defaults = defaults
+
+    def escape(self) -> None:
+        self._b.escaped.add(self._key)
+        for name in self.graph.free:
+            owner = self.frame.owner(name)
+            if owner and name not in owner.boxes:
+                self._b.escaped.add((owner.number, name))
+        raise Restart
+
+
+def make_function(b: Builder, frame: Frame, graph: Graph, defaults: Sequence[Value]) -> Value:
+    owners = {name: owner for name in graph.free if (owner := frame.owner(name))}
+    key = frame.number, graph
+    is_boxed = all(name in owner.boxes for name, owner in owners.items())
+    if not is_boxed or (defaults and key not in b.escaped):
+        return Nothing(Transient("closure", InlineClosure(b, key, graph, frame, defaults)))
+    boxes = [owner.boxes[name] for name, owner in owners.items()]
+    return b.pack([*defaults, *boxes], Closure("function", (), graph, frame.home, tuple(owners)))

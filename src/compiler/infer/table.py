@@ -28,6 +28,7 @@ from ..ir.types import (
     SETS,
     STR,
     TABLES,
+    Transient,
     Type,
     python_name,
     virtuals,
@@ -197,13 +198,34 @@ def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[st
             if value and value.kind in _SEVERAL and _splits(parameter, value):
                 return _apply_to_members(b, name, arguments, keywords, value)
         values = [value and _convert(b, parameter, value) for parameter, value in pairs]
-        result = entry.lower(b, *values, **(keywords if entry.passes_keywords else {}))
-        return result or b.constant(None)
+        return _lower(b, name, entry, values, keywords if entry.passes_keywords else {})
     for i, value in enumerate(arguments if name in ENTRIES else ()):
         if value.kind in CONVERSIONS and name != CONVERSIONS[value.kind]:
             converted = b.apply(CONVERSIONS[value.kind], value)
             return apply(b, name, [*arguments[:i], converted, *arguments[i + 1 :]], keywords)
     raise missing(name, arguments, keywords)
+
+
+def _lower(
+    b: Builder, name: str, entry: Entry, values: list[Value | None], keywords: dict[str, Value]
+) -> Value:
+    """If the entry makes an iterator that has to be a real value, it runs inside a generator."""
+    frame = b.scope.frame
+    key = frame.number if frame else b.progress.routine, b.cause, entry
+    if key in b.escaped:
+        is_given, names, callee = list(map(bool, values)), tuple(keywords), b.callee
+
+        def make(*given: Value) -> Value | None:
+            left, b.callee = iter(given), callee
+            passed = [next(left) if one else None for one in is_given]
+            return entry.lower(b, *passed, **dict(zip(names, left)))
+
+        operands = [*filter(None, values), *keywords.values()]
+        return b.routines.generator((name, entry, *is_given, *names), make, operands)
+    result = entry.lower(b, *values, **keywords) or b.constant(None)
+    if isinstance(result.type, Transient) and result.type.virtual.origin is None:
+        result.type.virtual.origin = key
+    return result
 
 
 def _splits(parameter: Parameter, value: Value) -> bool:

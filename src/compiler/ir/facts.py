@@ -13,7 +13,6 @@ from .types import (
     NEVER,
     NONE,
     STR,
-    UNBOUND,
     Container,
     Tuple,
     Type,
@@ -231,11 +230,6 @@ class DynamicMembers(Fact):
                 self._members[type.shape] = new
                 self._change()
         return new
-
-    @property
-    def may_be_unbound(self) -> bool:
-        self._read()
-        return UNBOUND.shape in self._members
 
 
 class Facts:

@@ -17,6 +17,9 @@ class Site(NamedTuple):
     inner: Place | None = None  # The line in the library, if it is in one.
     reason: str = ""
 
+    def under(self, caller: Site) -> Site:
+        return self if self.place else Site(caller.place, self.inner or caller.inner, self.reason)
+
 
 class Interpreted(Exception):
     """The function as a whole does not compile."""

@@ -166,6 +166,8 @@ class Static(Unit):
 class Virtual:
     """What exists only in the compiler, and only in the routine where it was made."""
 
+    origin: Hashable = None  # The place at which an entry of the table made it.
+
     def escape(self) -> None:
         """Has it made as a real value when the routine is next specialised. Always raises."""
         raise NotImplementedError
