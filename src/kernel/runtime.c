@@ -1,5 +1,7 @@
 #include "chudf/kernel/host.h"
 
+#include "chudf/kernel/dynamic.h"
+
 #include <stdlib.h>
 
 enum { FIRST_CHUNK = 1 << 20, MOST_FOR_A_ROW = 64 << 20, MOST_FOR_GLOBALS = 1 << 30 };
@@ -13,8 +15,17 @@ static const atomic_bool NO_TICK;
 
 Runtime rt = {.tick = &NO_TICK};
 Host host;
+Dynamic rt_raised;
 
-void rt_hand_back(void) { _longjmp(host.hand_back, 1); }
+void rt_hand_back(void) {
+    rt_raised.tag = TAG_NONE;
+    _longjmp(host.hand_back, 1);
+}
+
+void rt_hand_back_at(int32_t site) {
+    rt.site = site;
+    rt_hand_back();
+}
 
 bool rt_pause(uint8_t tick) { return !tick || !host.on_tick || host.on_tick(host.context); }
 

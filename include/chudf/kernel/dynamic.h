@@ -30,6 +30,16 @@ typedef struct Instance {
 /* The slots of CPython's own objects are unset until they are first read. */
 enum { SLOT_UNSET, SLOT_SET, SLOT_ABSENT };
 
+static ALWAYS_INLINE Instance *rt_instance(size_t size, size_t slots, void *origin) {
+    Instance *instance = rt_allocate(size);
+    instance->origin = origin;
+    memset(instance + 1, SLOT_UNSET, slots);
+    return instance;
+}
+
+#define NEW_INSTANCE(Layout, origin)                                                               \
+    rt_instance(sizeof(Layout), sizeof((Layout *)0)->states, origin)
+
 /* A generator begins with this. Its routine's values follow. */
 typedef struct Generator {
     bool (*resume)(struct Generator *self, void *item);
@@ -37,6 +47,35 @@ typedef struct Generator {
 } Generator;
 
 enum { GENERATOR_RUNNING = -1, GENERATOR_ENDED = -2 };
+
+/* Whether it has yielded an item. */
+static ALWAYS_INLINE bool rt_resume(Generator *generator, void *item, int32_t site) {
+    if (generator->state == GENERATOR_ENDED)
+        return false;
+    REQUIRE(generator->state != GENERATOR_RUNNING, site);
+    rt_enter(1, site);
+    bool has_yielded = generator->resume(generator, item);
+    rt_leave(1);
+    return has_yielded;
+}
+
+/* A `resume` begins with this, which gives the state to go on from, and returns one of the next
+ * two. */
+static ALWAYS_INLINE int32_t rt_run(Generator *generator) {
+    int32_t state = generator->state;
+    generator->state = GENERATOR_RUNNING;
+    return state;
+}
+
+static ALWAYS_INLINE bool rt_suspend(Generator *generator, int32_t state) {
+    generator->state = state;
+    return true;
+}
+
+static ALWAYS_INLINE bool rt_end(Generator *generator) {
+    generator->state = GENERATOR_ENDED;
+    return false;
+}
 
 /* The status of a call. While an exception is on its way to a handler, it is not None. */
 EXPORTED extern Dynamic rt_raised;

@@ -45,6 +45,18 @@ static ALWAYS_INLINE Wide rt_wide_multiply(Wide a, Wide b) {
     return rt_long_multiply(a, b);
 }
 
+static ALWAYS_INLINE Wide rt_wide_multiply_at(Wide a, Wide b, int32_t site) {
+    if (LIKELY(rt_is_narrow(a) && rt_is_narrow(b)))
+        return (Wide)(int64_t)a * (int64_t)b;
+    rt.site = site;
+    return rt_long_multiply(a, b);
+}
+
+/* The product may need all 128 bits. `count` is from 1 to 127. */
+static ALWAYS_INLINE Wide rt_multiply_shift(uint64_t a, uint64_t b, int64_t count) {
+    return (Wide)((UnsignedWide)a * b >> count);
+}
+
 /* No divisor in this file may be 0. The compiler tests for it, as an `except` may be waiting. */
 static ALWAYS_INLINE int64_t rt_floor_divide(int64_t a, int64_t b) {
     if (UNLIKELY(b == -1))
