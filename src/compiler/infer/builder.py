@@ -49,6 +49,7 @@ from ..ir.types import (
     Union,
     Virtual,
     integer,
+    is_held_alike,
     is_wide,
     is_within,
     members,
@@ -271,7 +272,7 @@ class Builder(Flow):
 
     def coerce(self, value: Value, type: Type) -> Value:
         """The value as a kernel holds `type`. That is a wider type, unless this routine is stale."""
-        if _is_held_alike(value.type, type):
+        if is_held_alike(value.type, type):
             return value
         if isinstance(value.type, Union):
             result = Value(type)
@@ -411,17 +412,3 @@ class Builder(Flow):
 
         self.split(exception, throw_one)
         raise Dead
-
-
-def _is_held_alike(a: Type, b: Type) -> bool:
-    if a is b or a == b:
-        return True
-    if a.kind != b.kind:
-        return False
-    if a.kind == "int":
-        return is_wide(a) == is_wide(b)
-    if isinstance(a, Union):
-        is_alike = len(a.parts) == len(b.parts)
-    else:
-        is_alike = a.shape == b.shape
-    return is_alike and all(map(_is_held_alike, a.parts, b.parts))

@@ -222,6 +222,20 @@ def is_within(type: Type, limits: Type) -> bool:
     return limits.bounds[0] <= type.bounds[0] and type.bounds[1] <= limits.bounds[1]
 
 
+def is_held_alike(a: Type, b: Type) -> bool:
+    if a is b or a == b:
+        return True
+    if a.kind != b.kind:
+        return False
+    if a.kind == "int":
+        return is_wide(a) == is_wide(b)
+    if isinstance(a, Union):
+        is_alike = len(a.parts) == len(b.parts)
+    else:
+        is_alike = a.shape == b.shape
+    return is_alike and all(map(is_held_alike, a.parts, b.parts))
+
+
 def members(type: Type) -> tuple[Type, ...]:
     return type.parts if isinstance(type, Union) else () if type == NEVER else (type,)
 
