@@ -30,8 +30,8 @@ def graph_of(node: ast.FunctionDef | ast.Lambda, path: str, outer: Scope) -> Gra
     graph.positional = names([*given.posonlyargs, *given.args])
     graph.positional_only = len(given.posonlyargs)
     graph.keyword_only = names(given.kwonlyargs)
-    graph.rest = given.vararg and outer.mangle(given.vararg.arg)
-    graph.keywords = given.kwarg and outer.mangle(given.kwarg.arg)
+    graph.rest = outer.mangle(given.vararg.arg) if given.vararg else None
+    graph.keywords = outer.mangle(given.kwarg.arg) if given.kwarg else None
     graph.defaults = [
         *graph.positional[len(graph.positional) - len(given.defaults) :],
         *(name for name, default in zip(graph.keyword_only, given.kw_defaults) if default),
