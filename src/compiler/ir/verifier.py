@@ -77,7 +77,7 @@ def _signature(op: ops.Op, program: Program) -> tuple[Sequence[Wanted], Wanted]:
     if isinstance(op, ops.Array):
         return [first] * count, None
     if isinstance(op, ops.SetSlot):
-        return [Instance, INT, op.slot.cell.type][: max(count, 2)], None
+        return (Instance, INT, op.slot.cell.type)[: max(count, 2)], None
     if isinstance(op, (ops.GetSlot, ops.SlotState)):
         return [Instance], op.slot.cell.type if isinstance(op, ops.GetSlot) else INT
     if isinstance(op, ops.Resume):
