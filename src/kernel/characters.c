@@ -34,25 +34,36 @@ Str rt_encode_char(Char c) {
 }
 
 /* The second byte shows a form that is too long, a surrogate, and a code point past Unicode. */
-Str rt_decode_beyond_ascii(Str bytes) {
+bool rt_is_utf8(Str bytes) {
     for (const uint8_t *at = bytes.data, *end = at + bytes.size; at < end;) {
         uint8_t lead = *at;
         if (lead < 0x80) {
             at += end - at >= 8 && !(load_unsigned(at, 8) & EACH_BYTE(0x80)) ? 8 : 1;
         } else if (lead < 0xE0) {
-            rt_require(lead >= 0xC2 && end - at >= 2 && rt_is_continuation(at[1]));
+            bool is_valid = lead >= 0xC2 && end - at >= 2 && rt_is_continuation(at[1]);
+            if (!is_valid)
+                return false;
             at += 2;
         } else if (lead < 0xF0) {
-            rt_require(end - at >= 3 && rt_is_continuation(at[1]) && rt_is_continuation(at[2]) &&
-                       lead != (at[1] < 0xA0 ? 0xE0 : 0xED));
+            bool is_valid = end - at >= 3 && rt_is_continuation(at[1]) &&
+                            rt_is_continuation(at[2]) && lead != (at[1] < 0xA0 ? 0xE0 : 0xED);
+            if (!is_valid)
+                return false;
             at += 3;
         } else {
-            rt_require(lead <= 0xF4 && end - at >= 4 && rt_is_continuation(at[1]) &&
-                       rt_is_continuation(at[2]) && rt_is_continuation(at[3]) &&
-                       lead != (at[1] < 0x90 ? 0xF0 : 0xF4));
+            bool is_valid = lead <= 0xF4 && end - at >= 4 && rt_is_continuation(at[1]) &&
+                            rt_is_continuation(at[2]) && rt_is_continuation(at[3]) &&
+                            lead != (at[1] < 0x90 ? 0xF0 : 0xF4);
+            if (!is_valid)
+                return false;
             at += 4;
         }
     }
+    return true;
+}
+
+Str rt_decode_beyond_ascii(Str bytes) {
+    rt_require(rt_is_utf8(bytes));
     bytes.length = rt_count_chars(bytes.data, bytes.size);
     return bytes;
 }

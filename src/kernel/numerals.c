@@ -205,3 +205,11 @@ Wide rt_int_from_bytes(Str bytes, bool is_big_endian, bool is_signed) {
     }
     return value;
 }
+
+Str rt_int_to_bytes(Wide value, int64_t size, bool is_big_endian) {
+    uint8_t *out = rt_reserve((size_t)size + 1);
+    for (int64_t i = 0; i < size; i++, value >>= 8)
+        out[is_big_endian ? size - 1 - i : i] = (uint8_t)value;
+    rt.top += size;
+    return rt_bytes(out, (size_t)size);
+}

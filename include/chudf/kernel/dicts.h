@@ -124,3 +124,18 @@ static ALWAYS_INLINE Dict *rt_dict_with_room(size_t capacity, size_t key_width,
 static ALWAYS_INLINE void rt_dict_add_factory(Dict *dict, size_t size) {
     dict->factory = rt_allocate(size);
 }
+
+/* The last entry up to `entry` that was not removed, or a negative number. */
+static ALWAYS_INLINE int64_t rt_dict_skip_back(const Dict *dict, int64_t entry) {
+    while (entry >= 0 && UNLIKELY(dict->links[entry].next == REMOVED))
+        entry--;
+    return entry;
+}
+
+/* The first or last entry of a dict that has one. Removed entries after the last are dropped. */
+static ALWAYS_INLINE int64_t rt_dict_end(Dict *dict, bool is_last) {
+    if (!is_last)
+        return rt_dict_skip(dict, 0);
+    dict->used = (int32_t)rt_dict_skip_back(dict, dict->used - 1) + 1;
+    return dict->used - 1;
+}

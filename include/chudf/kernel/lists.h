@@ -106,3 +106,5 @@ static ALWAYS_INLINE int64_t rt_deque_version(const List *list) {
 static ALWAYS_INLINE void rt_deque_touch(List *list) { ((Deque *)list)->version++; }
 
 static ALWAYS_INLINE void rt_deque_limit(List *list, int64_t most) { ((Deque *)list)->most = most; }
+
+static ALWAYS_INLINE int64_t rt_deque_most(const List *list) { return ((const Deque *)list)->most; }

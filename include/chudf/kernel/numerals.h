@@ -22,6 +22,7 @@ EXPORTED Str rt_group_thousands(Str number);
 
 EXPORTED Str rt_bytes_to_hex(Str bytes);
 EXPORTED Wide rt_int_from_bytes(Str bytes, bool is_big_endian, bool is_signed);
+EXPORTED Str rt_int_to_bytes(Wide value, int64_t size, bool is_big_endian);
 
 static ALWAYS_INLINE bool rt_parse_int(Str text, int64_t base, Wide *value) {
     enum { FITS_64_BITS = 18 };
@@ -42,4 +43,13 @@ static ALWAYS_INLINE bool rt_parse_int(Str text, int64_t base, Wide *value) {
 
 static ALWAYS_INLINE Str rt_with_sign(Str number) {
     return *number.data == '-' ? number : rt_str_concatenate(rt_char_to_str('+'), number);
+}
+
+/* Whether no bytes at all hold -1 depends on Python's version. */
+static ALWAYS_INLINE bool rt_fits_bytes(Wide value, int64_t size, bool is_signed) {
+    rt_require(size > 0 || value != -1);
+    if (size == 0 || (value < 0 && !is_signed))
+        return value == 0;
+    return size >= (int64_t)sizeof value ||
+           (value < 0 ? ~value : value) >> (8 * size - is_signed) == 0;
 }

@@ -29,6 +29,7 @@ enum { LONG_TEXT = 128 };
 EXPORTED extern const uint8_t rt_ascii_classes[256];
 EXPORTED extern const uint8_t rt_every_byte[256];
 
+EXPORTED PURE bool rt_is_utf8(Str bytes);
 EXPORTED Str rt_decode_beyond_ascii(Str bytes);
 
 EXPORTED Str rt_encode_char(Char c);
@@ -84,8 +85,7 @@ static ALWAYS_INLINE Str rt_bytes(const uint8_t *data, size_t size) {
     return (Str){data, (uint32_t)size, (uint32_t)size};
 }
 
-/* Hands back bytes that are not UTF-8. */
-static ALWAYS_INLINE Str rt_decode(Str bytes) {
+static ALWAYS_INLINE bool rt_are_ascii(Str bytes) {
     const uint8_t *data = bytes.data;
     size_t size = bytes.size;
     uint64_t bits = 0;
@@ -98,7 +98,12 @@ static ALWAYS_INLINE Str rt_decode(Str bytes) {
     } else if (size > 0) {
         bits = data[0] | data[size / 2] | data[size - 1];
     }
-    return UNLIKELY(bits & EACH_BYTE(0x80)) ? rt_decode_beyond_ascii(bytes) : bytes;
+    return !(bits & EACH_BYTE(0x80));
+}
+
+/* Hands back bytes that are not UTF-8. */
+static ALWAYS_INLINE Str rt_decode(Str bytes) {
+    return LIKELY(rt_are_ascii(bytes)) ? bytes : rt_decode_beyond_ascii(bytes);
 }
 
 static ALWAYS_INLINE int64_t rt_str_find(Str text, Str part, int64_t start, int64_t stop) {

@@ -6,9 +6,24 @@ from functools import partial
 
 from ..infer.builder import Builder
 from ..infer.table import rule
-from ..ir.types import BOOL, BYTES, FLOAT, OBJECT, STR, WIDE, Bound, Container, Type, integer
+from ..ir.types import (
+    BOOL,
+    BYTE,
+    BYTES,
+    FLOAT,
+    INT,
+    NONE,
+    STR,
+    WIDE,
+    Container,
+    Tuple,
+    Type,
+    integer,
+    join,
+)
 from ..ir.values import Value
-from . import objects
+from . import objects, text
+from .integers import require_within
 
 _PLAIN = "number|text|bytes|none|list|sequence|tuple"
 
@@ -31,14 +46,19 @@ def _strings(b: Builder, name: Value, text: Value, *arguments: Value) -> Value:
 for _type, _names in (
     (FLOAT, "math.hypot math.dist math.gamma math.lgamma math.cbrt math.exp2 math.ldexp"),
     (FLOAT, "math.remainder math.nextafter math.ulp"),
-    (WIDE, "math.comb math.perm math.factorial math.isqrt math.lcm unicodedata.combining"),
+    (WIDE, "math.comb math.perm math.factorial math.isqrt math.lcm"),
+    (BYTE, "unicodedata.decimal unicodedata.digit unicodedata.mirrored"),
+    (FLOAT, "unicodedata.numeric"),
     (integer(0, 2**32 - 1), "zlib.crc32 zlib.adler32 binascii.crc32 binascii.crc_hqx"),
-    (STR, "builtins.ascii unicodedata.normalize unicodedata.category unicodedata.name"),
+    (STR, "builtins.ascii unicodedata.category unicodedata.name unicodedata.lookup"),
+    (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
     (STR, "urllib.parse.quote urllib.parse.quote_plus html.unescape"),
-    (BYTES, "binascii.hexlify binascii.unhexlify struct.pack base64.b64encode base64.b64decode"),
+    (BYTES, "binascii.a2b_base64 struct.pack base64.b64encode base64.b64decode"),
     (BYTES, "base64.urlsafe_b64encode base64.urlsafe_b64decode base64.b32encode"),
 ):
-    rule(_names, f"{_PLAIN}*")(partial(_function, _type))
+    rule(_names, f"{_PLAIN}" if "unicodedata" in _names else f"{_PLAIN}*")(
+        partial(_function, _type)
+    )
 rule("urllib.parse.unquote urllib.parse.unquote_plus", "str")(partial(_function, STR))
 rule("math.fsum", "one")(
     lambda b, items: objects.call(
@@ -46,39 +66,58 @@ rule("math.fsum", "one")(
     )
 )
 
-for _name in ("title", "capitalize", "swapcase", "casefold", "expandtabs"):
-    rule(f".{_name}", "str|bytes int*")(partial(_method, None, _name))
-for _name in ("istitle", "isidentifier", "isprintable", "isascii"):
+rule("math.modf", "real")(partial(_function, Tuple("tuple", (FLOAT, FLOAT))))
+rule("math.frexp", "real")(partial(_function, Tuple("tuple", (FLOAT, INT))))
+rule("unicodedata.is_normalized", "str str")(partial(_function, BOOL))
+rule("posix._path_normpath", "str")(partial(_function, STR))
+rule("hashlib.hmac_digest", "bytes bytes str")(partial(_function, BYTES))
+rule("hashlib.compare_digest", "str|bytes str|bytes")(partial(_function, BOOL))
+rule(".as_integer_ratio", "float")(
+    partial(_method, Tuple("tuple", (WIDE, WIDE)), "as_integer_ratio")
+)
+rule("builtins.bytes.maketrans", "bytes bytes")(
+    lambda b, *pair: objects.call_method(b, BYTES, "maketrans", b.constant(b""), *pair)
+)
+rule("builtins.float.fromhex", "str")(
+    lambda b, digits: objects.call_method(b, FLOAT, "fromhex", b.constant(0.0), digits)
+)
+
+
+@rule(".expandtabs", "str|bytes tabsize:int?")
+def _expand_tabs(b: Builder, given: Value, size: Value | None) -> Value:
+    tab = b.constant("\t" if given.kind == "str" else b"\t")
+    width = require_within(b, size or b.constant(8), integer(-(2**31), 2**31 - 1))
+    has_tabs = b.apply("contains", given, tab)
+    return b.when(has_tabs, lambda: _method(None, "expandtabs", b, given, width), lambda: given)
+
+
+for _name in ("istitle", "isidentifier", "isprintable"):
     rule(f".{_name}", "str|bytes")(partial(_method, BOOL, _name))
-rule(".to_bytes", "integer int str")(partial(_method, BYTES, "to_bytes"))
 rule(".hex", "float")(partial(_method, STR, "hex"))
 rule("builtins.round", "integer int")(partial(_method, WIDE, "__round__"))
-rule("builtins.bytes.fromhex", "str")(
-    lambda b, digits: objects.call_method(b, BYTES, "fromhex", b.constant(b""), digits)
-)
-rule("borrow_encode", "str str str")(partial(_method, BYTES, "encode"))
-rule("borrow_decode", "bytes str str")(partial(_method, STR, "decode"))
 rule("borrow_list", "str str|bytes any*")(_strings)
-rule(".splitlines", "str|bytes bool*")(
-    lambda b, *arguments: _strings(b, b.constant("splitlines"), *arguments)
+rule(".splitlines", "str|bytes keepends:bool?")(
+    lambda b, given, keeps: _strings(b, b.constant("splitlines"), given, keeps or b.constant(False))
 )
 
 
-@rule(
-    "hashlib.openssl_md5 hashlib.openssl_sha1 hashlib.openssl_sha224 hashlib.openssl_sha256 "
-    "hashlib.openssl_sha384 hashlib.openssl_sha512 hashlib.openssl_sha3_256",
-    "bytes",
-)
-def _hasher(b: Builder, data: Value) -> Value:
-    """It holds only the data, until its digest is asked for."""
-    return b.pack([data], Bound("hasher", (), b.callee))
+@rule("unicodedata.normalize", "str str")
+def _normalize(b: Builder, form: Value, given: Value) -> Value:
+    function = b.outside.object_of(b, b.callee)
+    is_known = b.apply("contains", b.constant(("NFC", "NFD", "NFKC", "NFKD")), form)
+    is_normal = b.test(is_known, "&&", b.apply(".isascii", given))
+    return b.when(is_normal, lambda: given, lambda: objects.call(b, STR, function, form, given))
 
 
-def _digest(type: Type, name: str, b: Builder, hasher: Value) -> Value:
-    assert isinstance(hasher.type, Bound)
-    function = b.outside.object_of(b, hasher.type.function)
-    return objects.call_method(b, type, name, objects.call(b, OBJECT, function, *b.fields(hasher)))
+@rule("unicodedata.combining", "str")
+def _combining(b: Builder, c: Value) -> Value:
+    function = b.outside.object_of(b, b.callee)
+    is_ascii = b.test(text.size_of(b, c), "==", 1)
+    return b.when(is_ascii, lambda: b.constant(0), lambda: objects.call(b, BYTE, function, c))
 
 
-rule(".digest", "hasher")(partial(_digest, BYTES, "digest"))
-rule(".hexdigest", "hasher")(partial(_digest, STR, "hexdigest"))
+@rule("unicodedata.decimal unicodedata.digit unicodedata.numeric unicodedata.name", "str any")
+def _with_default(b: Builder, c: Value, default: Value) -> Value:
+    type = {"name": STR, "numeric": FLOAT}.get(b.callee.name.rpartition(".")[2], BYTE)
+    found = _function(join(NONE, type), b, c, b.constant(None))
+    return b.split(found, lambda one: default if one.kind == "none" else one)

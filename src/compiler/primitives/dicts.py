@@ -11,7 +11,7 @@ from ..infer.table import rule
 from ..ir.facts import Cell
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
-from ..ir.types import INT, NONE, SETS, VIEWS, Container, Static, Type, virtuals
+from ..ir.types import BOOL, INT, NONE, SETS, VIEWS, Container, Static, Type, virtuals
 from ..ir.values import Size, Symbol, Value
 from . import comparisons, iterators, lists
 
@@ -114,7 +114,9 @@ def _get(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
     return _look_up(b, table, key, lambda entry: _read(b, table, entry, 1), lambda _: otherwise())
 
 
-rule("getitem", "dict any")(lambda b, table, key: _get(b, table, key, partial(b.fail, KeyError)))
+rule("getitem", "dict|ordered any")(
+    lambda b, table, key: _get(b, table, key, partial(b.fail, KeyError))
+)
 rule("getitem", "counter any")(lambda b, table, key: _get(b, table, key, lambda: b.constant(0)))
 rule(".get", "dicts any any?")(lambda b, table, key, default: _get(b, table, key, lambda: default))
 
@@ -167,7 +169,7 @@ def _remove(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
 
 @rule(".pop", "dicts any any?")
 @rule(".remove", "set any")
-@rule("delitem", "dict|defaultdict any")
+@rule("delitem", "dict|defaultdict|ordered any")
 def _pop(b: Builder, table: Value, key: Value, default: Value | None = None) -> Value:
     return _remove(b, table, key, lambda: default or b.fail(KeyError))
 
@@ -201,21 +203,61 @@ for _kind in VIEWS:
     rule(f".{_kind}", "dicts")(partial(_view, _kind))
 
 
+def _entry_as(b: Builder, kind: str, table: Value, entry: Value) -> Value:
+    if kind == "items":
+        return b.pack([_read(b, table, entry, part) for part in (0, 1)])
+    return _read(b, table, entry, kind == "values")
+
+
 @rule("walk", "tables")
-def _walk(b: Builder, table: Value) -> Value:
-    version = b.member(INT, table, "version")
-    following = b.variable(INT, b.constant(0))
+def _walk(b: Builder, table: Value, step: int = 1) -> Value:
+    version, used = (b.member(INT, table, name) for name in ("version", "used"))
+    following = b.variable(
+        INT, b.constant(0) if step > 0 else b.operate(INT, "-", used, b.constant(1))
+    )
 
     def pull(done: Label) -> Value:
         b.require(b.test(b.member(INT, table, "version"), "==", version), reason=_CHANGED)
-        entry = b.quick(INT, "rt_dict_skip", table, following)
-        b.leave_if(b.test(entry, "<", b.member(INT, table, "used")), done, False)
-        b.assign(following, b.operate(INT, "+", entry, b.constant(1)))
-        if table.kind == "items":
-            return b.pack([_read(b, table, entry, part) for part in (0, 1)])
-        return _read(b, table, entry, table.kind == "values")
+        entry = b.quick(INT, "rt_dict_skip" if step > 0 else "rt_dict_skip_back", table, following)
+        b.leave_if(b.quick(BOOL, "rt_is_index", entry, b.member(INT, table, "used")), done, False)
+        b.assign(following, b.operate(INT, "+", entry, b.constant(step)))
+        return _entry_as(b, table.kind, table, entry)
 
     return iterators.pulled(b, pull, lists.size_of(b, table), unordered=table.kind in SETS)
+
+
+rule("builtins.reversed", "dicts|keys|values|items")(partial(_walk, step=-1))
+
+
+@rule(".popitem", "dicts")
+@rule(".popitem", "ordered last:bool")
+def _pop_entry(b: Builder, table: Value, is_last: Value | None = None) -> Value:
+    lists.changing(b, table)
+    b.require(b.truth(table), KeyError)
+    entry = b.call(INT, "rt_dict_end", table, is_last or b.constant(True))
+    pair = _entry_as(b, "items", table, entry)
+    b.do("rt_dict_remove", table, entry)
+    return pair
+
+
+@rule(".move_to_end", "ordered key:any last:bool?")
+def _move_to_end(b: Builder, table: Value, key: Value, is_last: Value | None) -> None:
+    b.require(is_last or b.constant(True), reason="move_to_end(last=False) does not compile")
+    stored = _look_up(
+        b, table, key, lambda entry: _read(b, table, entry, 0), lambda _: b.fail(KeyError)
+    )
+    put(b, table, stored, _pop(b, table, stored))
+
+
+@rule(".pop", "set")
+def _pop_only(b: Builder, table: Value) -> Value:
+    b.require(b.truth(table), KeyError)
+    b.require(
+        b.test(lists.size_of(b, table), "==", 1), reason="the order of a set is CPython's own"
+    )
+    item = _read(b, table, b.call(INT, "rt_dict_end", table, b.constant(False)), 0)
+    _clear(b, table)
+    return item
 
 
 def _set_of(kind: str, b: Builder, items: Value | None) -> Value:
@@ -276,6 +318,11 @@ def _filled(b: Builder, table: Value, source: Value | None, keywords: dict[str, 
 @rule("builtins.dict", "any?", passes_keywords=True)
 def _dict(b: Builder, source: Value | None, /, **keywords: Value) -> Value:
     return _filled(b, new(b, "dict", room=0 if source else len(keywords)), source, keywords)
+
+
+@rule("collections.OrderedDict", "any?", passes_keywords=True)
+def _ordered(b: Builder, source: Value | None, /, **keywords: Value) -> Value:
+    return _filled(b, new(b, "ordered"), source, keywords)
 
 
 @rule("collections.Counter", "any?")

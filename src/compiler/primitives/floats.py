@@ -129,3 +129,9 @@ def _end_sum(b: Builder, total: Value, error: Value) -> Value:
     if total.kind != "float" or error.is_constant:
         return total
     return b.quick(FLOAT, "rt_end_sum", total, error)
+
+
+rule("@real .conjugate", "integer|float")(lambda b, x: x)
+rule("@numerator", "integer")(lambda b, x: x)
+rule("@denominator", "integer")(lambda b, x: b.constant(1))
+rule("@imag", "integer|float")(lambda b, x: b.constant(0.0 if x.kind == "float" else 0))

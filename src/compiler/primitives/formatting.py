@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from _string import formatter_parser  # type: ignore[import-not-found]
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -11,14 +10,12 @@ from functools import partial
 from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import QUICK, primitive, rule
-from ..ir.places import Unsupported
-from ..ir.types import BOOL, FLOAT, INT, STR, U64_MAX, WIDE, Scalar, integer
+from ..ir.types import BOOL, BYTES, FLOAT, I64_MAX, INT, STR, U64_MAX, WIDE, Scalar, Tuple, integer
 from ..ir.values import Value
 from . import objects, text
 from .integers import require_within
 
 _SPECIFICATION = r"(?s)(?:(.)?([<>^]))?(\+)?(0)?([1-9][0-9]{0,3})?(,)?(?:\.([0-9]{1,2}))?([a-zX%])?"
-_PERCENT = r"(?s)%([-+0]?)([1-9][0-9]{0,3})?(\.[0-9]{1,2})?(.?)"
 _LONGEST_NUMERALS = {10: 36, 16: 30, 256: 15}
 _BASES = {"d": 10, "x": 16, "X": 16, "o": 8, "b": 2}
 
@@ -89,20 +86,41 @@ def _parse_float(b: Builder, digits: Value) -> Value:
     return b.copy(value)
 
 
-@rule("builtins.int builtins.float", "none")
+@rule("builtins.int builtins.float", "none|list|dict|tuple|sequence|sets")
 def _no_number(b: Builder, none: Value) -> None:
     b.fail(TypeError)
 
 
-@rule("builtins.int.from_bytes", "bytes byteorder:str? *signed:bool?")
+def _is_big_endian(b: Builder, order: Value | None) -> Value:
+    if not order:
+        b.require(b.constant(b.has_python(3, 11)), TypeError)
+        return b.constant(True)
+    b.require(b.apply("contains", b.constant(("big", "little")), order), ValueError)
+    return b.apply("==", order, b.constant("big"))
+
+
+@rule(
+    "builtins.int.from_bytes", "bytes|lists|tuple|iterator|generator byteorder:str? *signed:bool?"
+)
 def _from_bytes(b: Builder, data: Value, order: Value | None, is_signed: Value | None) -> Value:
-    name = order.constant if order else "big" if b.has_python(3, 11) else None
-    if name not in ("big", "little"):
-        raise Unsupported("int.from_bytes compiles with a literal byte order")
+    is_big, use = _is_big_endian(b, order), b.use
+    data, b.use = b.apply("builtins.bytes", data), use
     type = WIDE if is_signed else integer(0, WIDE.most)
-    flags = b.constant(name == "big"), is_signed or b.constant(False)
-    parse = partial(b.pure, type, "rt_int_from_bytes", data, *flags)
-    return parse() if is_signed or name == "little" else _unless_long(b, data, 256, parse)
+    parse = partial(b.pure, type, "rt_int_from_bytes", data, is_big, is_signed or b.constant(False))
+    return (
+        _unless_long(b, data, 256, parse) if is_big.constant is True and not is_signed else parse()
+    )
+
+
+@rule(".to_bytes", "integer length:int? byteorder:str? *signed:bool?")
+def _to_bytes(
+    b: Builder, value: Value, size: Value | None, order: Value | None, is_signed: Value | None
+) -> Value:
+    b.require(b.constant(bool(size) or b.has_python(3, 11)), TypeError)
+    is_big, is_signed = _is_big_endian(b, order), is_signed or b.constant(False)
+    size = require_within(b, size or b.constant(1), integer(0, I64_MAX), ValueError)
+    b.require(b.quick(BOOL, "rt_fits_bytes", value, size, is_signed), OverflowError)
+    return b.call(BYTES, "rt_int_to_bytes", value, size, is_big)
 
 
 rule("builtins.str", "")(lambda b: b.constant(""))
@@ -121,10 +139,27 @@ def _digits(b: Builder, value: Value, base: int = 10) -> Value:
 primitive("builtins.str builtins.repr", "float", STR, "rt_float_to_str", QUICK)
 
 
-@rule("builtins.repr", "str")
-@rule("builtins.str builtins.repr", "bytes|list|tuple|sequence|dict")
+@rule("builtins.repr", "str|bytes")
+@rule("builtins.str", "bytes")
 def _represent(b: Builder, value: Value) -> Value:
-    return objects.call_method(b, STR, "__repr__", value)
+    def plainly() -> Value:
+        inside = value if value.kind == "str" else b.copy(value, STR)
+        return text.joined(
+            b, [b.constant("'" if value.kind == "str" else "b'"), inside, b.constant("'")]
+        )
+
+    is_plain = b.pure(BOOL, "rt_is_plain_literal", value)
+    return b.when(is_plain, plainly, lambda: objects.call_method(b, STR, "__repr__", value))
+
+
+@rule("builtins.repr builtins.str", "tuple")
+def _represent_tuple(b: Builder, value: Value) -> Value:
+    if isinstance(value.type, Tuple) and value.type.cls:
+        raise table.missing("builtins.repr", [value], {})
+    return b.apply("represent_tuple", value)
+
+
+table.OUTLINED.update(("builtins.str", "builtins.repr"))
 
 
 def _with_prefix(prefix: str, b: Builder, value: Value) -> Value:
@@ -193,68 +228,3 @@ def _format_plainly(b: Builder, value: Value, *parts: str | None) -> Value | Non
         result = b.apply(".rjust", result, left, filler)
     is_right = align == ">" or (not align and not is_text)
     return b.apply(".rjust" if is_right else ".ljust", result, size, filler)
-
-
-@rule(".format", "text any*", passes_keywords=True)
-def _format_method(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
-    refusal = Unsupported("this str.format does not compile; use an f-string")
-    try:
-        pieces = list(formatter_parser(template.constant))
-    except (TypeError, ValueError):
-        raise refusal from None
-    names = [name for _, name, _, _ in pieces if name is not None]
-    if "" in names and any(name.isdecimal() for name in names):
-        raise refusal
-    known = {**named, **{str(i): value for i, value in enumerate(values)}}
-    parts, following = [], iter(values)
-    for literal, name, specification, letter in pieces:
-        parts.append(b.constant(literal))
-        if name is not None:
-            value = known.get(name) if name else next(following, None)
-            if not value or "{" in specification or letter not in (None, "s", "r"):
-                raise refusal
-            value = convert(b, value, letter) if letter else value
-            parts.append(b.apply("builtins.format", value, b.constant(specification)))
-    return text.joined(b, parts)
-
-
-@rule("%", "text one")
-def _percent(b: Builder, template: Value, given: Value) -> Value:
-    values = b.fields(given) if given.kind == "tuple" else [given]
-    pieces = re.split(_PERCENT, template.constant) if template.is_constant else [""]
-    fields = [pieces[i : i + 5] for i in range(1, len(pieces), 5)]
-    is_plain = all(
-        letter and (letter in "sdixXf" or (letter == "%" and not (flag or width or precision)))
-        for flag, width, precision, letter, _ in fields
-    )
-    wanted = sum(field[3] != "%" for field in fields)
-    if (
-        not (template.is_constant and is_plain and wanted == len(values))
-        or given.kind == "sequence"
-    ):
-        return objects.call_method(b, STR, "__mod__", template, given)
-    parts = [b.constant(pieces[0])]
-    for flag, width, precision, letter, literal in fields:
-        if letter == "%":
-            parts.append(b.constant("%"))
-        else:
-            one = partial(_percent_field, b, flag, width or "", precision or "", letter)
-            parts.append(b.split(values.pop(0), one))
-        parts.append(b.constant(literal))
-    return text.joined(b, parts)
-
-
-def _percent_field(
-    b: Builder, flag: str, width: str, precision: str, letter: str, value: Value
-) -> Value:
-    if letter == "s":
-        align = "<" if flag == "-" else ">"
-        specification = align + width + precision if width or precision else ""
-        return b.apply("builtins.format", convert(b, value, "s"), b.constant(specification))
-    if (value.kind == "int" and not precision) or (
-        value.kind in ("int", "float") and letter == "f"
-    ):
-        specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
-        return b.apply("builtins.format", value, b.constant(specification))
-    field = b.constant(f"%{flag}{width}{precision}{letter}")
-    return objects.call_method(b, STR, "__mod__", field, b.pack([value]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from ..infer import table
 from ..infer.builder import Builder
 from ..infer.flow import Dead, Label
 from ..infer.table import CHECKED, PURE, rule
@@ -265,16 +266,20 @@ rule("builtins.tuple", "sequence")(lambda b, items: items)
 rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iterable))
 
 
-@rule("setslice", "list int|none int|none none any")
+@rule("setslice", "list|bytearray int|none int|none none any")
 def _set_slice(
     b: Builder, items: Value, start: Value, stop: Value, step: Value, more: Value
 ) -> None:
-    if more.kind not in (*LISTS, "tuple"):
+    if items.kind == "bytearray":
+        if more.kind not in ("bytes", "bytearray"):
+            raise table.missing("setslice", [items, more], {})
+        more = b.apply("builtins.bytearray", more)
+    elif more.kind not in (*LISTS, "tuple"):
         # CPython reads the list's size before it runs the iterator, which might change it.
         size = size_of(b, items)
         more = _converted(b, "list", more)
         b.require(b.apply("==", size, size_of(b, items)))
-    more = more if more.kind == "list" else _converted(b, "list", more)
+    more = more if more.kind == items.kind else _converted(b, "list", more)
     _share(items, more)
     changing(b, items)
     _splice(b, items, *slice_bounds(b, start, stop, step)[:2], more)
@@ -418,10 +423,25 @@ def _deque(b: Builder, iterable: Value | None, most: Value | None) -> Value:
     items = new(b, "deque")
     if most and most.kind != "none":
         most = require_within(b, most, integer(0, I64_MAX), ValueError)
+        b.require(b.test(most, "<", I64_MAX))
         b.do("rt_deque_limit", items, most, is_quick=True)
     if iterable:
         _extend(b, items, iterable)
     return items
+
+
+@rule("@maxlen", "deque")
+def _limit_of(b: Builder, items: Value) -> Value:
+    most = b.quick(INT, "rt_deque_most", items)
+    return b.when(b.test(most, "<", I64_MAX), lambda: most)
+
+
+@rule(".extendleft", "deque one")
+def _extend_left(b: Builder, items: Value, more: Value) -> None:
+    b.apply("each", more, b.function(partial(_append_left, b, items)))
+
+
+rule(".copy", "deque")(lambda b, items: b.apply("collections.deque", items, _limit_of(b, items)))
 
 
 @rule("builtins.bytearray", "int?")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ..infer.builder import Builder
 from ..infer.flow import Label
 from ..infer.table import rule
@@ -83,3 +85,19 @@ def _item(b: Builder, numbers: Value, index: Value) -> Value:
 @rule("contains", "range integer")
 def _contains(b: Builder, numbers: Value, item: Value) -> Value:
     return b.quick(BOOL, "rt_range_has", *b.fields(numbers), item)
+
+
+for _index, _name in enumerate(("@start", "@stop", "@step")):
+    rule(_name, "range")(partial(Builder.field, index=_index))
+
+
+@rule("getslice", f"range {lists.BOUNDS}")
+def _slice(b: Builder, numbers: Value, *given: Value) -> Value:
+    *ends, step = lists.slice_bounds(b, *given)
+    size, is_forwards = _size(b, numbers), b.test(step, ">", 0)
+
+    def bound(end: Value) -> Value:
+        clamped = (b.quick(INT, name, end, size) for name in ("rt_clamp", "rt_clamp_backwards"))
+        return _at(b, numbers, b.select(INT, is_forwards, *clamped))
+
+    return b.apply("builtins.range", *map(bound, ends), b.apply("*", step, b.field(numbers, 2)))

@@ -28,18 +28,11 @@ from ..ir.types import (
     is_wide,
 )
 from ..ir.values import Symbol, Value
-from . import comparisons, iterators, lists
+from . import comparisons, iterators, lists, objects
 from .integers import require_within
 
 _CODE_POINT = integer(0, 0x10FFFF)
 _FEW_CHARACTERS = 16
-_CODECS = {
-    "utf-8": "utf8",
-    "utf8": "utf8",
-    "ascii": "ascii",
-    "latin-1": "latin1",
-    "latin1": "latin1",
-}
 
 
 def _both(names: str, parameters: str) -> Callable[[Callable[..., Value]], None]:
@@ -279,7 +272,7 @@ def _join(b: Builder, separator: Value, parts: Value) -> Value:
 
 
 rule("exactly_str", "str")(lambda b, text: text)
-rule("exactly_bytes", "bytes")(lambda b, data: data)
+rule("exactly_bytes", "bytes|bytearray")(lambda b, data: b.apply("builtins.bytes", data))
 
 
 def _strip(name: str, sides: str) -> None:
@@ -336,6 +329,7 @@ for _name, _classes in {
             f".is{_name}", "bytes", BOOL, "rt_all_in_classes", _classes.replace("STR", "BYTES")
         )
 primitive(".isascii", "str", BOOL, "rt_is_ascii", QUICK)
+primitive(".isascii", "bytes", BOOL, "rt_are_ascii", PURE)
 
 
 @rule("builtins.ord", "char")
@@ -359,53 +353,34 @@ def _character(b: Builder, code: Value) -> Value:
     return b.copy(code, CHAR)
 
 
-def _codec(encoding: Value | None) -> str:
-    name = encoding.constant if encoding and encoding.is_constant else "" if encoding else "utf8"
-    return _CODECS.get(str(name).lower().replace("_", "-"), "")
+def _capitalize(b: Builder, text: Value) -> Value:
+    none, one = b.constant(None), b.constant(1)
+    first, rest = _slice(b, text, none, one, none), _slice(b, text, one, none, none)
+    return joined(b, [b.apply(".upper", first), b.apply(".lower", rest)])
 
 
-@rule(".encode", "str encoding:str? errors:str?")
-@rule("builtins.bytes", "str encoding:str errors:str?")
-def _encode(b: Builder, text: Value, encoding: Value | None, errors: Value | None) -> Value:
-    if _codec(encoding) == "utf8":
-        return b.quick(BYTES, "rt_encode", text)
-    return _by_codec(b, "encode", text, encoding, errors)
+def _in_ascii(name: str, kinds: str, lower: Callable[[Builder, Value], Value]) -> None:
+    """Enters a method for which other text needs CPython's tables."""
+
+    @rule(f".{name}", kinds)
+    def choose(b: Builder, text: Value) -> Value:
+        is_simple = b.constant(True) if text.kind == "bytes" else b.apply(".isascii", text)
+        return b.when(
+            is_simple, lambda: lower(b, text), lambda: objects.call_method(b, STR, name, text)
+        )
 
 
-@rule(".decode", "bytes encoding:str? errors:str?")
-@rule("builtins.str", "bytes encoding:str errors:str?")
-def _decode(b: Builder, data: Value, encoding: Value | None, errors: Value | None) -> Value:
-    if _codec(encoding) == "utf8" and not errors:
-        return b.call(STR, "rt_decode", data)
-    return _by_codec(b, "decode", data, encoding or b.constant("utf-8"), errors)
+_in_ascii("capitalize", "str|bytes", _capitalize)
+_in_ascii("title", "str|bytes", lambda b, text: b.pure(text.type, "rt_title", text))
+_in_ascii("swapcase", "str|bytes", lambda b, text: b.pure(text.type, "rt_swapcase", text))
+_in_ascii("casefold", "str", lambda b, text: b.apply(".lower", text))
+rule("posix.fspath sys.intern", "text")(lambda b, text: text)
+rule("posix.fspath", "bytes")(lambda b, data: data)
 
 
-def _by_codec(
-    b: Builder, method: str, text: Value, encoding: Value | None, errors: Value | None
-) -> Value:
-    """Other names may lead to Python code, which could have effects."""
-    handler = errors.constant if errors else "strict"
-    if _codec(encoding) not in ("utf8", "ascii", "latin1") or handler not in (
-        "strict",
-        "ignore",
-        "replace",
-    ):
-        raise Unsupported(f"{method} compiles for utf-8, ascii and latin-1, written as literals")
-    assert encoding
-    return b.apply(f"borrow_{method}", text, encoding, b.constant(handler))
-
-
-rule("builtins.bytes", "")(lambda b: b.constant(b""))
-rule("builtins.bytes", "bytes")(lambda b, data: data)
-primitive("builtins.bytes", "bytearray", BYTES, "rt_bytes_from_list", PURE)
-# For a search or a comparison, which keeps no part of the bytes.
-rule("view_bytes", "bytes")(lambda b, data: data)
-primitive("view_bytes", "bytearray", BYTES, "rt_view_bytes", QUICK)
-rule("builtins.bytes", "int|lists|tuple|range|iterator|generator")(
-    lambda b, source: b.apply("builtins.bytes", b.apply("builtins.bytearray", source))
-)
-primitive(".hex", "bytes", STR, "rt_bytes_to_hex", PURE)
-rule(".hex", "bytearray")(lambda b, items: b.apply(".hex", b.apply("builtins.bytes", items)))
-rule(".decode", "bytearray encoding:str? errors:str?")(
-    lambda b, items, *rest: _decode(b, b.apply("builtins.bytes", items), *rest)
-)
+@rule("posix.fspath", "instance")
+def _path_of(b: Builder, path: Value) -> Value:
+    found = b.invoke(
+        b.apply("getattr", b.apply("builtins.type", path), b.constant("__fspath__")), path
+    )
+    return b.apply("exactly_str", found)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from entries import entry_programs
 from judge import judge_programs
-from programs import ENTRY, random_program
+from programs import ENTRY, THEMES, random_program
 from shrink import shrink
 
 ROWS, ROWS_FOR_AN_ENTRY = 30, 150
@@ -56,6 +56,7 @@ def parse_options():
     parser = argparse.ArgumentParser(prog="make generated ARGS=", description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the first program's seed")
     parser.add_argument("--count", type=int, default=20_000)
+    parser.add_argument("--theme", choices=THEMES, help="only programs of this kind")
     parser.add_argument("--entries", action="store_true", help="a seed is a variant of every entry")
     parser.add_argument("--flags", type=shlex.split, default="-O0", help="for cc, as --flags=-O2")
     parser.add_argument("--shrink", type=int, default=3, help="how many failures to shrink")
@@ -74,7 +75,7 @@ def main():
         programs = [(None, seed) for seed in seeds]
 
     def run(batch):
-        batch = [(source or random_program(seed), seed) for source, seed in batch]
+        batch = [(source or random_program(seed, options.theme), seed) for source, seed in batch]
         return batch, judge_programs(batch, rows, options.flags)
 
     counts, refusals = Counter(), Counter()

@@ -9,9 +9,17 @@ BOUND = {"i": "int", "j": "int", "x": "float", "s": "str", "p": "pair", "r": "in
 
 PRELUDE = """\
 import bisect
+import contextlib
+import copy
+import dataclasses
+import enum
+import functools
+import itertools
+import json
 import math
+import operator
 import re
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict, deque
 from datetime import date, datetime, timedelta, timezone
 from typing import NamedTuple, Optional
 
@@ -237,6 +245,8 @@ _EXPRESSIONS = {
         f"{$$int:010,}"
         "%d-%s" % ($int, $str) ; "%05.1f%%" % $float ; "%02x" % $int ; "%s" % $number
         "%-4s|%3d" % ($str, $number)
+        "%(a)s%(b)r" % {"a": $int, "b": $str} ; $str % $int ; $str.format($int) ; repr($bytes) ; repr($counts)
+        "{0[0]:{1}}".format($ints, $small) ; $str.expandtabs($small) ; $bytes.decode(["ascii", "UTF8"][$small], "ignore")
         "{} {}".format($int, $str) ; "{1:03d}{0}".format($str, $int)
     """,
     "bytes": """
@@ -246,7 +256,8 @@ _EXPRESSIONS = {
         $bytes.lower()
         $bytes.upper() ; $bytes.strip() ; $bytes.replace($bytes, $bytes) ; $bytes.split()[$small]
         $bytes.join($bytes.split($bytes)) ; $int.to_bytes(8, "little")
-        $int.to_bytes($small, "big")
+        $int.to_bytes($small, "big") ; $int.to_bytes($small, "little", signed=True) ; $bytes.title()
+        $str.encode("latin-1", "replace") ; $bytes.translate(None, $bytes) ; bytes(bytearray($bytes).upper() + $bytes)
     """,
     "maybe": """
         $int ; $int if $bool else None ; $counts.get($str) ; $table.get($int) ; $maybe and $int
@@ -266,6 +277,8 @@ _EXPRESSIONS = {
         sorted($ints) ; sorted($ints, reverse=$bool) ; sorted($ints, key=lambda i: $int/i)
         sorted($set)
         sorted($ints, key=lambda i: i % 3, reverse=True) ; list(reversed($ints)) ; list($set)
+        list(reversed($table)) ; list(range($small, $small * 3)[$small::$small]) ; list(deque($ints, $small).copy())
+        list(OrderedDict($table).popitem($bool)) ; list($$table.popitem())
         list(map(len, $strs)) ; list(map(int, $strs)) ; list(filter(None, $ints)) ; list($table)
         list(filter(lambda i: $bool/i, $ints)) ; list($counts.values()) ; list(dict.fromkeys($ints))
     """,
@@ -459,14 +472,14 @@ _TIMES = {
 }
 
 
-def _templates(text):
+def templates(text):
     return [part.strip() for line in text.strip().splitlines() for part in line.split(" ; ")]
 
 
-def _by_type(family):
-    return {type: _templates(text) for type, text in family.items()}
+def by_type(family):
+    return {type: templates(text) for type, text in family.items()}
 
 
-LEAVES, EXPRESSIONS = _by_type(_LEAVES), _by_type(_EXPRESSIONS)
-FAMILIES = {"patterns": _by_type(_PATTERNS), "times": _by_type(_TIMES)}
-STATEMENTS, COMPOUND = _templates(_STATEMENTS), _COMPOUND
+LEAVES, EXPRESSIONS = by_type(_LEAVES), by_type(_EXPRESSIONS)
+FAMILIES = {"patterns": by_type(_PATTERNS), "times": by_type(_TIMES)}
+STATEMENTS, COMPOUND = templates(_STATEMENTS), _COMPOUND

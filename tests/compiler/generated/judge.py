@@ -44,7 +44,7 @@ def judge_programs(programs, rows, flags=QUICK):
         for number, (source, seed) in enumerate(programs):
             path = Path(folder, f"program{number}.py")
             path.write_text(f"{PRELUDE}\n\n{source}\n")
-            [main] = [node for node in ast.parse(source).body if node.name == ENTRY]
+            [main] = [node for node in ast.parse(source).body if getattr(node, "name", "") == ENTRY]
             subjects.append(subject(path, main, seed, rows))
         return judge(subjects, flags)
 

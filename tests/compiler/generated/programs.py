@@ -6,6 +6,7 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 
+import constructs
 from grammar import BOUND, COMPOUND, CONSTANTS, EXPRESSIONS, FAMILIES, LEAVES, STATEMENTS
 from random_patterns import random_pattern
 
@@ -39,7 +40,15 @@ THEMES = {
     "tables": ["counts", "table", "set", "str", "int", "strs", "ints"],
     "patterns": ["str", "str", "strs", "bool", "int"],
     "times": ["moment", "day", "span", "int", "str", "bool"],
+    "objects": ["shape", "shape", "shapes", "point", "int", "str", "bool", "ints"],
+    "enums": ["color", "color", "rights", "int", "str", "bool"],
+    "errors": ["int", "int", "error", "str", "ints", "bool"],
+    "dynamic": ["anything", "anything", "anything", "int", "str", "bool", "ints"],
+    "functions": ["func", "stream", "int", "int", "ints", "bool"],
 }
+_FAMILIES = {**FAMILIES, **constructs.EXPRESSIONS}
+_LEAVES, _CONSTANTS = {**LEAVES, **constructs.LEAVES}, {**CONSTANTS, **constructs.CONSTANTS}
+_WORDS = {"compare": LEAVES["compare"], "flags": LEAVES["flags"], **constructs.WORDS}
 HOLE = re.compile(r"(\$\$|\$|@)([a-z]+)((?:/[a-z]\b)*)")
 ENTRY = "main"
 
@@ -61,36 +70,41 @@ class Scope:
 
 def observable(value, type):
     """The value in a type that has a hint. As text, an int stays apart from the equal float."""
+    if type in constructs.SHOWN:
+        return constructs.SHOWN[type] % value, "str"
     if type == "set":
         return f"sorted({value})", "ints"
     return (f"str({value})", "str") if type == "number" else (value, type)
 
 
 class Writer:
-    def __init__(self, rng):
+    def __init__(self, rng, theme=None):
         self.rng = rng
-        self.theme = rng.choice([*THEMES, "integers", "floats", "text"])
+        self.theme = theme or rng.choice(
+            [*THEMES, "integers", "floats", "text", "objects", "dynamic"]
+        )
+        self.is_plain = False  # The code must not call the definitions, as it is one of them.
         self.types = THEMES[self.theme]
         self.helpers = {}  # The types of the arguments and of the result, by name.
         self.names = 0
 
     def variable(self, type, scope):
         names = scope.of(type)
-        return self.rng.choice(names[-3:] if names else CONSTANTS[type])
+        return self.rng.choice(names[-3:] if names else _CONSTANTS[type])
 
     def expression(self, type, scope, depth):
         rng = self.rng
         if type == "pattern":
             return repr(random_pattern(rng).pattern)
-        if type in ("compare", "flags"):
-            return rng.choice(LEAVES[type])
-        own = FAMILIES.get(self.theme, {}).get(type, [])
+        if type in _WORDS:
+            return rng.choice(_WORDS[type])
+        own = [] if self.is_plain else _FAMILIES.get(self.theme, {}).get(type, [])
         templates = own if own and rng.random() < 0.6 else EXPRESSIONS.get(type, own)
         if depth <= 0 or not templates or rng.random() < (0.7 if type == "small" else 0.15):
             roll = rng.random()
-            if (scope.of(type) and roll < 0.75) or (type in CONSTANTS and roll > 0.92):
+            if (scope.of(type) and roll < 0.75) or (type in _CONSTANTS and roll > 0.92):
                 return self.variable(type, scope)
-            return f"({rng.choice(LEAVES[type])})"
+            return f"({rng.choice(_LEAVES[type])})"
         calls = [
             f"{name}({', '.join('$' + t for t in takes)})"
             for name, (takes, gives) in self.helpers.items()
@@ -106,7 +120,7 @@ class Writer:
 
     def suited(self, templates, scope):
         """Prefers a template whose holes the variables can fill, as constants get folded."""
-        present = {*scope.variables.values(), "small", "compare", "pattern", "flags", "number"}
+        present = {*scope.variables.values(), *_WORDS, "small", "pattern", "number"}
         present |= {"block", "loop", "result", "bool"}
         for _ in range(4):
             template = self.rng.choice(templates)
@@ -147,14 +161,17 @@ class Writer:
 
     def statement(self, scope):
         rng, roll = self.rng, self.rng.random()
+        own = [] if self.is_plain else constructs.STATEMENTS.get(self.theme)
         if scope.in_loop and roll < 0.12:
             template = f"if $bool:\n    {rng.choice(['break', 'continue'])}"
+        elif own and scope.depth and rng.random() < 0.4:
+            template = self.suited(own, scope)
         elif scope.depth and roll < 0.4:
             template = self.suited(COMPOUND, scope)
         elif roll < 0.65:
             template = self.suited(STATEMENTS, scope)
         else:
-            type = rng.choice(self.types)
+            type = rng.choice(["int", "str"] if self.is_plain else self.types)
             template = f"{'$$' if scope.of(type) and rng.random() < 0.4 else '@'}{type} = ${type}"
         # A constant of the module is never assigned to, but may be changed through another name.
         for type in re.findall(r"\$\$([a-z]+)", template):
@@ -182,6 +199,31 @@ class Writer:
         self.helpers[name] = takes, gives
         return f"def {name}({arguments}):\n{textwrap.indent(body, '    ')}\n"
 
+    def definitions(self):
+        """The classes and functions of the theme, with some left out and with new bodies."""
+        lines, scope, skipped, self.is_plain = [], Scope(), None, True
+        for line in constructs.DEFINITIONS.get(self.theme, "").splitlines():
+            margin, chance, code = re.fullmatch(r"( *)(0\.\d+ )?(.*)", line).groups()
+            if skipped and (len(margin) > len(skipped[0]) or skipped[1].startswith("@")):
+                skipped = skipped[0], code
+                continue
+            skipped = (margin, code) if chance and self.rng.random() > float(chance) else None
+            if skipped:
+                continue
+            if code.startswith("def "):
+                names = re.findall(r"\w+", code)
+                scope = Scope(
+                    {n: type for n, type in constructs.ARGUMENTS.items() if n in names}, ("int",), 1
+                )
+                scope.variables.update(constructs.ATTRIBUTES if "self" in names else {})
+            if code == "$body":
+                code = self.statement(scope) if self.rng.random() < 0.3 else "pass"
+            elif not code.startswith("@") or "$" in code:
+                code = code[:1] + self.fill(code[1:], scope, 1)
+            lines.append(textwrap.indent(code, margin))
+        self.is_plain = False
+        return "\n".join(lines)
+
     def observed(self, scope, body):
         """The newest variables in use and more expressions, each in a type that has a hint."""
         values = [item for item in scope.variables.items() if re.search(rf"\b{item[0]}\b", body)]
@@ -194,6 +236,7 @@ class Writer:
 
     def program(self):
         rng = self.rng
+        definitions = self.definitions()
         helpers = [self.helper() for _ in range(rng.choice([0, 0, 0, 1, 1, 2]))]
         hinted = [type for type in self.types if type in HINTS]
         takes = [hinted[0], *rng.choices(hinted, k=rng.randint(1, 3))]
@@ -213,15 +256,15 @@ class Writer:
             body += f"\nreturn {', '.join(values)}"
             returns = f"tuple[{', '.join(HINTS[type][0] for type in types)}]"
         main = f"def {ENTRY}({arguments}) -> {returns}:\n{textwrap.indent(body, '    ')}\n"
-        return ast.unparse(ast.parse("\n".join([*helpers, main])))
+        return ast.unparse(ast.parse("\n".join([definitions, *helpers, main])))
 
 
-def random_program(seed):
+def random_program(seed, theme=None):
     """The source of `main` and its helpers, to follow the prelude."""
     rng = random.Random(seed)
     while True:
         try:
-            source = Writer(rng).program()
+            source = Writer(rng, theme).program()
             compile(source, "generated", "exec")
         except SyntaxError:
             continue  # Such as a := that landed in a comprehension's iterable.
