@@ -9,6 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from types import CodeType, FunctionType
 from typing import NamedTuple, Union
 
@@ -25,6 +26,9 @@ _FAR = 1 << 24  # Lines.
 _IMPORTING_NOTHING = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign, ast.Expr)
 
 Definition = Union[ast.FunctionDef, ast.Lambda]
+
+
+generated: list[str] = []  # The keys in `sources` of texts that were given to exec.
 
 
 class Source(NamedTuple):
@@ -127,7 +131,8 @@ def _gives(path: str, statement: ast.stmt, node: Definition, code: CodeType, alo
 
 
 def source_of(code: CodeType, path: str) -> Source:
-    for alone in (False, True):
+    paths = generated if path == "<string>" else [path]
+    for alone, path in product((False, True), paths):
         for statement in _parse(path).body:
             for node, class_name in list(_candidates(statement, code, "")):
                 is_trusted = is_library(code) and isinstance(node, ast.FunctionDef)

@@ -1,139 +1,337 @@
-"""Attributes and methods, and what class a value has."""
+"""Reading and writing attributes, by the rules for descriptors."""
 
 from __future__ import annotations
 
-import collections
+import enum
+from collections.abc import Callable
 from functools import partial
 from types import FunctionType, ModuleType
 
-from chudf._compiler import table
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Raises
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import records
-from chudf._compiler.table import rule
-from chudf._compiler.types import Type
-from chudf._function.links import is_fixed_class
+from chudf._function.links import Missing, class_name, is_code, is_fixed_class
 
-# The class of each kind of value, for isinstance and to know which attributes exist.
-CLASSES: dict[str, type] = {
-    **{cls.__name__: cls for cls in (bool, int, float, str, bytes, bytearray, range)},
-    **{cls.__name__: cls for cls in (list, tuple, dict, set, frozenset)},
-    **{"none": type(None), "char": str, "sequence": tuple, "deque": collections.deque},
-    **{"counter": collections.Counter, "defaultdict": collections.defaultdict},
-}
+from ..infer import table
+from ..infer.builder import Builder
+from ..infer.flow import Action, Catcher, Label
+from ..infer.table import rule
+from ..ir.places import Raises, Unsupported
+from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static, Struct, Tuple
+from ..ir.values import Value
+from . import classes, data, instances, survey
+from .outside import Known
+
+_PROPERTIES = ("builtins.property", "types.DynamicClassAttribute", "enum.property")
+_LIKE_FUNCTIONS = (
+    *("builtins.function", "builtins.method_descriptor", "builtins.wrapper_descriptor"),
+    "functools._lru_cache_wrapper",
+)
+_DATA_DESCRIPTORS = (
+    *_PROPERTIES,
+    *("builtins.member_descriptor", "builtins.getset_descriptor", "collections._tuplegetter"),
+)
+_NAMES = ("__name__", "__qualname__")
 
 
-def _class_of(type: Type) -> type | None:
-    return (
-        type.detail if type.kind in ("tuple", "record") and type.detail else CLASSES.get(type.kind)
-    )
+def _name_in(name: Value) -> str:
+    if not isinstance(name.constant, str):
+        raise Unsupported("an attribute whose name is known only at run time does not compile")
+    return name.constant
 
 
-def _check_exists(value: Value, name: str) -> None:
-    cls = _class_of(value.type)
+def _descriptor_method(b: Builder, member: Known, name: str) -> Known | None:
+    """Of a descriptor that is written in Python."""
+    if is_code(member.value) or not hasattr(type(member.value), name):
+        return None
+    if is_fixed_class(type(member.value)) or not member.links:
+        raise Unsupported(f"{member.name} does not compile")
+    return classes.member(b, b.outside.link(b, member, "class", None), name)
+
+
+def _is_data_descriptor(b: Builder, member: Known) -> bool:
+    methods = (_descriptor_method(b, member, name) for name in ("__set__", "__delete__"))
+    return class_name(member.value) in _DATA_DESCRIPTORS or any(methods)
+
+
+def bound(b: Builder, member: Known, instance: Value | None, cls: Value | None = None) -> Value:
+    """What a member of a class gives when it is read from an instance, or else from the class."""
+    kind = class_name(member.value)
+
+    def part(name: str) -> Value:
+        return b.outside.read(b, member, "part", name)
+
+    def owner() -> Value:
+        assert instance or cls
+        return cls or b.apply("builtins.type", instance)  # type: ignore[arg-type]
+
+    if kind == "builtins.staticmethod":
+        return part("__func__")
+    if kind == "builtins.classmethod":
+        function = b.outside.link(b, member, "part", "__func__")
+        if class_name(function.value) not in _LIKE_FUNCTIONS:
+            raise Unsupported(f"a classmethod of {function.name} does not compile")
+        return b.pack([owner()], Bound("bound", (), function))
+    if kind == "builtins.classmethod_descriptor":
+        return b.pack([owner()], Bound("bound", (), member))
+    if getter := _descriptor_method(b, member, "__get__"):
+        method = bound(b, getter, b.outside.value_of(b, member))
+        return b.invoke(method, instance or b.constant(None), owner())
+    if not instance:
+        if kind in _PROPERTIES[1:]:
+            raise Unsupported("this attribute of the class does not compile")
+        return b.outside.value_of(b, member)
+    if kind in _LIKE_FUNCTIONS:
+        return b.pack([instance], Bound("bound", (), member))
+    if kind in _PROPERTIES:
+        return b.invoke(part("fget"), instance)
+    if kind == "collections._tuplegetter":
+        return b.apply("getitem", b.pack(b.fields(instance)), b.constant(member.value.__reduce__()[1][0]))
+    if kind == "functools.cached_property" and isinstance(instance.type, Instance):
+        value = b.invoke(b.outside.read(b, member, "attribute", "func"), instance)
+        instances.write_slot(b, instance, member.value.attrname, value)
+        return value
+    if kind in _DATA_DESCRIPTORS:
+        return _builtin_attribute(b, member, instance)
+    if is_code(member.value) and hasattr(type(member.value), "__get__") and kind != "builtins.method":
+        raise Unsupported(f"{member.name} does not compile")
+    return b.outside.value_of(b, member)
+
+
+def _builtin_attribute(b: Builder, member: Known, instance: Value) -> Value:
+    name = member.value.__name__
+    if name == "__class__":
+        return b.apply("builtins.type", instance)
+    if member.value is BaseException.args:
+        return instances.read_slot(b, instance, instances.ARGUMENTS, lambda: b.fail(None))
+    if not classes.is_builtin(member) and class_name(member.value) == "builtins.member_descriptor":
+        return instances.read_slot(b, instance, name, lambda: b.fail(AttributeError))
+    held = classes.is_builtin(member) and instances.builtin_value(b, instance)
+    if not held or classes.own_class(held.type):
+        raise Unsupported(f"the attribute {name} does not compile")
+    return b.apply(f"@{name}", held)
+
+
+def _catching(b: Builder, action: Callable[[], Value], otherwise: Action) -> Value:
+    """Lowers `otherwise` for where the action raises AttributeError."""
+    failed, done = Label(), Label()
+    catcher = Catcher(lambda: [AttributeError], failed, b.scope.catcher)
+    with b.within(b.scope._replace(catcher=catcher)):
+        b.arm(None, action, done)
+    b.arm(failed, otherwise, done)
+    return b.enter(done)
+
+
+def _check_visible(b: Builder, cls: Known) -> None:
+    hook = classes.member(b, cls, "__getattribute__")
+    if not hook or not classes.is_builtin(hook):
+        raise Unsupported(f"{cls.value.__name__} has a __getattribute__, which does not compile")
+
+
+def generic(b: Builder, value: Value, name: str) -> Value:
+    """object.__getattribute__"""
+    cls = classes.own_class(value.type)
+    assert cls
+    member = classes.member(b, cls, name)
+    if member and _is_data_descriptor(b, member):
+        return bound(b, member, value)
+
+    def from_class() -> Value:
+        if isinstance(value.type, Instance) and b.facts.flag((value.type.layout, "opaque")):
+            b.require(b.constant(bool(member)), reason="it reads a builtin's exception")
+        return bound(b, member, value) if member else b.fail(AttributeError)
+
+    if isinstance(value.type, Instance) and cls.value.__dictoffset__:
+        if not member or instances.has_slot(b, value.type.layout, name):
+            return instances.read_slot(b, value, name, from_class)
+    return from_class()
+
+
+def _of_instance(b: Builder, value: Value, cls: Known, name: str) -> Value:
+    _check_visible(b, cls)
+    hook = classes.member(b, cls, "__getattr__")
+    if not hook:
+        return generic(b, value, name)
+    return _catching(b, partial(generic, b, value, name), lambda: b.invoke(bound(b, hook, value), b.constant(name)))
+
+
+def _of_class(b: Builder, value: Value, cls: Known, name: str) -> Value:
+    if name in _NAMES and (is_fixed_class(cls.value) or name == "__name__"):
+        b.outside.rely_on(b, cls)
+        return b.constant(getattr(cls.value, name))
+    if isinstance(cls.value, enum.EnumMeta) and name in cls.value._member_map_:
+        return b.outside.read(b, cls, "attribute", name)
+    meta = classes.known_class(b, value.type)
+    _check_visible(b, meta)
+    above, member = classes.member(b, meta, name), classes.member(b, cls, name)
+    if above and (not member or _is_data_descriptor(b, above)):
+        return bound(b, above, value)
+    if member and is_fixed_class(cls.value) and not is_code(member.value):
+        return b.outside.read(b, b.outside.find_class(b, cls.value), "attribute", name)
+    if member:
+        return bound(b, member, None, value)
+    hook = classes.member(b, meta, "__getattr__")
+    return b.invoke(bound(b, hook, value), b.constant(name)) if hook else b.fail(AttributeError)
+
+
+def _of_static(b: Builder, value: Value, known: Known, name: str) -> Value:
+    if isinstance(known.value, type):
+        return _of_class(b, value, known, name)
+    if type(known.value) is ModuleType:
+        found = b.outside.link(b, known, "attribute", name)
+        if found.value is not Missing:
+            return b.outside.value_of(b, found)
+        hook = b.outside.link(b, known, "attribute", "__getattr__")
+        if hook.value is Missing and not hasattr(ModuleType, name) and not hasattr(known.value, "__path__"):
+            b.fail(AttributeError)
+        raise Unsupported(f"{known.name}.{name} is not defined when the function loads")
+    is_plain = isinstance(known.value, FunctionType) and (name in vars(known.value) or name in _NAMES)
+    if is_plain or (name == "__wrapped__" and name in getattr(known.value, "__dict__", ())):
+        return b.outside.read(b, known, "attribute", name)
+    raise Unsupported(f"the attribute {name} of {known.name} does not compile")
+
+
+def _of_object(b: Builder, value: Value, name: str) -> Value:
+    """CPython reads it, provided that no Python code runs for that."""
+    for cls in b.facts.bag("classes"):
+        # An instance that a row fills in later gets its methods this way.
+        if isinstance(getattr(cls.value, name, None), (FunctionType, property)):
+            layout = b.outside.layout(b, cls)
+            layout.is_shared.set()
+            b.facts.dynamic.admit(Instance("instance", layout))
+    found = b.call(OBJECT, "rt_attribute", value, data.interned(b, name))
+    b.require(b.copy(found, BOOL), AttributeError)
+    return data.unbox(b, found, DYNAMIC)
+
+
+def _of_builtin(b: Builder, value: Value, name: str) -> Value:
+    cls = classes.class_of(value.type)
+    if name == "__class__":
+        return b.apply("builtins.type", value)
     if cls and not hasattr(cls, name):
-        raise (Raises if value.kind == "none" else Unsupported)(f"{cls.__name__} has no {name}")
-
-
-def read(b: Builder, value: Value, name: str) -> Value:
-    if value.kind == "union":
-        return b.split(value, lambda one: read(b, one, name))
-    if value.kind == "static":
-        return _read_static(b, value, name)
-    cls = value.type.detail if value.kind in ("tuple", "record") else None
-    if cls and name in records.field_names(cls):
-        return b.field(value, records.field_names(cls).index(name))
-    _check_exists(value, name)
-    if cls and name in vars(cls) and not name.startswith("_"):
-        member = b.outside.read(b, b.outside.find_class(b, cls), "attribute", name)
-        if isinstance(vars(cls)[name], property):
-            return b.invoke(member, value)
-        is_method = isinstance(vars(cls)[name], FunctionType)
-        return b.function(partial(b.invoke, member, value)) if is_method else member
-    if f"@{name}" not in table.ENTRIES and f".{name}" in table.ENTRIES and _class_of(value.type):
-        return b.function(partial(b.apply, f".{name}", value))
+        b.fail(AttributeError)
+    is_method = callable(getattr(cls, name)) if cls else f".{name}" in table.ENTRIES
+    if is_method and not table.has_entry(f"@{name}", value):
+        return b.pack([value], Named("method", (), (name,)))
     return b.apply(f"@{name}", value)
 
 
-def _read_static(b: Builder, value: Value, name: str) -> Value:
-    known = value.type.detail
-    holder = known.value
-    if is_fixed_class(holder) and callable(getattr(holder, name, None)):
-        return b.function(partial(_call_through_class, b, value, name))
-    if isinstance(holder, ModuleType) or (
-        isinstance(holder, type) and not isinstance(vars(holder).get(name), property)
-    ):
-        return b.outside.read(b, known, "attribute", name)
-    raise Unsupported(f"{known.name}.{name} does not compile")
+@rule("getattr builtins.getattr", "one text")
+def read(b: Builder, value: Value, name: Value) -> Value:
+    type, text = value.type, _name_in(name)
+    if isinstance(type, Static):
+        found = _of_static(b, value, type.known, text)
+    elif cls := classes.own_class(type):
+        found = _of_instance(b, value, cls, text)
+    elif type.kind == "super":
+        found = _through_super(b, value, text)
+    else:
+        found = _of_object(b, value, text) if type is OBJECT else _of_builtin(b, value, text)
+    return found
 
 
-def _call_through_class(
-    b: Builder, cls: Value, name: str, /, *arguments: Value, **keywords: Value
-) -> Value:
-    """As in int.from_bytes(data), or in str.lower(text)."""
-    known = cls.type.detail
-    full_name = f"{known.name}.{name}"
-    if full_name in table.ENTRIES or not arguments:
-        return b.apply(full_name, *arguments, **keywords)
-
-    def on(receiver: Value) -> Value:
-        if _class_of(receiver.type) is not known.value:
-            raise table.missing(full_name, list(arguments), keywords)
-        return call_method(b, receiver, name, list(arguments[1:]), keywords)
-
-    return b.split(arguments[0], on)
+@rule("builtins.getattr", "any text any")
+def _read_or(b: Builder, value: Value, name: Value, default: Value) -> Value:
+    return _catching(b, lambda: b.apply("getattr", value, name), lambda: default)
 
 
-def find_method(b: Builder, value: Value, name: str) -> Value | None:
-    """What a call will call, if that is not an entry of the table."""
-    cls = value.type.detail if value.kind in ("tuple", "record") else None
-    is_own = cls and not name.startswith("_") and name in (*vars(cls), *records.field_names(cls))
-    return read(b, value, name) if value.kind == "static" or is_own else None
+@rule("builtins.hasattr", "any text")
+def _has(b: Builder, value: Value, name: Value) -> Value:
+    def find(one: Value) -> Value:
+        cls = classes.class_of(one.type)
+        if cls and not classes.own_class(one.type) and not isinstance(one.type, Static):
+            return b.constant(hasattr(cls, _name_in(name)))
+        b.apply("getattr", one, name)
+        return b.constant(True)
+
+    return _catching(b, lambda: b.split(value, find), lambda: b.constant(False))
 
 
-def check_before_arguments(b: Builder, value: Value, name: str) -> None:
-    """CPython finds a method first, so a missing one wins over an error that a handler awaits."""
-
-    def check(receiver: Value) -> None:
-        if not find_method(b, receiver, name):
-            _check_exists(receiver, name)
-
-    if b.scope.catcher:
-        b.split(value, check)
-
-
-def call_method(
-    b: Builder, value: Value, name: str, arguments: list[Value], keywords: dict[str, Value]
-) -> Value:
-    def on(receiver: Value) -> Value:
-        callee = find_method(b, receiver, name)
-        if callee:
-            return b.invoke(callee, *arguments, **keywords)
-        _check_exists(receiver, name)
-        return b.apply(f".{name}", receiver, *arguments, **keywords)
-
-    return b.split(value, on)
+@rule("import_from", "static text")
+def _import_from(b: Builder, module: Value, name: Value) -> Value:
+    """A submodule that nothing has imported yet is no attribute."""
+    assert isinstance(module.type, Static) and b.scope.frame
+    package, text = module.type.known.value, _name_in(name)
+    held = vars(package).get(text, Missing)
+    full_name = f"{package.__name__}.{text}"
+    if hasattr(package, "__path__") and (held is Missing or getattr(held, "__name__", "") == full_name):
+        if held is Missing or type(held) is ModuleType:
+            return b.outside.module(b, b.scope.frame.home, full_name)
+    with b.within(b.scope._replace(catcher=None)):
+        return read(b, module, name)
 
 
-@rule("._replace", "tuple", passes_keywords=True)
-def _replace(b: Builder, value: Value, /, **keywords: Value) -> Value:
-    fields = dict(zip(records.field_names(value.type.detail), b.fields(value)))
-    if keywords.keys() - fields.keys():
-        raise Raises("there is no such field")
-    return b.pack(list({**fields, **keywords}.values()), "tuple", value.type.detail)
+@rule("special", "one text")
+def _special(b: Builder, value: Value, name: Value) -> Value:
+    cls = classes.own_class(value.type)
+    member = classes.member(b, cls, _name_in(name)) if cls else None
+    if not member:
+        raise table.missing("with", [value], {})
+    return bound(b, member, value)
 
 
-@rule("builtins.isinstance", "any static|tuple")
-def _is_instance(b: Builder, value: Value, classes: Value) -> Value:
-    wanted = classes.type.parts if classes.kind == "tuple" else [classes.type]
-    if not all(one.kind == "static" and is_fixed_class(one.detail.value) for one in wanted):
-        raise Unsupported("isinstance compiles only with built-in classes")
+@rule("builtins.super", "static one")
+def _super(b: Builder, cls: Value, value: Value) -> Value:
+    return b.pack([cls, value], "super")
 
-    def matches(member: Type) -> bool:
-        cls = _class_of(member)
-        if not cls:
-            raise table.missing("builtins.isinstance", [value, classes], {})
-        return issubclass(cls, tuple(one.detail.value for one in wanted))
 
-    return b.has_member(value, matches)
+def _through_super(b: Builder, value: Value, name: str) -> Value:
+    def through(start: Value, receiver: Value) -> Value:
+        after, as_class = classes.class_in(start), classes.class_in(receiver)
+        is_for_class = bool(after and as_class and after.value in as_class.value.__mro__)
+        cls = as_class if is_for_class else classes.known_class(b, receiver.type)
+        if not after or not cls or after.value not in cls.value.__mro__:
+            raise Raises("super() has the wrong class")
+        member = classes.member(b, cls, name, cls.value.__mro__.index(after.value) + 1)
+        if not member:
+            b.fail(AttributeError)
+        return bound(b, member, None, receiver) if is_for_class else bound(b, member, receiver)
+
+    start, receiver = b.fields(value)
+    return b.split(start, lambda one: b.split(receiver, partial(through, one)))
+
+
+def generic_write(b: Builder, holder: Value, name: Value, value: Value | None = None) -> None:
+    """object.__setattr__, or without a value object.__delattr__"""
+    text, cls = _name_in(name), classes.own_class(holder.type)
+    if not cls:
+        raise Unsupported(f"changing the attribute {text} is an effect that outlasts the row")
+    member, given = classes.member(b, cls, text), [value] if value else []
+    kind = class_name(member.value) if member else ""
+    if member and kind in _PROPERTIES:
+        b.invoke(b.outside.read(b, member, "part", "fset" if value else "fdel"), holder, *given)
+    elif member and not is_code(member.value) and _is_data_descriptor(b, member):
+        method = _descriptor_method(b, member, "__set__" if value else "__delete__") or b.fail(AttributeError)
+        b.invoke(bound(b, method, b.outside.value_of(b, member)), holder, *given)
+    elif not isinstance(holder.type, Instance):
+        raise Unsupported("changing an attribute of a tuple does not compile")
+    elif member and kind == "builtins.member_descriptor" and not classes.is_builtin(member):
+        instances.write_slot(b, holder, member.value.__name__, value)
+    elif kind in _DATA_DESCRIPTORS:
+        raise Unsupported(f"changing the attribute {text} does not compile")
+    elif cls.value.__dictoffset__:
+        instances.write_slot(b, holder, text, value)
+    else:
+        b.fail(AttributeError)
+
+
+@rule("setattr builtins.setattr", "one text any")
+@rule("delattr builtins.delattr", "one text")
+def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -> None:
+    cls = classes.own_class(holder.type)
+    hook = classes.member(b, cls, "__setattr__" if value else "__delattr__") if cls else None
+    if hook and not classes.is_builtin(hook):
+        b.invoke(bound(b, hook, holder), name, *filter(None, [value]))
+    else:
+        generic_write(b, holder, name, value)
+
+
+@rule("match_argument", "static any int")
+def _match_argument(b: Builder, cls: Value, subject: Value, position: Value) -> Value:
+    known = classes.class_in(cls)
+    names = classes.member(b, known, "__match_args__") if known else None
+    if known and not names and classes.builtin_base(known.value) is not object and not position.constant:
+        return subject
+    if not names or position.constant >= len(names.value):
+        raise Raises("the pattern has too many arguments")
+    name = b.outside.link(b, names, "item", position.constant)
+    name.is_compiled_in = True
+    with b.within(b.scope._replace(catcher=None)):
+        return b.apply("getattr", subject, b.constant(name.value))

@@ -14,16 +14,36 @@ if TYPE_CHECKING:
     from typing import Any, Optional
 
     Roots = dict[tuple[str, Any], Any]
-    # The index of the link that it starts from, a step, a name, and what it must lead to: None for
-    # any data, a description, or the index of a link to the same object.
-    Link = tuple[Optional[int], str, Any, object]
-    # (holder, name, value), or (dict, name) for a name that must stay absent.
-    Guards = list[tuple[Any, ...]]
+    # The number of the object that it starts from, a step, a name, and the number of its target.
+    Link = tuple[Optional[int], str, Any, int]
+    # The links, and each object's description, or None for any data.
+    Manifest = tuple[list[Link], list[object]]
+    # (holder, name, value, how), by holder and name. src/kernel/cpython/guards.c checks them.
+    Guards = dict[tuple[int, str], tuple[Any, str, Any, int]]
 
 FUNCTION = ("function", None)  # The key of the function itself among the roots.
-_FUNCTION, _BUILTIN, _MODULE = type(lambda: None), type(len), type(sys)
+IN_DICT, ATTRIBUTE, RESULT = range(3)  # As in Guarding, in kernel/host.h.
+_FUNCTION, _MODULE = type(lambda: None), type(sys)
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _CODE_FLAGS = 0x3AF  # Leaves out those of nesting and of `from __future__`.
+# The classes of what is compiled in. Their modules are not imported to name them.
+_CODE_CLASSES = frozenset(
+    f"{module}.{name}"
+    for module, names in {
+        "builtins": "function module method builtin_function_or_method method-wrapper property "
+        "staticmethod classmethod method_descriptor classmethod_descriptor wrapper_descriptor "
+        "member_descriptor getset_descriptor NotImplementedType ellipsis builtin_method",
+        "functools": "partial _lru_cache_wrapper cached_property",
+        "collections": "_tuplegetter",
+        "types": "DynamicClassAttribute",
+        "enum": "property",
+    }.items()
+    for name in names.split()
+)
+
+
+class Missing:
+    """Stands for a name that is absent."""
 
 
 def fingerprint(value: Any) -> object:
@@ -48,23 +68,27 @@ _CODE = type(fingerprint.__code__)
 
 def is_fixed_class(value: Any) -> bool:
     """Whether it is a class that is written in C and cannot be patched."""
-    flags = value.__flags__ if isinstance(value, type) else _HEAP_TYPE
+    flags = value.__flags__ if issubclass(type(value), type) else _HEAP_TYPE
     return not flags & _HEAP_TYPE or bool(flags & _IMMUTABLE_TYPE)
 
 
-def is_code(value: object) -> bool:
+def class_name(value: object) -> str:
     kind = type(value)
-    return kind in (_FUNCTION, _MODULE, type) or (
-        kind is _BUILTIN and type(getattr(value, "__self__", None)) in (_MODULE, type(None))
-    )
+    return f"{str(kind.__module__).lstrip('_')}.{kind.__name__}"
 
 
-def home_of(value: Any) -> dict[str, Any]:
-    """The globals of the module that it is, or that defines it."""
-    if type(value) is _FUNCTION:
-        return value.__globals__
-    module = value if type(value) is _MODULE else sys.modules.get(value.__module__)
-    return vars(module) if module else {}
+def is_code(value: object) -> bool:
+    return issubclass(type(value), type) or class_name(value) in _CODE_CLASSES
+
+
+def owner_of(value: Any) -> Any:
+    """The builtin class of which it is a method or an attribute, or None."""
+    if not class_name(value).startswith("builtins.") or issubclass(type(value), (type, _MODULE)):
+        return None
+    receiver = getattr(value, "__self__", None)
+    if isinstance(receiver, type) and class_name(value) == "builtins.builtin_function_or_method":
+        return receiver
+    return None if receiver is not None else getattr(value, "__objclass__", None)
 
 
 def name_of(value: Any) -> str:
@@ -73,87 +97,147 @@ def name_of(value: Any) -> str:
         return str(value.__name__)
     if type(value) is _FUNCTION:
         return f"{value.__globals__.get('__name__')}.{value.__code__.co_name}"
-    if not is_code(value):
-        return type(value).__name__
-    return f"{str(value.__module__).lstrip('_')}.{value.__qualname__}"
+    if owner := owner_of(value):
+        return f"{name_of(owner)}.{value.__name__}"
+    if issubclass(type(value), type) or (type(value) is type(len) and value.__module__):
+        return f"{str(value.__module__).lstrip('_')}.{value.__qualname__}"
+    return class_name(value)
+
+
+def _guard(guards: Guards, holder: Any, name: str, value: Any, how: int) -> Any:
+    guards[id(holder), name] = (holder, name, value, how) if value is not Missing else (holder, name, guards, how)
+    return value
 
 
 def describe(value: Any, guards: Guards) -> object:
     kind = type(value)
     if kind is _FUNCTION:
         for name in ("__code__", "__defaults__", "__kwdefaults__"):
-            guards.append((value, name, getattr(value, name)))
+            _guard(guards, value, name, getattr(value, name), ATTRIBUTE)
         defaults = len(value.__defaults__ or ()), sorted(value.__kwdefaults__ or ())
         return value.__code__.co_name, fingerprint(value.__code__), defaults
-    if kind is type and not is_fixed_class(value):
-        return _describe_class(value, guards)
+    if value is Missing:
+        return "missing"
+    if issubclass(kind, type) and not is_fixed_class(value):
+        bases = _guard(guards, value, "__mro__", value.__mro__, ATTRIBUTE)
+        names = [name_of(base) if is_fixed_class(base) else base.__name__ for base in bases]
+        fields = list(getattr(value, "__dataclass_fields__", ()))
+        is_abstract = bool(getattr(value, "__abstractmethods__", ()))
+        return names, kind.__name__, bool(value.__dictoffset__), fields, is_abstract
+    if class_name(value) == "collections._tuplegetter":
+        return "field", value.__reduce__()[1][0]
+    if class_name(value) == "builtins.member_descriptor":
+        return "slot", value.__name__
+    if class_name(value) == "functools.cached_property":
+        return "cached", value.attrname
+    if kind is _MODULE:
+        return "module"  # A user's file may run under another name.
     if is_code(value):
-        return "code", name_of(value)
+        is_method = class_name(value).startswith(("builtins.builtin", "builtins.method-"))
+        return "code", name_of(value), value.__name__ if is_method else None
     if kind in (type(None), bool, int, float, str, bytes):
         is_nan = kind is float and value != value
         return name_of(kind), fingerprint(value), is_nan and __import__("math").copysign(1, value)
-    return "other", name_of(kind)
+    return "other", class_name(value)
 
 
-def _describe_class(cls: type, guards: Guards) -> object:
-    methods = {}
-    for name, member in list(vars(cls).items()):
-        function = getattr(member, "__func__", member) if type(member) is staticmethod else member
-        if type(function) is _FUNCTION and not name.startswith("__annotate"):
-            guards.append((cls, name, function))
-            methods[name] = describe(function, guards)
-        elif hasattr(type(member), "__get__"):
-            methods[name] = type(member).__name__
-    fields = getattr(cls, "_fields", None) or list(getattr(cls, "__dataclass_fields__", ()))
-    return cls.__name__, [base.__name__ for base in cls.__mro__], list(fields), methods
+def _member(classes: tuple[type, ...], name: str, guards: Guards) -> Any:
+    for cls in classes:
+        value = vars(cls).get(name, Missing)
+        if not is_fixed_class(cls):
+            _guard(guards, cls, name, value, IN_DICT)
+        if value is not Missing:
+            return value
+    return Missing
+
+
+def _in_dict(names: dict[str, Any], name: str, guards: Guards) -> Any:
+    return _guard(guards, names, name, names.get(name, Missing), IN_DICT)
 
 
 def follow(holder: Any, step: str, name: Any, guards: Guards) -> Any:
-    """Adds to `guards` what keeps the link true. Raises if it leads nowhere."""
+    """Adds to `guards` what keeps the link true. Raises, or gives Missing, if it leads nowhere."""
     if step == "global":
-        names = holder.__globals__
-        if name not in names:
-            guards.append((names, name))
-            names = getattr(holder, "__builtins__", names["__builtins__"])
-            names = names if isinstance(names, dict) else vars(names)
-    elif step == "attribute" and type(holder) is _MODULE:
-        names = vars(holder)
-    elif step in ("attribute", "cell"):
+        value = _in_dict(holder.__globals__, name, guards)
+        if value is not Missing:
+            return value
+        names = getattr(holder, "__builtins__", None) or holder.__globals__["__builtins__"]
+        return _in_dict(names if isinstance(names, dict) else vars(names), name, guards)
+    if step == "module":
+        return _in_dict(sys.modules, name, guards)
+    if step == "attribute" and type(holder) is _MODULE:
+        return _in_dict(vars(holder), name, guards)
+    if step in ("attribute", "cell"):
         if step == "cell":
             holder = holder.__closure__[holder.__code__.co_freevars.index(name)]
             name = "cell_contents"
-        value = getattr(holder, name)
-        guards.append((holder, name, value))
-        return value.fget if type(value) is property and step == "attribute" else value
-    elif step == "module":
-        __import__(name)
-        names = sys.modules
-    elif step == "default":
-        if type(name) is int:
-            return holder.__defaults__[name]
-        names = holder.__kwdefaults__
-    else:
-        return holder[step, name]
-    guards.append((names, name, names[name]))
-    return names[name]
+        return _guard(guards, holder, name, getattr(holder, name), ATTRIBUTE)
+    if step == "member":
+        return _member(holder.__mro__[name[0] :], name[1], guards)
+    if step == "default":
+        is_positional = type(name) is int
+        return holder.__defaults__[name] if is_positional else _in_dict(holder.__kwdefaults__, name, guards)
+    if step == "subclass":
+        token = sys.modules["abc"].get_cache_token
+        _guard(guards, token, "", token(), RESULT)
+        return issubclass(name, holder)
+    return _find(holder, step, name)
 
 
-def resolve(roots: Roots, manifest: list[Link | None]) -> tuple[list[Any], Guards] | None:
-    """The object at the end of each link and the guards of them all, or None if one differs."""
-    objects: list[Any] = []
-    guards: Guards = []
-    for link in manifest:
-        value = None
-        if link:
-            parent, step, name, description = link
+def _find(holder: Any, step: str, name: Any) -> Any:
+    """These steps need no guard. They lead to what never changes, or to what a kernel looks for."""
+    if step == "class":
+        return type(holder)
+    if step == "base":
+        return holder.__mro__[name]
+    if step == "part":
+        return object.__getattribute__(holder, name)
+    if step in ("item", "value"):
+        if isinstance(holder, (list, tuple)):
+            return holder[name]
+        items = dict.values(holder) if step == "value" else holder
+        return next(item for i, item in enumerate(items) if i == name)
+    return holder[step, name]
+
+
+def resolve(roots: Roots, manifest: Manifest) -> tuple[list[Any], list[Any], object] | None:
+    """Each object, the guards, and what stands for nothing in both. None if something differs.
+
+    A module that is not imported yet, and all behind it, is left out until a row has imported it.
+    """
+    waiting, descriptions = manifest
+    guards: Guards = {}
+    objects: list[Any] = [guards] * len(descriptions)
+    while True:
+        later = []
+        for link in waiting:
+            parent, step, name, target = link
+            holder = roots if parent is None else objects[parent]
+            name = objects[name] if step == "subclass" else name
+            if holder is guards or name is guards:
+                later.append(link)
+                continue
             try:
-                value = follow(roots if parent is None else objects[parent], step, name, guards)
-            except (LookupError, AttributeError, ValueError, TypeError, ImportError):
+                value = follow(holder, step, name, guards)
+            except (LookupError, AttributeError, ValueError, TypeError, StopIteration):
                 return None
-            if type(description) is int:
-                if value is not objects[description]:
-                    return None
-            elif description is not None and describe(value, guards) != description:
+            expected = descriptions[target]
+            if value is Missing and step == "module":
+                continue
+            if objects[target] is not guards:
+                is_right = value is objects[target]
+            else:
+                is_right = describe(value, guards) == expected if expected else value is not Missing
+            if not is_right:
                 return None
-        objects.append(value)
-    return objects, guards
+            objects[target] = value
+        if len(later) in (0, len(waiting)):
+            break
+        waiting = later
+    # What were two functions or classes to the compiler must not be one.
+    code = [id(one) for one in objects if type(one) is _FUNCTION or issubclass(type(one), type)]
+    if len(set(code)) < len(code):
+        return None
+    found = list(guards.values())
+    guards.clear()
+    return objects, found, guards

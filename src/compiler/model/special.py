@@ -1,0 +1,363 @@
+"""Special methods: what an operator or a builtin does with an instance of a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from chudf._function.links import is_fixed_class
+
+from ..infer import arguments, table
+from ..infer.builder import Builder
+from ..infer.flow import Catcher, Label
+from ..infer.table import OVERRIDES, Override, rule
+from ..ir.places import Raises, Unsupported
+from ..ir.types import BOOL, IN_PLACE, INT, NONE, STR, Instance, Scalar, Static, Type, integer
+from ..ir.values import Value
+from ..primitives import comparisons, iterators
+from ..primitives.integers import require_within
+from . import attributes, classes, instances
+from .outside import Known
+
+Keywords = dict[str, Value]
+# What hash() gives inside a __hash__ that runs for a kernel's own table.
+_HASH = Scalar("hash", "int64_t")
+_ARITHMETIC = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"},
+    **{"**": "pow", "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor"},
+    **{"@": "matmul", "builtins.divmod": "divmod"},
+}
+_COMPARISONS = {
+    **{"==": ("eq", "eq"), "!=": ("ne", "ne"), "<": ("lt", "gt"), ">": ("gt", "lt")},
+    **{"<=": ("le", "ge"), ">=": ("ge", "le")},
+}
+_UNARY = {"-": "neg", "+": "pos", "~": "invert"}
+# For each entry that only calls a method: its name, and the kinds that it must return.
+_PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
+    **{name: (name, ()) for name in ("getitem", "setitem", "delitem")},
+    **{f"builtins.{name}": (name, ()) for name in ("abs", "round", "reversed")},
+    **{f"math.{name}": (name, ()) for name in ("floor", "ceil", "trunc")},
+    **{"builtins.int": ("int", ("int",)), "operator.index": ("index", ("int",))},
+    **{"builtins.float": ("float", ("float",)), "builtins.bytes": ("bytes", ("bytes",))},
+    **{f"builtins.{name}": (name, ("str", "char")) for name in ("str", "repr")},
+    "posix.fspath": ("fspath", ("str", "char", "bytes")),
+}
+_ENTRIES = {
+    **{f"__{method}__": entry for entry, (method, _) in _PLAIN.items()},
+    **{f"__{name}__": symbol for symbol, name in _ARITHMETIC.items()},
+    **{f"__{name}__": symbol for symbol, (name, _) in _COMPARISONS.items()},
+    **{f"__{name}__": symbol for symbol, name in _UNARY.items()},
+    **{"__len__": "builtins.len", "__iter__": "iter", "__contains__": "contains"},
+    **{"__hash__": "builtins.hash", "__bool__": "truth", "__format__": "builtins.format"},
+    "__next__": "builtins.next",
+}
+
+
+def is_custom(type: Type) -> bool:
+    """Whether its class may have special methods in Python."""
+    if isinstance(type, Static):
+        return isinstance(type.known.value, _type) and not is_fixed_class(_type(type.known.value))
+    return bool(classes.own_class(type))
+
+
+_type = type
+
+
+def _find(b: Builder, value: Value, name: str) -> Known | None:
+    if not is_custom(value.type):
+        return None
+    return classes.member(b, classes.known_class(b, value.type), f"__{name}__")
+
+
+def _is_python(method: Known | None) -> bool:
+    return bool(method) and not (method and classes.is_builtin(method))
+
+
+def _call(b: Builder, method: Known, value: Value, *given: Value) -> Value:
+    with b.as_builtin():
+        return b.apply("call", attributes.bound(b, method, value), *given)
+
+
+def builtin_method(b: Builder, name: str, receiver: Value, /, *given: Value, **keywords: Value) -> Value:
+    if name not in _ENTRIES or f".{name}" in table.ENTRIES:
+        return b.apply(f".{name}", receiver, *given, **keywords)
+    entry = _ENTRIES[name]
+    # Where the operator would try the other operand, the method gives NotImplemented.
+    if given and (entry in _ARITHMETIC or entry in _COMPARISONS):
+        def with_alike(other: Value) -> Value:
+            other = instances.builtin_value(b, other) or other
+            classes_of = [classes.class_of(value.type) for value in (receiver, other)]
+            b.require(b.constant(classes_of[0] is classes_of[1]))
+            return b.apply(entry, receiver, other)
+
+        return b.split(given[0], with_alike)
+    return b.apply(entry, receiver, *given, **keywords)
+
+
+def inherited(b: Builder, owner: type, name: str, receiver: Value, /, *given: Value, **keywords: Value) -> Value:
+    """A method of a builtin class, on an instance of it or of a subclass."""
+    if issubclass(owner, BaseException) and name in ("__init__", "__str__") and not keywords:
+        if not instances.is_plain_exception(owner):
+            raise Unsupported(f"{owner.__name__}.{name} does not compile")
+        if name == "__init__":
+            instances.set_arguments(b, receiver, *given)
+            return b.constant(None)
+        held = b.apply("getattr", receiver, b.constant("args"))
+        return b.apply("message", held, b.constant(owner is KeyError))
+
+    def call(*some: Value, **named: Value) -> Value:
+        is_generic = name in ("__setattr__", "__delattr__", "__getattribute__")
+        if (owner is object or is_generic) and owner is not type and not named:
+            return _from_object(b, name, receiver, *some)
+        held = instances.builtin_value(b, receiver)
+        if not held:
+            raise Unsupported(f"{owner.__name__}.{name} does not compile")
+        if name == "__init__" and owner in (list, dict, set):
+            b.apply(".clear", held) if owner is not dict else None
+            for value in (*some, *([b.apply("builtins.dict", **named)] if named else [])):
+                b.apply(".extend" if owner is list else ".update", held, value)
+            return b.constant(None)
+        hook = _find(b, receiver, "missing") if name == "__getitem__" and owner is dict else None
+        if hook:
+            has_it = b.apply("contains", held, *some)
+            return b.when(has_it, lambda: b.apply("getitem", held, *some), lambda: _call(b, hook, receiver, *some))
+        if name in ("__repr__", "__str__") and owner is set:
+            raise Unsupported("the text of a set does not compile")
+        if name == "__format__" and owner is not str and is_custom(receiver.type):
+            return b.when(b.truth(some[0]), lambda: builtin_method(b, name, held, *some), lambda: b.apply("builtins.str", receiver))
+        return builtin_method(b, name, held, *some, **named)
+
+    return arguments.counted(b, given, keywords, call)
+
+
+def _from_object(b: Builder, name: str, receiver: Value, *given: Value) -> Value:
+    shape = name, len(given)
+    if shape in (("__setattr__", 2), ("__delattr__", 1)):
+        b.split(given[0], lambda one: attributes.generic_write(b, receiver, one, *given[1:]))
+    elif shape == ("__getattribute__", 1) and isinstance(given[0].constant, str):
+        return attributes.generic(b, receiver, given[0].constant)
+    elif shape == ("__str__", 0):
+        return b.apply("builtins.repr", receiver)
+    elif shape == ("__format__", 1):
+        b.require(b.negate(b.truth(given[0])), TypeError)
+        return b.apply("builtins.str", receiver)
+    elif shape == ("__eq__", 1):
+        return b.when(b.apply("is", receiver, given[0]), lambda: b.constant(True), lambda: b.static(NotImplemented))
+    elif shape == ("__ne__", 1):
+        method = _find(b, receiver, "eq")
+        assert method
+        return b.split(_call(b, method, receiver, *given), lambda one: one if _declines(one) else b.negate(b.truth(one)))
+    elif name in ("__lt__", "__le__", "__gt__", "__ge__") and len(given) == 1:
+        return b.static(NotImplemented)
+    elif shape != ("__init__", 0):
+        raise Unsupported(f"the default {name} does not compile; give the class its own")
+    return b.constant(None)
+
+
+def _declines(result: Value) -> bool:
+    return isinstance(result.type, Static) and result.type.known.value is NotImplemented
+
+
+def _builtin_side(b: Builder, symbol: str, method: Known | None, x: Value, y: Value, is_reflected: bool) -> Value | None:
+    """What the C code of x's class makes of it, or None for NotImplemented."""
+    ours, theirs = (instances.builtin_value(b, value) for value in (x, y))
+    if is_custom(x.type) and not method:
+        return None
+    if method and method.value.__objclass__ in (object, type):
+        return _from_object(b, method.value.__name__, x, y) if symbol in ("==", "!=") else None
+    cls = classes.class_of(ours.type) if ours else None
+    if not ours or not cls or cls.__module__ not in ("builtins", "collections"):
+        if not cls or cls.__module__ != "datetime" or symbol in _COMPARISONS:
+            raise table.missing(symbol, [x, y], {})
+    if not ours or not theirs:
+        return None
+    families = [comparisons.FAMILIES.get(value.kind) for value in (ours, theirs)]
+    if symbol in ("==", "!=") and None not in families and families[0] != families[1]:
+        return None
+    return b.apply(symbol, *((theirs, ours) if is_reflected else (ours, theirs)))
+
+
+def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> Value | None:
+    if len(given) == 1 and symbol in _UNARY:
+        return _call(b, _find(b, given[0], _UNARY[symbol]) or b.fail(TypeError), given[0])
+    if len(given) != 2 or keywords or (symbol == "%" and given[0].kind in ("str", "char")):
+        return None
+    x, y = given
+    name, reflected = _COMPARISONS.get(symbol) or (_ARITHMETIC[symbol], "r" + _ARITHMETIC[symbol])
+    sides = [(_find(b, x, name), x, y, False), (_find(b, y, reflected), y, x, True)]
+    ours, theirs = (classes.class_of(value.type) for value in given)
+    if ours is theirs and symbol not in _COMPARISONS:
+        sides.pop()
+    elif ours and theirs and ours is not theirs and ours in theirs.__mro__ and is_custom(y.type):
+        is_overridden = sides[1][0] is not _find(b, x, reflected) and _is_python(sides[1][0])
+        sides = sides[::-1] if symbol in _COMPARISONS or is_overridden else sides
+
+    def attempt(index: int) -> Value:
+        if index == len(sides):
+            if symbol not in ("==", "!="):
+                is_sequence = any(hasattr(cls, "__getitem__") and not hasattr(cls, "__radd__") for cls in (ours, theirs))
+                b.fail(None if is_sequence else TypeError)
+            is_one = b.apply("is", x, y)
+            return is_one if symbol == "==" else b.negate(is_one)
+        method, own, other, is_reflected = sides[index]
+        if method and _is_python(method):
+            result: Value | None = _call(b, method, own, other)
+        else:
+            result = _builtin_side(b, symbol, method, own, other, is_reflected)
+        return _unless_declined(b, result, partial(attempt, index + 1))
+
+    return attempt(0)
+
+
+def _unless_declined(b: Builder, result: Value | None, otherwise: Callable[[], Value]) -> Value:
+    if not result:
+        return otherwise()
+    declined = Static("static", b.outside.known(NotImplemented))
+    is_declined = b.holds(result, lambda type: type == declined)
+    return b.when(is_declined, otherwise, lambda: b.excluding(result, declined))
+
+
+def _in_place(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> Value:
+    x, y = given
+    method = _find(b, x, "i" + _ARITHMETIC[symbol[:-1]])
+    if method and not _is_python(method):
+        b.apply(symbol, instances.builtin_value(b, x) or b.fail(None), y)
+        return x
+    return _unless_declined(b, method and _call(b, method, x, y), lambda: b.apply(symbol[:-1], x, y))
+
+
+def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:
+    if not kinds:
+        return result
+    return b.split(result, lambda one: one if one.kind in kinds else b.fail(None))
+
+
+def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value | None:
+    name, kinds = _PLAIN[entry]
+    method = _find(b, given[0], name)
+    if not method and name in ("int", "float"):
+        method = _find(b, given[0], "index")
+        if method:
+            return b.apply(entry, _checked(b, _call(b, method, given[0]), ("int",)))
+    if not method or keywords or (kinds and given[1:]):
+        held = instances.builtin_value(b, given[0])
+        if held and not (name == "reversed" and _is_python(_find(b, given[0], "getitem"))):
+            return b.apply(entry, held, *given[1:], **keywords)
+        raise table.missing(entry, given, keywords)
+    return _checked(b, _call(b, method, *given), kinds)
+
+
+def _sliced(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    held = instances.builtin_value(b, given[0])
+    if not held or _is_python(_find(b, given[0], entry.replace("slice", "item"))):
+        raise Unsupported("slicing an object with its own __getitem__ does not compile")
+    return b.apply(entry, held, *given[1:])
+
+
+def _length(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    method = _find(b, given[0], "len") or b.fail(TypeError)
+    size = _checked(b, _call(b, method, given[0]), ("int",))
+    return require_within(b, size, integer(0, INT.most))
+
+
+def _truth(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    if method := _find(b, given[0], "bool"):
+        return _checked(b, _call(b, method, given[0]), ("bool",))
+    return b.truth(_length(b, entry, given, keywords)) if _find(b, given[0], "len") else b.constant(True)
+
+
+def _contains(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    if method := _find(b, given[0], "contains"):
+        return b.truth(_call(b, method, *given))
+    return b.apply("contains", b.apply("iter", given[0]), given[1])
+
+
+def _format(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    method = _find(b, given[0], "format")
+    assert method
+    specification = given[1] if given[1:] else b.constant("")
+    return _checked(b, _call(b, method, given[0], specification), ("str", "char"))
+
+
+def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    value = given[0]
+    method = _find(b, value, "hash")
+    if not method or method.value is None:
+        b.fail(TypeError)
+    if method.value is object.__hash__:
+        return comparisons.hash_by_identity(b, value)
+    with b.within(b.scope._replace(is_hashing=True)):
+        result = _call(b, method, value)
+    return b.split(result, lambda one: b.apply("hash", _checked(b, one, ("hash", "int", "bool"))))
+
+
+@rule("builtins.hash", "any")
+def _visible_hash(b: Builder, value: Value) -> Value:
+    if not b.scope.is_hashing:
+        return b.apply("cpython_hash", value)
+    return b.copy(b.apply("hash", value), _HASH)
+
+
+rule("hash", "hash")(lambda b, hashed: b.copy(hashed, INT))
+rule("^", "hash hash")(lambda b, x, y: b.operate(_HASH, "^", x, y))
+
+
+def _next(b: Builder, value: Value, done: Label) -> Value:
+    method = _find(b, value, "next") or b.fail(TypeError)
+    ended, got = Label(), Label()
+    with b.within(b.scope._replace(catcher=Catcher(lambda: [StopIteration], ended, b.scope.catcher))):
+        b.arm(None, lambda: _call(b, method, value), got)
+    b.arm(ended, lambda: None, done)
+    return b.enter(got)
+
+
+def _iterate(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    method = _find(b, given[0], "iter")
+    if not method or method.value is None:
+        b.fail(None if _find(b, given[0], "getitem") else TypeError)
+
+    def as_iterator(one: Value) -> Value:
+        if one.kind in ("iterator", "generator"):
+            return one
+        return b.apply("steps", one) if is_custom(one.type) else b.fail(TypeError)
+
+    return b.apply("iter", b.split(_call(b, method, given[0]), as_iterator))
+
+
+rule("steps", "instance")(lambda b, value: iterators.pulled(b, partial(_next, b, value), is_bounded=False))
+
+
+def _next_of(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    if given[1:]:
+        return b.apply(entry, b.apply("steps", given[0]), *given[1:])
+    return _call(b, _find(b, given[0], "next") or b.fail(TypeError), given[0])
+
+
+@rule("walks_fields", "one")
+def _walks_fields(b: Builder, value: Value) -> Value:
+    return b.constant(value.kind == "tuple" and not _is_python(_find(b, value, "iter")))
+
+
+@rule("plain_value", "instance")
+def _plain_value(b: Builder, value: Value) -> Value:
+    """A builtin takes an instance of a subclass of int or str for its value."""
+    held = instances.builtin_value(b, value)
+    if not held or classes.builtin_base(instances.layout_of(value).cls.value) not in (int, str, float, bytes):
+        raise Unsupported(f"passing a {instances.layout_of(value).cls.value.__name__} to this builtin does not compile")
+    return held
+
+
+for _lower, _count, _names in (
+    (_binary, 2, [*_ARITHMETIC, *_COMPARISONS, "~"]),
+    (_in_place, 1, [f"{symbol}=" for symbol in _ARITHMETIC if "." not in symbol]),
+    (_plain, 1, list(_PLAIN)),
+    (_sliced, 1, ["getslice", "setslice", "delslice"]),
+    *((lower, 1, [name]) for name, lower in {
+        **{"builtins.len": _length, "truth": _truth, "contains": _contains, "hash": _hash},
+        **{"builtins.format": _format, "iter": _iterate, "builtins.next": _next_of},
+    }.items()),
+):
+    OVERRIDES.update(dict.fromkeys(_names, Override(_count, is_custom, _lower)))
+table.OUTLINED.update(_ARITHMETIC, _COMPARISONS, ("truth", "hash", "builtins.len", "contains"))
+table.OUTLINED.update(("builtins.str", "builtins.repr", "builtins.format", "builtins.int", "builtins.float"))
+table.OUTLINED.update(f"{symbol}=" for symbol in _ARITHMETIC)
