@@ -3,4 +3,4 @@
 The binary holds this package under the name _chudf_compiler, so its imports of itself are relative.
 """
 
-from .build import build as build
+from .building import build as build

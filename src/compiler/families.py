@@ -6,14 +6,14 @@ from importlib import import_module
 
 # Where two entries match, the one of the earlier module is used.
 _MODULES = {
-    "primitives": "integers floats comparisons lists iterators ranges dicts text formatting "
-    "attributes borrowed times time_text patterns operators",
-    "lowering": "expressions",
-    "library": "reductions sequences strings tables ordered iteration",
+    "primitives": "integers floats comparisons lists sorting iterators ranges dicts text binary "
+    "formatting templates objects in_place borrowed hashes times time_text operators",
+    "model": "classes instances attributes special callables",
+    "library": "reductions sequences strings tables ordered iteration exceptions representations",
 }
 
 
 def load() -> None:
     for package, names in _MODULES.items():
         for name in names.split():
-            import_module(f"chudf._compiler.{package}.{name}")
+            import_module(f"{__package__}.{package}.{name}")

@@ -1,1 +1,1 @@
-from compiler.build import build as build
+from compiler.building import build as build

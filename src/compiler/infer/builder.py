@@ -54,7 +54,7 @@ from ..ir.types import (
     is_within,
     members,
 )
-from ..ir.values import Constant, Narrowing, Nothing, Value
+from ..ir.values import Constant, Narrowing, Nothing, Storage, Value
 from . import table
 from .flow import RAISES, Dead, Flow, Label, Use
 from .routines import Body, Routines
@@ -83,6 +83,7 @@ class Builder(Flow):
         self.routines = Routines(self)
         self.headers: set[str] = set()
         self.libraries: set[str] = set()
+        self._storage: dict[Hashable, Value] = {}
         self.row: Routine  # The one that the worker calls.
         self.write_result: Callable[[Value], None]
         self.callee: Known  # The function whose entry is being lowered.
@@ -175,6 +176,10 @@ class Builder(Flow):
         """A builtin, or a function of the compiler's own library."""
         return Nothing(Static("static", self.outside.known(value)))
 
+    def storage(self, key: Hashable, c_type: str, type: Type = ADDRESS) -> Value:
+        """The address of memory that begins as zeros, and outlasts every binding."""
+        return self._storage.setdefault((key, c_type), Storage(type, c_type))
+
     def function(self, lower: Callable[..., Value | None]) -> Value:
         return Nothing(Transient("closure", Callback(lower)))
 
@@ -262,6 +267,10 @@ class Builder(Flow):
     def narrowed(self, value: Value, wanted: Callable[[Type], bool]) -> Value:
         """The value, which is known to have one of the wanted types."""
         return self.split(value, lambda member: member, wanted)
+
+    def excluding(self, value: Value, type: Type) -> Value:
+        """The value, which is known not to have this type."""
+        return self.narrowed(value, type.__ne__) if isinstance(value.type, Union) else value
 
     def without(self, value: Value, kind: str, error: type | None = None) -> Value:
         """The value, unless it is of this kind. Then CPython raises the error, if one is given."""

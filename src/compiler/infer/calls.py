@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from ..front import source
@@ -172,14 +171,5 @@ def run(b: Builder, callee: Callee, bound: dict[str, Value], on_yield: Consumer 
     return b.enter(done)
 
 
-def call_known(b: Builder, known: Known, *given: Value, **keywords: Value) -> Value:
+def call_known(b: Builder, known: Known, /, *given: Value, **keywords: Value) -> Value:
     return call(b, callee_of(b, known), given, keywords)
-
-
-def library_call(function: object) -> Callable[..., Value]:
-    """A rule that calls a function of the compiler's library."""
-    return partial(_call_library, function)
-
-
-def _call_library(function: object, b: Builder, /, *given: Value, **keywords: Value) -> Value:
-    return call(b, callee_of(b, b.outside.known(function)), given, keywords)

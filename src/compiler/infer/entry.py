@@ -34,8 +34,6 @@ class Entry:
     def lower(self, values: Value, outs: Value, stride: Value) -> None:
         b, function, self.results = self._b, self._function, []
         b.row = b.progress.routine
-        if b.facts.flag("lingers"):
-            b.do("rt_release_lingering")
 
         def finish(result: Value) -> None:
             count = len(function.results) if function.mode == "table" else 1

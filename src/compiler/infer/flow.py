@@ -164,7 +164,7 @@ class Flow:
         if type is NEVER:
             raise Dead
         op.result = result = Value(type)
-        result.origin = self.effect(op, *operands)
+        result.origin, result.born = self.effect(op, *operands), self.progress.steps
         return result
 
     def variable(self, type: Type, first: Value | None = None) -> Value:

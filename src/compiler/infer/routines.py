@@ -80,14 +80,13 @@ class Routines:
     def is_active(self, key: Hashable) -> bool:
         return any(routine.key == key for routine in self._active)
 
-    def solve(self, action: Callable[..., None], types: Sequence[Type]) -> list[Specialisation]:
-        """The routine that the action lowers, and then all that it uses, once nothing changes."""
+    def solve(self, action: Callable[..., None], types: Sequence[Type]) -> Specialisation:
+        """The routine that the action lowers, once no fact changes for it or for any that it uses."""
         row = Specialisation(self._b, "row", lambda routine: _with_types(routine, types, action))
         for _ in range(_MOST_ROUNDS):
-            found = reached(row)
-            stale = [routine for routine in found if routine.reader.is_stale]
+            stale = [routine for routine in reached(row) if routine.reader.is_stale]
             if not stale:
-                return found
+                return row
             for routine in reversed(stale):
                 self._refresh(routine)
         raise TooLarge

@@ -100,8 +100,8 @@ class Override(NamedTuple):
 
 
 OVERRIDES: dict[str, Override] = {}
-# For a kind, the entry that makes a value of it into one that more entries take.
-CONVERSIONS: dict[str, str] = {}
+# For a kind, what makes a value of it into one that more entries take, if that can be done.
+CONVERSIONS: dict[str, Callable[[Builder, Value], Optional[Value]]] = {}
 # With a dynamic argument, these try so many types that each signature gets a routine.
 OUTLINED: set[str] = set()
 ENTRIES: dict[str, list[Entry]] = {}
@@ -185,23 +185,34 @@ def apply(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Val
     return apply_entry(b, name, arguments, keywords)
 
 
-def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    """What the builtin classes do, whatever a subclass has put in its place."""
+def _find(
+    name: str, arguments: list[Value], keywords: dict[str, Value]
+) -> tuple[Entry, list[tuple[Parameter, Value | None]]] | None:
     for entry in (*ENTRIES.get(name, ()), *_last_resorts.get(name, ())):
         pairs = _pair(entry, arguments, keywords)
-        if pairs is None or not all(
+        if pairs is not None and all(
             not value or value.kind in _SEVERAL or parameter.word_for(value)
             for parameter, value in pairs
         ):
-            continue
+            return entry, pairs
+    return None
+
+
+def has_entry(name: str, /, *arguments: Value, **keywords: Value) -> bool:
+    return bool(_find(name, list(arguments), keywords))
+
+
+def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """What the builtin classes do, whatever a subclass has put in its place."""
+    if found := _find(name, arguments, keywords):
+        entry, pairs = found
         for parameter, value in pairs:
             if value and value.kind in _SEVERAL and _splits(parameter, value):
                 return _apply_to_members(b, name, arguments, keywords, value)
         values = [value and _convert(b, parameter, value) for parameter, value in pairs]
         return _lower(b, name, entry, values, keywords if entry.passes_keywords else {})
     for i, value in enumerate(arguments if name in ENTRIES else ()):
-        if value.kind in CONVERSIONS and name != CONVERSIONS[value.kind]:
-            converted = b.apply(CONVERSIONS[value.kind], value)
+        if value.kind in CONVERSIONS and (converted := CONVERSIONS[value.kind](b, value)):
             return apply(b, name, [*arguments[:i], converted, *arguments[i + 1 :]], keywords)
     raise missing(name, arguments, keywords)
 

@@ -156,6 +156,7 @@ class Slot:
         self.layout = layout
         self.name = name
         self.cell = cell
+        self.surveyed = 0  # How many of the samples of its class have widened it.
 
 
 class Layout:
@@ -165,6 +166,7 @@ class Layout:
         self._facts = facts
         self.cls = cls
         self.slots: dict[str, Slot] = {}
+        self.sampled: set[int] = set()  # The ids of those samples.
         self.is_made = Flag(facts)  # Rows make instances.
         self.is_shared = Flag(facts)  # Some instances are CPython's own, and only read.
         # Members of the class that the code takes for such. No instance may have its own.

@@ -29,6 +29,7 @@ class Value:
 
     constant: Any = VARYING
     origin: Op | None = None
+    born = 0  # The step at which it was lowered.
     narrowing: Narrowing | None = None
     known: Known | None = None  # The global that it is.
 

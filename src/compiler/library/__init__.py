@@ -10,11 +10,10 @@ from collections.abc import Callable
 from inspect import CO_VARARGS
 from typing import Any
 
-from chudf._compiler import table
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Value
-from chudf._compiler.lowering import calls
-from chudf._compiler.table import Primitive
+from ..infer import calls, table
+from ..infer.builder import Builder
+from ..infer.table import Primitive
+from ..ir.values import Value
 
 require = Primitive("require")  # Hands back unless it is true.
 same = Primitive("same")
@@ -37,7 +36,7 @@ def implements(names: str, parameters: str) -> Callable[[table.Rule], table.Rule
                 named = named[code.co_argcount :]
                 given = [value for value in values[: len(values) - len(named)] if value]
             keywords = {name: value for name, value in zip(named, values[len(given) :]) if value}
-            return calls.call(b, calls.closure_of(b, b.outside.own(function)), given, keywords)
+            return calls.call_known(b, b.outside.known(function), *given, **keywords)
 
         table.rule(names, parameters)(lower)
         return function

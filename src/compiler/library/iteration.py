@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from chudf._compiler.library import implements, require, same
+from . import implements, require, same
 
 
 @implements("itertools.chain.from_iterable", "iterable")

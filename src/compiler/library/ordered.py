@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from typing import Any
 
-from chudf._compiler.library import implements, is_unordered, require
+from . import implements, is_unordered, require
 
 _RANGE = "x:any lo:int? hi:int|none?"
 

@@ -6,7 +6,7 @@ import math
 import operator
 from typing import Any
 
-from chudf._compiler.library import (
+from . import (
     before,
     implements,
     in_any_order,
@@ -14,7 +14,7 @@ from chudf._compiler.library import (
     require,
     require_plain,
 )
-from chudf._compiler.table import Primitive
+from ..infer.table import Primitive
 
 add_to_sum, end_sum = Primitive("add_to_sum"), Primitive("end_sum")
 lesser, greater = Primitive("lesser"), Primitive("greater")

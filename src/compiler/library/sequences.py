@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from chudf._compiler.library import implements, same
-from chudf._compiler.table import Primitive
+from . import implements, same
+from ..infer.table import Primitive
 
 hash_of, mix_hashes = Primitive("hash"), Primitive("mix_hashes")
 view_bytes = Primitive("view_bytes")

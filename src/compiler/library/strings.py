@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from chudf._compiler.library import implements, require
-from chudf._compiler.table import Primitive
+from . import implements, require
+from ..infer.table import Primitive
 
 _as_text = Primitive("as_text")
 

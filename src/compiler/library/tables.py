@@ -6,8 +6,8 @@ import heapq
 from collections import Counter
 from typing import Any
 
-from chudf._compiler.library import implements, in_any_order, require, require_plain, same
-from chudf._compiler.table import Primitive
+from . import implements, in_any_order, require, require_plain, same
+from ..infer.table import Primitive
 
 is_dict, set_like = Primitive("is_dict"), Primitive("set_like")
 is_keyed, require_alike = Primitive("is_keyed"), Primitive("require_alike")

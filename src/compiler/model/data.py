@@ -179,7 +179,7 @@ def _content(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
     if type in (FLOAT, STR, BYTES):
         return b.call(type, f"rt_unbox_{type.kind}", object)
     if type is OBJECT or type.kind in IN_PLACE:
-        return b.call(type, "rt_hold_object", object)
+        return b.pure(type, "rt_hold_object", object)
     if isinstance(type, Instance):
         return b.routines.call(("stand-in", type), partial(_stand_in, b, type.layout), [object])
     if isinstance(type, Tuple):
@@ -191,11 +191,15 @@ def _content(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
     return b.routines.call(key, partial(copy, b, type, True), [object], is_cold=True)
 
 
-def copy(b: Builder, type: Container, keeps: bool, object: Value) -> Value:
-    """A container that no row may change, with the items of CPython's own."""
+def _objects_in(b: Builder, container: Value) -> Value:
     cell = b.facts.cell("objects")
     cell.widen(OBJECT)
-    objects = b.call(Container("list", (cell,)), "rt_unbox_items", object)
+    return b.call(Container("list", (cell,)), "rt_unbox_items", container)
+
+
+def copy(b: Builder, type: Container, keeps: bool, object: Value) -> Value:
+    """A container that no row may change, with the items of CPython's own."""
+    objects = _objects_in(b, object)
     items, cells = b.apply("iter", objects), type.cells
     if type.kind in ("list", "sequence"):
         result = b.quick(type, "rt_list_new", lists.size_of(b, objects), Size(cells[0].type))
@@ -279,3 +283,16 @@ def _origin(b: Builder, value: Value) -> Value:
     if value.type is OBJECT or value.kind in IN_PLACE:
         return b.copy(value, OBJECT)
     return Nothing(OBJECT)
+
+
+def result(b: Builder, object: Value, type: Type) -> Value:
+    """What a call of CPython's has made, as a value of the row's own."""
+    if type.kind not in ("list", "sequence"):
+        if isinstance(type, Tuple):
+            b.require(_is_a(b, object, type, False))
+            items = (b.quick(OBJECT, "rt_item_at", object, b.constant(i)) for i in range(len(type.fields)))
+            return b.pack(list(map(partial(result, b), items, type.fields)))
+        return unbox(b, object, type)
+    cell, made = type.cells[0], lists.new(b, type.kind, 16, type.cells[0])
+    iterators.each(b, _objects_in(b, object), lambda item: lists.push(b, made, result(b, item, cell.type)))
+    return made

@@ -338,13 +338,20 @@ def _walks_fields(b: Builder, value: Value) -> Value:
     return b.constant(value.kind == "tuple" and not _is_python(_find(b, value, "iter")))
 
 
-@rule("plain_value", "instance")
-def _plain_value(b: Builder, value: Value) -> Value:
+@rule("has_builtin_order", "tuple")
+def _has_builtin_order(b: Builder, value: Value) -> Value:
+    return b.constant(not any(_is_python(_find(b, value, name)) for name in ("lt", "gt", "eq")))
+
+
+def _as_argument(b: Builder, value: Value) -> Value | None:
     """A builtin takes an instance of a subclass of int or str for its value."""
-    held = instances.builtin_value(b, value)
-    if not held or classes.builtin_base(instances.layout_of(value).cls.value) not in (int, str, float, bytes):
-        raise Unsupported(f"passing a {instances.layout_of(value).cls.value.__name__} to this builtin does not compile")
-    return held
+    cls = instances.layout_of(value).cls.value
+    hooks = [_find(b, value, name) for name in ("index", "int", "float")]
+    is_plain = classes.builtin_base(cls) in (int, str, float, bytes) and not any(map(_is_python, hooks))
+    return instances.builtin_value(b, value) if is_plain else None
+
+
+table.CONVERSIONS["instance"] = _as_argument
 
 
 for _lower, _count, _names in (

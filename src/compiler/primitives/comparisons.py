@@ -5,15 +5,34 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable
 from functools import partial
+from types import FunctionType, ModuleType
 from typing import Any
 
-from chudf._compiler import table
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives.integers import is_within
-from chudf._compiler.table import primitive, rule
-from chudf._compiler.types import DICTS, INT, SETS, Type, integer, members
+from ..infer import table
+from ..infer.builder import Builder
+from ..infer.flow import Label
+from ..infer.table import CHECKED, QUICK, primitive, rule
+from ..ir.places import Unsupported
+from ..ir.types import (
+    BOOL,
+    DICTS,
+    DYNAMIC,
+    FLOAT,
+    IN_PLACE,
+    INT,
+    LISTS,
+    OBJECT,
+    SETS,
+    TABLES,
+    Instance,
+    Static,
+    Type,
+    Union,
+    integer,
+    is_within,
+)
+from ..ir.values import Symbol, Value
+from ..model import classes
 
 ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -24,12 +43,17 @@ FAMILIES = {
     **dict.fromkeys(("bool", "int", "float"), "number"),
     **dict.fromkeys(("char", "str"), "str"),
     **dict.fromkeys(("bytes", "bytearray"), "bytes"),
-    **dict.fromkeys(("tuple", "sequence"), "tuple"),
-    **dict.fromkeys(DICTS, "dict"),
-    **dict.fromkeys((*SETS, "keys", "items"), "set"),
-    **{kind: kind for kind in ("list", "deque", "range", "record")},
+    **dict.fromkeys(("tuple", "sequence", "tuple_in_place"), "tuple"),
+    **dict.fromkeys((*DICTS, "dict_in_place", "defaultdict_in_place"), "dict"),
+    **dict.fromkeys((*SETS, "keys", "items", "set_in_place", "frozenset_in_place"), "set"),
+    **dict.fromkeys(("list", "list_in_place"), "list"),
+    **dict.fromkeys(("static", "function", "closure", "bound", "method", "partial"), "code"),
+    **{kind: kind for kind in ("none", "deque", "range", "iterator", "generator")},
 }
 _EXACT_IN_A_FLOAT = integer(-(2**53), 2**53)
+_MUTABLE = (*LISTS, *TABLES)
+_NAN = "a NaN is compared by its identity"
+_COPIES = "which of two equal objects this is, only CPython knows"
 
 
 def _compare(symbol: str, operate: Callable[[Any, Any], bool]) -> None:
@@ -43,21 +67,19 @@ def _compare(symbol: str, operate: Callable[[Any, Any], bool]) -> None:
         )
 
     def plainly(b: Builder, x: Value, y: Value) -> Value:
-        return b.test(f"{{0}} {symbol} {{1}}", x, y)
+        return b.test(x, symbol, y)
 
     def mixed(b: Builder, x: Value, y: Value) -> Value:
         if is_within((x if x.kind == "int" else y).type, _EXACT_IN_A_FLOAT):
             return plainly(b, b.as_float(x), b.as_float(y))
         if x.kind == "int":
-            return b.test(f"rt_compare({{0}}, {{1}}) {symbol} 0", x, y)
-        return b.test(f"0 {symbol} rt_compare({{1}}, {{0}})", x, y)
+            return b.test(b.quick(FLOAT, "rt_compare", x, y), symbol, 0)
+        return b.test(b.constant(0), symbol, b.quick(FLOAT, "rt_compare", y, x))
 
     def by_bytes(b: Builder, x: Value, y: Value) -> Value:
         if symbol == "==":
-            return b.test(
-                "rt_str_equal({1}, {0})" if y.is_constant else "rt_str_equal({0}, {1})", x, y
-            )
-        return b.test(f"rt_str_compare({{0}}, {{1}}) {symbol} 0", x, y)
+            return b.pure(BOOL, "rt_str_equal", *((y, x) if y.is_constant else (x, y)))
+        return b.test(b.pure(INT, "rt_str_compare", x, y), symbol, 0)
 
     for parameters in ("integer integer", "float float", "char char"):
         enter(parameters, plainly)
@@ -90,18 +112,35 @@ def _compare_tuples(
 
 for _symbol, _operate in {**ORDERS, "==": operator.eq}.items():
     _compare(_symbol, _operate)
+rule("!=", "any any")(lambda b, x, y: b.negate(b.apply("==", x, y)))
+rule("not", "any")(lambda b, value: b.negate(b.truth(value)))
+
+
+def _is_only_itself(type: Type) -> bool:
+    return isinstance(type, Static) and isinstance(
+        type.known.value, (_class, FunctionType, ModuleType, _class(NotImplemented), _class(...))
+    )
+
+
+_class = type
 
 
 @table.last_resort("==", "one one")
 def _equal_across_families(b: Builder, x: Value, y: Value) -> Value:
-    if "none" in (x.kind, y.kind):
+    for one in (x, y):
+        if one.type is OBJECT:
+            b.require(b.quick(BOOL, "rt_equals_only_itself", one), reason=_COPIES)
+    families = [FAMILIES.get(one.kind) for one in (x, y)]
+    if OBJECT in (x.type, y.type) and families.count(None) == (x.type is OBJECT) + (y.type is OBJECT):
         return _is(b, x, y)
-    if x.kind == y.kind == "record":
-        is_alike = x.type.detail is y.type.detail and x.type.detail.__dataclass_params__.eq
-        if is_alike and all(field.compare for field in x.type.detail.__dataclass_fields__.values()):
-            return b.apply("==", b.pack(b.fields(x)), b.pack(b.fields(y)))
-    if x.kind in FAMILIES and FAMILIES.get(y.kind, FAMILIES[x.kind]) != FAMILIES[x.kind]:
+    if None not in families and families[0] != families[1]:
         return b.constant(False)
+    if "none" in (x.kind, y.kind) or _is_only_itself(x.type) or _is_only_itself(y.type):
+        return _is(b, x, y)
+    if x.kind in IN_PLACE or y.kind in IN_PLACE:
+        sizes = [b.apply("builtins.len", one) for one in (x, y)]
+        copies = (b.apply("copied", one) if one.kind in IN_PLACE else one for one in (x, y))
+        return b.when(b.test(sizes[0], "==", sizes[1]), lambda: b.apply("==", *copies), lambda: b.constant(False))
     raise table.missing("==", [x, y], {})
 
 
@@ -109,57 +148,90 @@ def _equal_across_families(b: Builder, x: Value, y: Value) -> Value:
 def _same(b: Builder, x: Value, y: Value) -> Value:
     """Containers take an object as equal to itself, and which NaN is which is not known here."""
     if x.kind == y.kind == "float":
-        b.require(b.test("{0} == {0} || {1} == {1}", x, y))
-    if x.kind == y.kind and x.kind in ("list", "sequence", *DICTS, *SETS):
-        is_one = b.test("{0} == {1}", x, y)
-        return b.when(is_one, lambda: b.constant(True), lambda: b.apply("==", x, y))
-    return b.apply("==", x, y)
+        b.require(b.test(b.test(x, "==", x), "||", b.test(y, "==", y)), reason=_NAN)
+    if x.kind == y.kind and x.kind in (*_MUTABLE, *IN_PLACE, "instance", "object"):
+        is_one = b.test(x, "==", y)
+        return b.when(is_one, lambda: b.constant(True), lambda: b.truth(b.apply("==", x, y)))
+    return b.truth(b.apply("==", x, y))
 
 
 @rule("before", "one one")
 def _before(b: Builder, x: Value, y: Value) -> Value:
     """`<` for sorting, whose result depends on the algorithm unless the order is total."""
     for value in (x, y):
-        if value.kind == "float":
-            b.require(b.test("{0} == {0}", value))
-        if value.kind in ("tuple", "sequence", "list"):
-            _require_total_order(b, value)
-    if FAMILIES.get(x.kind) == "set":
-        raise table.missing("before", [x, y], {})
+        _require_total_order(b, value)
     return b.apply("<", x, y)
 
 
 def _require_total_order(b: Builder, value: Value) -> None:
+    if FAMILIES.get(value.kind) == "set" or classes.own_class(value.type):
+        if value.kind != "tuple" or not b.apply("has_builtin_order", value).constant:
+            raise table.missing("before", [value, value], {})
     if value.kind == "float":
-        b.require(b.test("{0} == {0}", value))
+        b.require(b.test(value, "==", value), reason=_NAN)
     elif value.kind == "tuple":
         for field in b.fields(value):
-            if _holds(field.type, ("float", *SETS)):
+            if _may_be_unordered(field.type):
                 b.split(field, lambda member: _require_total_order(b, member))
-    elif _holds(value.type, ("float", *SETS)):
+    elif _may_be_unordered(value.type):
         b.apply("each", value, b.function(lambda item: b.apply("before", item, item)))
 
 
-def _holds(type: Type, kinds: tuple[str, ...], depth: int = 0) -> bool:
-    inner = [type.detail[0].type] if type.kind in ("list", "sequence") else type.parts
-    return type.kind in kinds or depth > 8 or any(_holds(t, kinds, depth + 1) for t in inner)
+def _may_be_unordered(type: Type, depth: int = 0) -> bool:
+    inner = [type.cells[0].type] if FAMILIES.get(type.kind) in ("list", "tuple") and type.cells else type.parts
+    is_so = type.kind in ("float", "dynamic", *SETS) or bool(classes.own_class(type))
+    return is_so or depth > 8 or any(_may_be_unordered(one, depth + 1) for one in inner)
 
 
 @rule("is", "any any")
 def _is(b: Builder, x: Value, y: Value) -> Value:
-    if "unusable" in (x.kind, y.kind):
-        raise table.missing("is", [x, y], {})
     for one, other in ((x, y), (y, x)):
-        if one.kind == "none":
-            return b.has_member(other, lambda member: member.kind == "none")
+        if one.kind == "none" or (isinstance(one.type, Static) and OBJECT not in b.members(other.type)):
+            return b.holds(other, one.type.__eq__)
     for one, other in ((x, y), (y, x)):
-        if one.kind == "union":
+        if one.type is DYNAMIC and other.type is DYNAMIC:
+            return b.outline("is", lambda x, y: b.split(x, partial(_is, b, y)), x, y)
+    for one, other in ((x, y), (y, x)):
+        if one.type is DYNAMIC or isinstance(one.type, Union):
             return b.split(one, partial(_is, b, other))
     if "bool" in (x.kind, y.kind):
         return b.apply("==", x, y) if x.kind == y.kind else b.constant(False)
-    if x.kind == y.kind == "static" and all(v.type.detail.is_builtin for v in (x, y)):
-        return b.constant(x.type.detail.value is y.type.detail.value)
-    raise Unsupported("`is` compiles only with None, True and False; use ==")
+    if OBJECT in (x.type, y.type):
+        return _is_object(b, *((x, y) if x.type is OBJECT else (y, x)))
+    cls, other_cls = (classes.class_of(one.type) for one in (x, y))
+    if (cls or other_cls) and cls is not other_cls and FAMILIES.get(x.kind, 0) != "code":
+        return b.constant(False)
+    if x.kind == "instance" or y.kind == "instance":
+        return b.test(x, "==", y) if x.kind == y.kind else b.constant(False)
+    if FAMILIES.get(x.kind) != FAMILIES.get(y.kind) and None not in (FAMILIES.get(x.kind), FAMILIES.get(y.kind)):
+        return b.constant(False)
+    if x.kind == y.kind and x.kind in IN_PLACE:
+        return b.test(x, "==", y)
+    if x.kind == y.kind and x.kind in ("list", "deque", "bytearray", "set", *DICTS):
+        return _is_one_container(b, x, y)
+    if cls not in (str, bytes, int):
+        raise Unsupported(f"`is` does not compile for these, as {_COPIES}")
+    b.require(b.apply("!=", x, y), reason=_COPIES)
+    return b.constant(False)
+
+
+def _is_one_container(b: Builder, x: Value, y: Value) -> Value:
+    is_one = b.test(x, "==", y)
+    for value in (x, y):
+        value.cells[0].mark("changed")  # So that a literal is made anew each time.
+    if x.cells[0].has("shared") and y.cells[0].has("shared"):
+        own = [b.test(b.member(INT, one, "capacity"), "!=", Symbol("SHARED")) for one in (x, y)]
+        b.require(b.test(is_one, "||", b.test(own[0], "||", own[1])), reason=_COPIES)
+    return is_one
+
+
+def _is_object(b: Builder, object: Value, other: Value) -> Value:
+    if other.kind in ("object", "static", "instance", *IN_PLACE):
+        return b.test(object, "==", b.apply("origin", other))
+    if cls := classes.class_of(other.type):
+        its = b.outside.object_of(b, classes.own_class(other.type) or b.outside.known(cls))
+        b.require(b.test(b.quick(OBJECT, "rt_class_of", object), "!=", its), reason=_COPIES)
+    return b.constant(False)
 
 
 def any_of(b: Builder, tests: Iterable[Callable[[], Value]]) -> Value:
@@ -182,7 +254,7 @@ def _is_in_tuple(b: Builder, values: Value, item: Value) -> Value:
 def _extreme(name: str, symbol: str) -> None:
     """The first of two equal values wins, as in min and max."""
     table.last_resort(name, "any any")(
-        lambda b, x, y: b.when(b.apply(symbol, y, x), lambda: y, lambda: x)
+        lambda b, x, y: b.when(b.truth(b.apply(symbol, y, x)), lambda: y, lambda: x)
     )
 
 
@@ -190,12 +262,23 @@ _extreme("lesser", "<")
 _extreme("greater", ">")
 
 # Equal values hash alike. These are not Python's hashes, so a program never sees one.
-primitive("hash", "integer", INT, "rt_hash_int({0})", pure=True)
-primitive("hash", "float", INT, "rt_hash_float({0})")
-primitive("hash", "char", INT, "rt_hash_char({0})", pure=True)
-primitive("hash", "str|bytes", INT, "rt_hash_str({0})", pure=True)
+primitive("hash", "integer", INT, "rt_hash_int", QUICK)
+primitive("hash", "float", INT, "rt_hash_float", CHECKED)
+primitive("hash", "char", INT, "rt_hash_char", QUICK)
+primitive("hash", "str|bytes", INT, "rt_hash_str", table.PURE)
 rule("hash", "none")(lambda b, value: b.constant(0))
-primitive("mix_hashes", "int int", INT, "rt_hash_mix({0}, {1})", pure=True)
+primitive("mix_hashes", "int int", INT, "rt_hash_mix", QUICK)
+
+
+@rule("hash", "static|object")
+def hash_by_identity(b: Builder, value: Value) -> Value:
+    if isinstance(value.type, Static) and not _is_only_itself(value.type):
+        raise table.missing("hash", [value], {})
+    if value.type is OBJECT:
+        b.require(b.quick(BOOL, "rt_equals_only_itself", value), reason=_COPIES)
+    elif isinstance(value.type, Static):
+        value = b.apply("origin", value)
+    return b.quick(INT, "rt_hash_address", value)
 
 
 @rule("hash", "tuple")
@@ -206,23 +289,33 @@ def _hash_tuple(b: Builder, value: Value) -> Value:
     return hashed
 
 
-def are_plain(type: Type) -> bool:
+def are_plain(b: Builder, type: Type) -> bool:
     """Whether two values that are equal always have the same class, at every depth."""
-    families = [FAMILIES.get(member.kind, member.kind) for member in members(type)]
-    if len(set(families)) < len(families) or {"list", "set", "dict", "record"} & set(families):
+    every = [member for member in b.members(type) if member.kind != "static"]
+    families = [FAMILIES.get(member.kind, member) for member in every]
+    if len(set(families)) < len(families) or {"list", "set", "dict"} & set(families):
         return False
-    return all(are_plain(part) for member in members(type) for part in member.parts)
+    if any(isinstance(member, Instance) and not _has_default_equality(b, member) for member in every):
+        return False
+    return all(are_plain(b, part) for member in every for part in member.parts)
+
+
+def _has_default_equality(b: Builder, type: Instance) -> bool:
+    method = classes.member(b, type.layout.cls, "__eq__")
+    return bool(method and method.value is object.__eq__)
 
 
 @rule("require_plain", "any")
 def require_plain(b: Builder, value: Value) -> None:
     """Makes sure that no value equals this one and yet differs, as 1 does from 1.0."""
-    if not are_plain(value.type):
-        raise Unsupported("these values do not compile in a set; give them all one simple type")
-    if value.kind == "union":
-        b.split(value, lambda member: require_plain(b, member))
+    if value.type is DYNAMIC:
+        b.outline("require_plain", partial(_require_plain_dynamic, b), value)
+    elif not are_plain(b, value.type):
+        raise Unsupported("which of two equal items a set keeps depends on its order")
+    elif isinstance(value.type, Union):
+        b.split(value, partial(require_plain, b))
     elif value.kind == "float":
-        b.require(b.test("{0} == {0} && ({0} != 0 || !__builtin_signbit({0}))", value))
+        b.require(b.quick(BOOL, "rt_is_plain_float", value), reason=_NAN)
     elif value.kind == "tuple":
         for field in b.fields(value):
             require_plain(b, field)
@@ -230,8 +323,31 @@ def require_plain(b: Builder, value: Value) -> None:
         b.apply("each", value, b.function(lambda item: b.apply("require_plain", item)))
 
 
+def _require_plain_dynamic(b: Builder, value: Value) -> None:
+    """Of each family, one type is let through."""
+
+    def check(one: Value) -> None:
+        b.require(b.constant(one.kind in ("none", "int", "str", "bytes", "sequence", "instance", "static")))
+        require_plain(b, one)
+
+    b.split(value, check)
+
+
 rule("truth", "tuple")(lambda b, value: b.constant(bool(value.type.parts)))
 rule("truth", "none")(lambda b, value: b.constant(False))
 rule("truth", "bool")(lambda b, value: value)
-rule("truth", "char|record|closure|iterator")(lambda b, value: b.constant(True))
+rule("truth", "char|closure|function|bound|method|partial|iterator|generator")(
+    lambda b, value: b.constant(True)
+)
+primitive("truth", "object", BOOL, "rt_object_truth", CHECKED)
 rule("builtins.bool", "any?")(lambda b, value: b.truth(value) if value else b.constant(False))
+
+
+@rule("truth", "static")
+def _is_code_true(b: Builder, value: Value) -> Value:
+    assert isinstance(value.type, Static)
+    b.require(b.constant(value.type.known.value is not NotImplemented))
+    return b.constant(True)
+
+
+table.OUTLINED.update(("same", "before"))

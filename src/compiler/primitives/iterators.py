@@ -1,28 +1,32 @@
-"""Iterators exist only in the compiler: each is lowered into the loop that takes its items."""
+"""An iterator is lowered into the loop that takes its items, unless it has to be a generator."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import lists
-from chudf._compiler.table import rule
-from chudf._compiler.types import BOOL, INT, UNUSABLE, integer, members
+from ..infer import table
+from ..infer.builder import Builder, Callback
+from ..infer.flow import Label, Restart
+from ..infer.table import rule
+from ..ir.places import Unsupported
+from ..ir.types import BOOL, DYNAMIC, INT, Transient, Union, Virtual, integer
+from ..ir.values import Nothing, Value
+from . import dicts, lists
 
 Step = Callable[[Value], object]
 Pull = Callable[[Label], Value]  # Gives the next item, or jumps to the label.
 Push = Callable[[Callable[[Value], None]], object]  # Passes each item to a function.
 
+_UNPACKED = ("list", "sequence", "tuple", "list_in_place", "tuple_in_place")
 _ADVICE_ON_SETS = "the order of a set is CPython's own; iterate over sorted() of it"
 
 
-class Iterator:
+class Iterator(Virtual):
     """Items are pulled from most. A generator pushes them, since its code holds the loop."""
 
     def __init__(self, b: Builder, pull: Pull | None, push: Push | None = None) -> None:
+        self._b = b
         self.pull = pull
         self.push = push
         self.birth = b.step()
@@ -30,19 +34,28 @@ class Iterator:
         self.is_bounded = False  # It has no more items than a container can.
         self.most: Value | None = None  # A guess at its number of items.
 
-    def check(self, b: Builder, any_order: bool = False) -> None:
-        if self.is_unordered and not any_order:
+    def escape(self) -> None:
+        if self.is_unordered:
             raise Unsupported(_ADVICE_ON_SETS)
-        if self.birth < b.scope.sealed_before:
-            raise Unsupported(
-                "an iterator from outside a recursion or a set's loop does not compile"
-            )
+        if self.origin is None or self.origin in self._b.escaped:
+            raise Unsupported("this iterator cannot be kept for later; make it a list")
+        self._b.escaped.add(self.origin)
+        raise Restart
+
+    def check(self, b: Builder, any_order: bool = False) -> None:
+        if (self.is_unordered and not any_order) or self.birth < b.scope.sealed_before:
+            raise Unsupported(_ADVICE_ON_SETS)
 
     def next(self, b: Builder, done: Label) -> Value:
         self.check(b)
         if not self.pull:
-            raise Unsupported("this generator cannot pause here; make it a list")
+            self.escape()
+        assert self.pull
         return self.pull(done)
+
+
+def _as_value(iterator: Iterator) -> Value:
+    return Nothing(Transient("iterator", iterator))
 
 
 def pulled(
@@ -54,45 +67,60 @@ def pulled(
 ) -> Value:
     iterator = Iterator(b, pull)
     iterator.most, iterator.is_bounded, iterator.is_unordered = most, is_bounded, unordered
-    return b.unit("iterator", iterator)
+    return _as_value(iterator)
 
 
 def pushed(b: Builder, produce: Push, is_unordered: bool = False) -> Value:
-    is_fresh = b.variable(BOOL, b.constant(True))
+    loops, is_used = b.progress.loops, False
 
     def push(consume: Callable[[Value], None]) -> None:
         # It could not go on from where an earlier loop left it.
-        b.require(is_fresh)
-        b.assign(is_fresh, b.constant(False))
+        nonlocal is_used
+        if is_used or b.progress.loops != loops[: len(b.progress.loops)]:
+            iterator.escape()
+        is_used = True
         produce(consume)
 
     iterator = Iterator(b, None, push)
     iterator.is_unordered = is_unordered
-    return b.unit("iterator", iterator)
+    return _as_value(iterator)
 
 
 def iterator_of(b: Builder, iterable: Value) -> Iterator:
-    iterator: Iterator = b.apply("iter", iterable).type.detail
-    return iterator
+    type = (iterable if iterable.kind == "iterator" else b.apply("iter", iterable)).type
+    assert isinstance(type, Transient) and isinstance(type.virtual, Iterator)
+    return type.virtual
+
+
+def is_unordered(items: Value) -> bool:
+    type = items.type
+    return isinstance(type, Transient) and isinstance(type.virtual, Iterator) and type.virtual.is_unordered
 
 
 def each(b: Builder, iterable: Value, step: Step, any_order: bool = False) -> None:
     """Lowers a loop. `any_order` promises that the order of the items makes no difference."""
-    iterator, scope, place = iterator_of(b, iterable), b.scope, b.place
+    iterator, consumer = iterator_of(b, iterable), (b.scope, b.where, b.cause)
     iterator.check(b, any_order)
     pull = iterator.pull
 
     def consume(item: Value) -> None:
-        producer = b.scope, b.place, b.node
-        b.scope, b.place = scope, place
+        producer = b.scope, b.where, b.cause
+        b.scope, b.where, b.cause = consumer
         step(item)
-        b.scope, b.place, b.node = producer
+        b.scope, b.where, b.cause = producer
 
     if pull:
         b.loop(lambda done: step(pull(done)), is_bounded=iterator.is_bounded)
     else:
         assert iterator.push
         iterator.push(consume)
+
+
+@rule("consume", "iterable closure")
+def _consume(b: Builder, items: Value, step: Value) -> None:
+    """As `each`, for the body of a loop, which is no call that a builtin makes."""
+    assert isinstance(step.type, Transient) and isinstance(step.type.virtual, Callback)
+    each(b, items, step.type.virtual.lower)
 
 
 def seal(b: Builder) -> None:
@@ -102,7 +130,7 @@ def seal(b: Builder) -> None:
 
 def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) -> Value:
     """`change` gives the new item, or jumps to the label to drop it."""
-    source: Iterator = items.type.detail
+    source = iterator_of(b, items)
 
     def changed(item: Value, drop: Label) -> Value:
         scope = b.scope
@@ -138,48 +166,82 @@ def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) 
 
 rule("builtins.iter", "iterable")(lambda b, items: items)
 rule("each", "iterable closure")(lambda b, items, step: each(b, items, partial(b.invoke, step)))
-rule("is_unordered", "iterable")(lambda b, items: b.constant(items.type.detail.is_unordered))
+rule("is_unordered", "iterable")(lambda b, items: b.constant(is_unordered(items)))
 rule("collect", "iterable")(lambda b, items: collect(b, items))
 
 
 @rule("iter", "any")
 def _iterate(b: Builder, value: Value) -> Value:
-    for kind in ("none", "bool", "int", "float") if value.kind == "union" else ():
-        if any(member.kind == kind for member in members(value.type)):
+    if isinstance(value.type, Union):
+        for kind in ("none", "bool", "int", "float"):
             value = b.without(value, kind, TypeError)
-    if value.kind == "union":
-        return pushed(b, lambda consume: b.split(value, lambda one: each(b, one, consume)))
+    if value.type is DYNAMIC or isinstance(value.type, Union):
+        return _walk_several(b, value)
     return value if value.kind == "iterator" else b.apply("walk", value)
+
+
+def _walk_several(b: Builder, value: Value) -> Value:
+    """A list or a tuple is walked by its index, and anything else by a generator."""
+
+    def as_source(one: Value) -> Value:
+        if one.kind in ("list", "sequence", "generator"):
+            return one
+        if one.kind == "tuple" and b.apply("walks_fields", one).constant:
+            return lists.of(b, "sequence", b.fields(one))
+        if one.kind in ("none", "bool", "int", "float"):
+            b.fail(TypeError)
+        return b.routines.generator("walk", partial(b.apply, "iter"), [one])
+
+    if value.type is DYNAMIC:
+        source = b.outline("source of items", lambda one: b.split(one, as_source), value)
+    else:
+        source = b.split(value, as_source)
+    index = b.variable(INT, b.constant(0))
+
+    def pull_from(done: Label, one: Value) -> Value:
+        if one.kind == "generator":
+            return b.routines.resume(one, done)
+        return _by_index(b, index, partial(lists.size_of, b, one), partial(lists.item_at, b, one), 1, done)
+
+    return pulled(b, lambda done: b.split(source, partial(pull_from, done)), is_bounded=False)
+
+
+rule("walk", "generator")(
+    lambda b, generator: pulled(b, partial(b.routines.resume, generator), is_bounded=False)
+)
+table.CONVERSIONS["generator"] = lambda b, generator: b.apply("iter", generator)
 
 
 @rule("in_any_order", "iterable")
 def _in_any_order(b: Builder, items: Value) -> Value:
-    source: Iterator = items.type.detail
+    source = iterator_of(b, items)
     source.check(b, True)
+    if not source.is_unordered:
+        return items
     iterator = Iterator(b, source.pull, source.push)
     iterator.most, iterator.is_bounded = source.most, source.is_bounded
-    return b.unit("iterator", iterator)
+    return _as_value(iterator)
+
+
+def _by_index(b: Builder, index: Value, size: Callable[[], Value], item: Step, step: int, done: Label) -> Value:
+    limit = size()
+
+    def end() -> None:
+        b.assign(index, b.constant(-1))
+        b.jump(done)
+
+    b.when(b.quick(BOOL, "rt_is_index", index, limit), lambda: None, end)
+    value = item(b.copy(index, integer(0, limit.bounds[1])))
+    assert isinstance(value, Value)
+    b.assign(index, b.operate(INT, "+", index, b.constant(step)))
+    return value
 
 
 def by_index(b: Builder, size: Callable[[], Value], item: Step, backwards: bool = False) -> Value:
     """The size is read anew for each item, as a list may change. An end is final."""
     first = size()
     index = b.variable(INT, b.apply("-", first, b.constant(1)) if backwards else b.constant(0))
-
-    def pull(done: Label) -> Value:
-        is_inside = b.test("(uint64_t){0} < (uint64_t){1}", index, size())
-
-        def end() -> None:
-            b.assign(index, b.constant(-1))
-            b.jump(done)
-
-        b.when(b.negate(is_inside), end)
-        value = item(b.copy(index, integer(0, first.type.detail[1])))
-        assert isinstance(value, Value)
-        b.assign(index, b.pure(INT, "{0} - 1" if backwards else "{0} + 1", index))
-        return value
-
-    return pulled(b, pull, first)
+    return pulled(b, partial(_by_index, b, index, size, item, -1 if backwards else 1), first)
 
 
 def _walk_items(b: Builder, value: Value, backwards: bool = False) -> Value:
@@ -190,7 +252,7 @@ def _walk_items(b: Builder, value: Value, backwards: bool = False) -> Value:
 
     def size() -> Value:
         if version:
-            b.require(b.test("{0} == {1}", version, lists.version_of(b, value) or version))
+            b.require(b.test(version, "==", lists.version_of(b, value) or version))
         return lists.size_of(b, value)
 
     return by_index(b, size, partial(lists.item_at, b, value), backwards)
@@ -202,13 +264,13 @@ rule("builtins.reversed", "lists|tuple")(partial(_walk_items, backwards=True))
 
 @rule("builtins.enumerate", "iterable start:integer?")
 def _enumerate(b: Builder, items: Value, start: Value | None) -> Value:
-    source: Iterator = items.type.detail
+    source = iterator_of(b, items)
     source.check(b)
     count = b.variable(INT, b.constant(0))
 
     def number(item: Value, drop: Label) -> Value:
         index = b.copy(count, integer(0, 2**33 if source.is_bounded else 2**62))
-        b.assign(count, b.pure(INT, "{0} + 1", count))
+        b.assign(count, b.operate(INT, "+", count, b.constant(1)))
         return b.pack([b.apply("+", start, index) if start else index, item])
 
     return _derived(b, items, number)
@@ -236,15 +298,15 @@ def _filter(b: Builder, function: Value, items: Value) -> Value:
 def _zip(b: Builder, *arguments: Value | None) -> Value:
     *given, strict = arguments
     values = [value for value in given if value]
-    sources: list[Iterator] = [value.type.detail for value in values]
+    sources = [iterator_of(b, value) for value in values]
     if strict and not (b.has_python(3, 10) and strict.is_constant):
         raise Unsupported("zip with this `strict` does not compile")
     is_strict = bool(strict and strict.constant)
     for source in sources:
         source.check(b)
-    generators = [i for i, source in enumerate(sources) if not source.pull]
-    if generators and not is_strict:
-        return pushed(b, partial(_zip_with_generator, b, values, generators[0]))
+    for source in sources:
+        if not source.pull:
+            source.escape()
 
     def pull(done: Label) -> Value:
         if not is_strict:
@@ -268,29 +330,9 @@ def _zip(b: Builder, *arguments: Value | None) -> Value:
     return pulled(b, pull, sources[0].most, any(source.is_bounded for source in sources))
 
 
-def _zip_with_generator(b: Builder, values: list[Value], position: int, consume: Step) -> None:
-    """The items before the generator's are taken before it goes on, as CPython takes them."""
-    done, key = Label(), (b.outside.frame_number(b.site("zip")), "items")
-
-    def take_ahead() -> None:
-        b.variables[key] = b.pack([value.type.detail.next(b, done) for value in values[:position]])
-
-    def step(item: Value) -> None:
-        after = [value.type.detail.next(b, done) for value in values[position + 1 :]]
-        consume(b.pack([*b.fields(b.variables[key]), item, *after]))
-        take_ahead()
-
-    def whole() -> None:
-        take_ahead()
-        each(b, values[position], step)
-
-    b.arm(None, whole, done)
-    b.enter(done)
-
-
 @rule("builtins.next", "iterator any?")
 def _next(b: Builder, items: Value, default: Value | None) -> Value:
-    iterator, ended, got = items.type.detail, Label(), Label()
+    iterator, ended, got = iterator_of(b, items), Label(), Label()
     if iterator.pull:
         b.arm(None, lambda: iterator.next(b, ended), got)
     else:
@@ -301,22 +343,23 @@ def _next(b: Builder, items: Value, default: Value | None) -> Value:
 
 def collect(b: Builder, iterable: Value, kind: str = "list") -> Value:
     items = b.apply("iter", iterable)
-    result = lists.new(b, kind, items.type.detail.most or 16)
+    result = lists.new(b, kind, iterator_of(b, items).most or 16)
     each(b, items, lambda item: lists.push(b, result, item))
     return result
 
 
 def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
     """The values for `count` targets, of which the one at `star` takes a list."""
-    if value.kind == "union":
-        fields = b.split(value, lambda one: b.pack(unpack(b, one, count, star)))
-        if fields.type == UNUSABLE:
-            raise Unsupported("unpacking values of so many types does not compile")
-        return b.fields(fields)
+    if value.type is DYNAMIC or isinstance(value.type, Union):
+        return b.fields(b.apply("unpack", value, b.constant(count), b.constant(star)))
+    if value.kind in ("none", "bool", "int", "float"):
+        b.fail(TypeError)
+    if value.kind == "tuple":
+        value = b.pack(b.fields(value)) if b.apply("walks_fields", value).constant else b.apply("iter", value)
     if value.kind == "tuple" and star is None:
         b.require(b.constant(len(value.type.parts) == count), ValueError)
         return b.fields(value)
-    if value.kind not in ("list", "sequence", "tuple"):
+    if value.kind not in _UNPACKED:
         value = collect(b, value) if star is not None else _take_exactly(b, value, count)
         return unpack(b, value, count, star)
     size = b.apply("builtins.len", value)
@@ -334,10 +377,37 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
     return [target(i) for i in range(count)]
 
 
+@rule("unpack", "any int int|none")
+def _unpack(b: Builder, value: Value, count: Value, star: Value) -> Value:
+    def of_one(one: Value) -> Value:
+        return b.pack(unpack(b, one, count.constant, star.constant))
+
+    if value.type is not DYNAMIC:
+        return b.split(value, of_one)
+
+    def of_sequence(one: Value) -> Value:
+        b.require(b.constant(one.kind in _UNPACKED), reason="it unpacks an unusual value")
+        return of_one(one)
+
+    return b.outline(("unpack", count.constant, star.constant), lambda one: b.split(one, of_sequence), value)
+
+
+rule("tuple", "any*")(lambda b, *fields: b.pack(fields))
+rule("list_of", "iterable")(lambda b, items: collect(b, items))
+rule("set_of", "iterable")(lambda b, items: b.apply("builtins.set", items))
+
+
+@rule("dict_of", "iterable")
+def _dict_of(b: Builder, pairs: Value) -> Value:
+    table = dicts.new(b, "dict")
+    each(b, pairs, lambda pair: dicts.put(b, table, *b.fields(pair)))
+    return table
+
+
 def _take_exactly(b: Builder, iterable: Value, count: int) -> Value:
     """A tuple or a list. CPython looks at one more item than it needs, and no further."""
     items = b.apply("iter", iterable)
-    iterator, wrong, done = items.type.detail, Label(), Label()
+    iterator, wrong, done = iterator_of(b, items), Label(), Label()
     if not iterator.pull:
         taken = lists.new(b, "list", count)
 

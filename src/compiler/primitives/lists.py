@@ -32,7 +32,7 @@ from .integers import require_within
 
 BOUNDS = "int|none int|none int|none"
 _ROOM_TO_GROW = 16
-_OUTLASTS = "changing a global or a parameter is an effect that outlasts the row"
+OUTLASTS = "changing a global or a parameter is an effect that outlasts the row"
 _OCTET = Scalar("octet", "uint8_t")
 
 
@@ -79,13 +79,13 @@ def changing(b: Builder, container: Value) -> None:
     """Comes before every change to a list, a dict or a set that already exists."""
     cell = container.cells[0]
     if container.known or (cell.has("shared") and not cell.has("made")):
-        raise Unsupported(_OUTLASTS)
+        raise Unsupported(OUTLASTS)
     if b.scope.is_unordered:
         raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
     cell.mark("changed")
     if cell.has("shared"):
         is_own = b.test(b.member(INT, container, "capacity"), "!=", Symbol("SHARED"))
-        b.require(is_own, reason=_OUTLASTS)
+        b.require(is_own, reason=OUTLASTS)
     if container.kind == "deque":
         b.do("rt_deque_touch", container, is_quick=True)
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import comparisons
-from chudf._compiler.table import rule
-from chudf._compiler.types import DICTS, SETS, join
+from ..infer import table
+from ..infer.builder import Builder
+from ..infer.table import rule
+from ..ir.places import Unsupported
+from ..ir.types import DICTS, DYNAMIC, SETS, join
+from ..ir.values import Value
+from . import comparisons, iterators
 
 
 def _operate(symbol: str, b: Builder, *operands: Value) -> Value:
@@ -18,29 +20,71 @@ def _operate(symbol: str, b: Builder, *operands: Value) -> Value:
 for _name, _symbol in {
     **{"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"},
     **{"and_": "&", "or_": "|", "xor": "^", "eq": "==", "lt": "<", "le": "<=", "gt": ">"},
-    "ge": ">=",
+    **{"ge": ">=", "ne": "!=", "getitem": "getitem", "contains": "contains", "is_": "is"},
+    **{"pow": "**", "lshift": "<<", "rshift": ">>"},
 }.items():
     rule(f"operator.{_name}", "any any")(partial(_operate, _symbol))
 rule("operator.neg", "any")(partial(_operate, "-"))
-rule("operator.ne", "any any")(lambda b, x, y: b.negate(b.apply("==", x, y)))
+rule("operator.not_", "any")(partial(_operate, "not"))
+rule("operator.truth", "any")(lambda b, value: b.truth(value))
 
 
-@rule("operator.itemgetter", "any any*")
-def _item_getter(b: Builder, *keys: Value) -> Value:
-    def get(holder: Value) -> Value:
-        items = [b.apply("getitem", holder, key) for key in keys]
-        return b.pack(items) if len(items) > 1 else items[0]
+def _augmented(symbol: str, b: Builder, x: Value, y: Value) -> Value:
+    if x.kind in ("list", "deque", "bytearray", "set", *DICTS) or x.kind.endswith("_in_place"):
+        if x.kind not in ("tuple_in_place", "frozenset_in_place"):
+            raise table.missing(f"{symbol}=", [x, y], {})
+    return b.apply(symbol, x, y)
 
-    return b.function(get)
+
+for _symbol in ("+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^", "@"):
+    table.last_resort(f"{_symbol}=", "one any")(partial(_augmented, _symbol))
+
+
+rule("operator.itemgetter", "any any*")(lambda b, *keys: b.pack(keys, "itemgetter"))
+rule("operator.attrgetter", "text text*")(lambda b, *names: b.pack(names, "attrgetter"))
+
+
+@rule("call", "itemgetter|attrgetter any")
+def _get(b: Builder, getter: Value, holder: Value) -> Value:
+    def get(key: Value) -> Value:
+        if getter.kind == "itemgetter":
+            return b.apply("getitem", holder, key)
+        found = holder
+        for name in map(b.constant, key.constant.split(".")) if key.is_constant else [key]:
+            found = b.apply("getattr", found, name)
+        return found
+
+    items = list(map(get, b.fields(getter)))
+    return b.pack(items) if len(items) > 1 else items[0]
+
+
+@rule("has_only_names", "dict")
+def _has_only_names(b: Builder, keywords: Value) -> Value:
+    def check(key: Value) -> None:
+        b.require(b.holds(key, lambda type: type.kind in ("str", "char")), TypeError)
+
+    iterators.each(b, keywords, check)
+    return b.constant(True)
+
+
+def _is_dict(b: Builder, value: Value) -> bool:
+    """Whether dict.update would take it as a mapping."""
+    if value.kind in ("instance", "object") and b.apply("builtins.hasattr", value, b.constant("keys")).constant is not False:
+        raise Unsupported("a mapping of another class does not compile here")
+    return value.kind in (*DICTS, "dict_in_place", "defaultdict_in_place")
 
 
 rule("require", "bool")(lambda b, condition: b.require(condition))
-rule("is_dict", "one")(lambda b, value: b.constant(value.kind in DICTS))
-rule("is_keyed", "one")(lambda b, value: b.constant(value.kind in (*SETS, *DICTS, "keys")))
+rule("is_dict", "one")(lambda b, value: b.constant(_is_dict(b, value)))
+rule("is_keyed", "one")(lambda b, value: b.constant(value.kind.removesuffix("_in_place") in (*SETS, *DICTS, "keys")))
 
 
 @rule("require_alike", "tables tables")
 def _require_alike(b: Builder, x: Value, y: Value) -> None:
     """Which of two equal values, such as 1 and 1.0, a set keeps is CPython's own matter."""
-    if not comparisons.are_plain(join(x.type.detail[0].type, y.type.detail[0].type)):
+    type = join(x.cells[0].type, y.cells[0].type)
+    if type is DYNAMIC:
+        for one in (x, y):
+            iterators.each(b, one, partial(comparisons.require_plain, b), any_order=True)
+    elif not comparisons.are_plain(b, type):
         raise Unsupported("these sets do not compile together; give all their items one type")

@@ -11,9 +11,10 @@ from pathlib import Path
 from verdict import Verdict
 
 import _chudf
-from chudf._compiler import build, table
-from chudf._compiler.ir import Interpreted
-from chudf._compiler.translation import translate
+from _chudf_compiler import building
+from _chudf_compiler.infer import table
+from _chudf_compiler.ir.places import Interpreted
+from _chudf_compiler.translation import translate
 from chudf._function import kernel, load
 from chudf._function.definition import Function
 
@@ -90,7 +91,7 @@ def compare(function, compiled, rows, verdict):
 def judged(function, rows, flags, used):
     verdict = Verdict(entries=used)
     try:
-        translation = translate(function, build.place_of(function))
+        translation = translate(function, building.place_of(function))
     except Interpreted as refusal:
         return Verdict(refusal=refusal.reason)
     except Exception as error:
@@ -98,10 +99,10 @@ def judged(function, rows, flags, used):
 
         return Verdict(failure=f"{type(error).__name__}: {traceback.format_exc(-3)}")
     try:
-        content = build.link(function, translation, flags)
+        content = building.link(function, translation, flags)
     except Interpreted as refusal:
         return Verdict(failure=f"cc: {refusal.reason}")
-    compiled = kernel.load(function, build.in_memory(content))[1]
+    compiled = kernel.load(function, building.in_memory(content))[1]
     verdict.failure = compare(function, compiled, rows, verdict) if compiled else "unbound: "
     return verdict
 

@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from typing import Any, TypedDict
 
     from chudf._function.definition import Function
-    from chudf._function.links import Link, Roots
+    from chudf._function.links import Manifest, Roots
     from chudf._values.forms import Form
 
     class Record(TypedDict):
         runtime: str
         key: str
         identity: int  # A hash of the C, which the shared object also holds.
-        manifest: list[Link | None]
+        manifest: Manifest
         hands_back: bool
 
 
@@ -79,7 +79,7 @@ def roots_of(function: Function) -> Roots:
 
     classes: list[type] = []
     _variant(function, classes)
-    roots: Roots = {FUNCTION: target_of(function)}
+    roots: Roots = {FUNCTION: target_of(function), ("none", None): type(None)}
     roots.update((("class", i), cls) for i, cls in enumerate(classes))
     for column in function.parameters:
         try:
@@ -102,8 +102,6 @@ def obstacle(function: Function) -> str | None:
         return "a table function compiles only if it takes one row at a time"
     if function.signature is not None:
         return "a function with a YQL signature does not compile; use type hints"
-    if type(target_of(function)) is not type(obstacle):
-        return "only a plain function compiles; drop its other decorators, or call it from a def"
     if "t" in sys.abiflags:
         return "nothing compiles under a free-threaded Python"
     return None

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 
 from _chudf import hash_bytes, memory_file
 from _chudf_build import RUNTIME
-from chudf._compiler.ir import Interpreted, Place
 from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._function import kernel
 
+from .ir.places import Interpreted, Place
+
 if TYPE_CHECKING:
-    from chudf._compiler.translation import Translation
+    from .translation import Translation
     from chudf._function.definition import Function
 
 
@@ -33,7 +34,7 @@ def _identity(translation: Translation) -> int:
 
 def link(function: Function, translation: Translation, flags: Sequence[str] = ()) -> bytes:
     """The content of the kernel's file."""
-    from chudf._compiler import cc
+    from .back import cc
 
     if not cc.find():
         raise Interpreted(place_of(function), NO_COMPILER)
@@ -70,7 +71,7 @@ def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome
     found = next((path for path in paths if kernel.load(function, path)[1]), None)
     content, record = (Path(found).read_bytes(), kernel.read(found)[1]) if found else (b"", None)
     if not record or request.shows or (request.explains and record["hands_back"]):
-        from chudf._compiler.translation import translate
+        from .translation import translate
 
         translation = translate(function, place)
         lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
