@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import json
 import tempfile
+import textwrap
 from pathlib import Path
 
 from engine import ROOT, Engine
 
 FOLDER = ROOT / "tests/fixtures"
+BUILT_IN = ROOT / "src/python/chudf/_deploy/built_in_names.py"
 FORMATS = {"rowbinary": "RowBinary", "typed": "RowBinaryWithNamesAndTypes", "native": "Native"}
 
 RING = "[(0, 0), (2, 0), (0, 1.5)]"
@@ -85,6 +87,19 @@ CASES: dict[str, tuple[str, list[str]]] = {
 }
 
 
+def built_in_module(engine: Engine) -> str:
+    names = engine.text(
+        "SELECT DISTINCT arrayJoin([name, if(case_insensitive, lower(name), name)]) "
+        "FROM system.functions WHERE origin = 'System' ORDER BY 1"
+    )
+    return (
+        '"""ClickHouse\'s own functions, which hide any other of that name.'
+        '\n\n`make fixtures` writes this file.\n"""\n\n'
+        f'_TEXT = """\n{textwrap.fill(names, 100)}\n"""\n'
+        "BUILT_IN_NAMES = frozenset(_TEXT.split())\n"
+    )
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     for suffix in FORMATS:
@@ -100,6 +115,7 @@ def main() -> None:
                 index[name] = {"type": type_name, "sql": sql}
                 for suffix, format in FORMATS.items():
                     (FOLDER / f"{name}.{suffix}").write_bytes(engine.query(sql, format))
+            BUILT_IN.write_text(built_in_module(engine))
         finally:
             engine.close()
     (FOLDER / "index.json").write_text(json.dumps(index, indent=1) + "\n")

@@ -31,7 +31,8 @@ static const char HELP[] =
     "  SCRIPT.py [WORD...]    The same, as the interpreter on a script's #! line.\n"
     "  stream -- PROGRAM      Sends a String column through any program, as lines.\n"
     "\n"
-    "TARGET is a descriptor (XML or YAML) or a .py file. Each command has its own --help.\n"
+    "TARGET is a descriptor (XML or YAML), a .py file or a project's folder.\n"
+    "Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
 static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "compile",  "install",

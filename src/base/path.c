@@ -43,6 +43,11 @@ char *path_follow(const char *path) {
     return plain ? plain : current;
 }
 
+bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
 bool same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;

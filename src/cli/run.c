@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static const char HELP[] =
@@ -38,6 +39,7 @@ static const char CALL_HELP[] =
     "Each argument is a ClickHouse literal, such as 1.5, \"'text'\", NULL or '[1, 2]'.\n"
     "\n"
     "  --json                Prints JSONEachRow.\n"
+    "  --venv D              The environment that the function runs in.\n"
     "  --pdb                 Opens the debugger where the function raises.\n"
     "  --param NAME=LITERAL  Passes a keyword argument.\n"
     "  --arguments, --returns, --signature\n"
@@ -56,6 +58,7 @@ static const struct option RUN_OPTIONS[] = {
     {"chunk-header", no_argument, NULL, 'c'},
     {"pool", required_argument, NULL, 'l'},
     {"json", no_argument, NULL, 'j'},
+    {"venv", required_argument, NULL, 'v'},
     {"pdb", no_argument, NULL, 'd'},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -64,7 +67,7 @@ static const struct option RUN_OPTIONS[] = {
 static Status check_option(const RunRequest *request, int letter, const char *word) {
     /* Any SQL user can choose a script's words, so they get few options. */
     if (strchr(request->is_script ? "fpiomxcl"
-               : request->is_call ? "parsjdh"
+               : request->is_call ? "parsjdvh"
                                   : "fpioarsmxclh",
                letter))
         return OK;
@@ -114,6 +117,9 @@ static Status apply_option(RunRequest *request, int letter, Format *both) {
                    : FAIL(FAIL_USAGE, "--pool takes table or dictionary, not %.80s", optarg);
     case 'j':
         request->prints_json = true;
+        return OK;
+    case 'v':
+        setenv("CHUDF_VENV", optarg, true);
         return OK;
     case 'd':
         request->debugs = true;

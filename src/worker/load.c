@@ -1,5 +1,6 @@
 #include "chudf/worker/load.h"
 
+#include "chudf/base/path.h"
 #include "chudf/descriptor/script.h"
 #include "chudf/module/module.h"
 #include "chudf/process/guards.h"
@@ -36,7 +37,7 @@ Status load_descriptor(RunRequest *request, FunctionSpec *spec) {
     if (request->is_script)
         return find_descriptor(request, spec);
     TRY(request->status);
-    if (is_python_script(request->target))
+    if (is_python_script(request->target) || is_folder(request->target))
         return OK;
     if (request->arguments || request->returns)
         return FAIL(FAIL_USAGE,

@@ -127,6 +127,37 @@ def test_call_and_sql_share_a_venv_in_the_cache(tmp_path):
     assert len(list((tmp_path / "cache/chudf/venvs").iterdir())) == 1
 
 
+def test_a_project_gets_the_versions_that_it_has_locked(tmp_path):
+    site = Site(tmp_path)
+    folder = site.write("greet.py", script(body="from greeting import TEXT")).parent
+
+    def declare(*requirements):
+        head = "[tool.chudf]\nfunctions = ['greet']\n[project]\nname = 'p'\nversion = '1'\n"
+        site.write("pyproject.toml", f"{head}dependencies = {list(requirements)}")
+
+    def uv(*words):
+        subprocess.run([VENV / "bin/uv", *words, "-p", VENV / "bin/python"], cwd=folder, check=True)
+
+    def call(*words, **variables):
+        return chudf("call", folder, *words, "--", 0, env={"CHUDF_INSTALLER": "", **variables})
+
+    declare("greeting")
+    site.install(".")
+    newest = site.listed()["greet"]["venv"]
+    assert call("--venv", newest).stdout == b"'hello 3'\n"
+    uv("lock", "--upgrade-package", "greeting==1")
+    assert call(CHUDF_VENV=newest).stdout == b"'hello 1'\n"
+    result = chudf("sql", "-f", folder, "SELECT greet(0)", env={"CHUDF_VENV": str(VENV)})
+    assert (result.stdout, result.stderr) == (b"hello 1\n", "")
+
+    uv("lock", "--upgrade-package", "greeting==2")
+    uv("export", "--quiet", "--output-file", "pylock.toml")
+    (folder / "uv.lock").unlink()
+    assert call().stdout == b"'hello 2'\n"
+    declare("greeting>2")
+    assert "pylock.toml is out of date" in last_line(call())
+
+
 def test_uv_follows_its_own_table(tmp_path):
     source = "greeting = { path = 'wheels/greeting-1-py3-none-any.whl' }"
     path = tmp_path / "greet.py"

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from engine import EngineError
 from harness import BINARY, VENV, chudf, last_line
+from make_fixtures import BUILT_IN, built_in_module
 from sites import Site
 
 TOTAL = """
@@ -171,13 +172,12 @@ def test_bad_input_changes_nothing(site):
     site.write("total.py", TOTAL)
     site.install("total.py")
     site.write("total.py", TOTAL.replace("sum", "len"))
-    site.write("helper.py", "")
     site.write("model.txt", "")
     before = site.snapshot()
     function = "from chudf import udf\n@udf({})\ndef g(x: int) -> int: return x\n"
     for source, words, message in (
         ("def f(:", [], "SyntaxError"),
-        ("import helper", [], f"add --include {site.project}/helper.py"),
+        ("open(__file__[:-6] + 'model.txt')", [], f"add --include {site.project}/model.txt"),
         ("import absent_module", [], "No module named 'absent_module'"),
         ("open('model.txt')", ["--include", "model.txt"], "Path(__file__).parent"),
         ("import os; os._exit(7)", [], "ended with status 7"),
@@ -186,7 +186,7 @@ def test_bad_input_changes_nothing(site):
         (function.format("format='Avro'"), [], "unsupported format Avro"),
         (function.format("name='total'"), [], "also defines total"),
         (function.format("name='a\\0'"), [], "XML cannot hold"),
-        (function.format("name='length'"), ["--venv", VENV], "already has a function length"),
+        (function.format("name='length'"), [], "already has a function length"),
         (function.format(""), ["--include", "absent"], "absent does not exist"),
         (function.format(""), ["--include", ".."], "holds what is installed"),
         (function.format(""), ["--venv", "."], "not a virtual environment"),
@@ -196,6 +196,10 @@ def test_bad_input_changes_nothing(site):
         result = site.run("install", "total.py", "bad.py", *words)
         assert result.returncode in (1, 2) and message in last_line(result), result.stderr
         assert site.snapshot() == before
+
+
+def test_the_built_in_names_are_the_engines(oracle):
+    assert BUILT_IN.read_text() == built_in_module(oracle)
 
 
 def test_a_failed_write_leaves_the_old_release(site):

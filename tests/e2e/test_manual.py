@@ -40,7 +40,7 @@ def test_examples(page, tmp_path):
     for language, text in BLOCK.findall(page.read_text()):
         file = FILE_NAME.match(text)
         if file:
-            (tmp_path / file[1]).parent.mkdir(exist_ok=True)
+            (tmp_path / file[1]).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / file[1]).write_text(text[file.end() :])
         for command, expected in COMMAND.findall(text) if language == "console" else []:
             result = subprocess.run(

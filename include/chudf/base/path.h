@@ -11,5 +11,7 @@ char *path_beside(const char *anchor, const char *path);
  * caller frees it. */
 char *path_follow(const char *path);
 
+bool is_folder(const char *path);
+
 /* Whether both exist and are one file, through any links. */
 bool same_file(const char *a, const char *b);

@@ -13,9 +13,11 @@ from _chudf import UsageError, is_python_script, list_functions, read_outline
 from chudf._compiler.outcome import Request
 from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
 from chudf._deploy.access import ServerUser, server_user
+from chudf._deploy.built_in_names import BUILT_IN_NAMES
 from chudf._deploy.elements import element_errors, element_warnings
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
+from chudf._deploy.target import read_target, script_name
 from chudf._function.sharing import traits_of, wire_difference
 
 if TYPE_CHECKING:
@@ -33,7 +35,6 @@ class Checker:
         self.in_python: dict[str, str] = {}
         self.in_descriptors: dict[str, str] = {}
         self.script_folders: set[Path] = set()  # Those that stand in for user_scripts.
-        self.some_venv: str | None = None
 
     def report(self, kind: str, where: str, messages: Iterable[str]) -> None:
         for message in messages:
@@ -57,7 +58,6 @@ class Checker:
     def check_loaded(
         self, where: str, loaded: probe.Loaded, files: list[Path], programs: list[Path]
     ) -> None:
-        self.some_venv = self.some_venv or loaded.venv
         self.report("warning", where, kernels.mismatches(loaded.kernels))
         if self.user:
             obstacles = self.user.obstacles(
@@ -69,9 +69,10 @@ class Checker:
         venv = dependencies.choose_venv(path, self.venv)
         loaded = probe.load_file(path, venv, probe.BY_OPTION, Request(only_required=True))
         kernels.enforce(loaded.kernels)
-        launched_descriptor(loaded.functions, path.name, {})  # Refuses what install would.
+        launched_descriptor(loaded.functions, script_name(path), {})  # Refuses what install would.
         # Install copies the code, so only what lies elsewhere has to be readable.
-        home = path.resolve().parent
+        real = path.resolve()
+        home = read_target(real).root if real.is_dir() or real.suffix == ".py" else real.parent
         in_venv = f"{loaded.venv}/"
         kept = [f for f in loaded.files if f.startswith(in_venv) or home not in Path(f).parents]
         if venv != self.venv:  # It is in our cache, and install builds the server its own.
@@ -132,21 +133,18 @@ class Checker:
 
     def check_target(self, path: Path) -> None:
         try:
-            if is_python_script(path):
+            if is_python_script(path) or path.is_dir():
                 self.check_python(path)
             else:
                 self.check_descriptor(path)
         except (UsageError, probe.LoadError) as error:
             self.fail(str(path), error)
 
-    def check_names(self) -> bool:
-        """False if no engine is at hand."""
-        places = {**self.in_python, **self.in_descriptors}
-        taken = probe.built_in_names(list(places), self.some_venv) if places else []
-        for name in taken or ():
-            message = "ClickHouse already has a function of this name; choose another"
-            self.report("error", places[name], [message])
-        return taken is not None
+    def check_names(self) -> None:
+        for name, where in {**self.in_python, **self.in_descriptors}.items():
+            if name in BUILT_IN_NAMES:
+                message = "ClickHouse already has a function of this name; choose another"
+                self.report("error", where, [message])
 
 
 def _counted(count: int, noun: str) -> str:
@@ -159,7 +157,9 @@ def main(args: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
     )
-    parser.add_argument("targets", nargs="+", type=Path, metavar="TARGET", help="descriptor or .py")
+    parser.add_argument(
+        "targets", nargs="+", type=Path, metavar="TARGET", help="descriptor, .py or project"
+    )
     parser.add_argument(
         "--scripts-dir",
         type=Path,
@@ -174,15 +174,12 @@ def main(args: list[str]) -> int:
     checker = Checker(options.scripts_dir, options.venv, server_user(options.user))
     for target in dict.fromkeys(options.targets):
         checker.check_target(target)
-    has_engine = checker.check_names()
+    checker.check_names()
     for folder in [options.scripts_dir] if options.scripts_dir else sorted(checker.script_folders):
         checker.report("warning", "user_scripts", hazards.general_links(folder))
 
     counts = ", ".join(_counted(count, kind) for kind, count in checker.counts.items())
     print(f"{_counted(checker.functions, 'function')} checked: {counts}")
-    if sys.stdout.isatty():
-        if not has_engine:
-            print("not checked: clashes with ClickHouse's own names, as chdb is not installed")
-        if not checker.user:
-            print("not checked: permissions, as there is no user clickhouse here")
+    if sys.stdout.isatty() and not checker.user:
+        print("not checked: permissions, as there is no user clickhouse here")
     return 1 if checker.counts["error"] else 0

@@ -15,6 +15,8 @@ from chudf._deploy import dependencies, kernels, probe, startup
 
 def _declared(target: Path) -> list[tuple[str, str]]:
     """The descriptor and the name of each function that the target holds, or is the script of."""
+    if target.is_dir():
+        return []
     if is_python_script(target):
         places = dict.fromkeys(callers_of(target))
         found = [
@@ -30,7 +32,7 @@ def _declared(target: Path) -> list[tuple[str, str]]:
 
 def _outcomes(target: Path, venv: str | None, request: Request) -> Iterator[Outcome]:
     declared = _declared(target)
-    if not declared and is_python_script(target):
+    if not declared and (is_python_script(target) or target.is_dir()):
         yield from dependencies.load_file(target, venv, probe.BY_OPTION, request).kernels
     for path, name in declared:
         if request.name in (None, name):
@@ -52,7 +54,9 @@ def main(args: list[str]) -> int:
         prog="chudf compile",
         description="Compile functions to machine code, which is kept in __chudf__ beside them.",
     )
-    parser.add_argument("target", type=Path, metavar="TARGET", help="descriptor, script or .py")
+    parser.add_argument(
+        "target", type=Path, metavar="TARGET", help="descriptor, script, .py or project"
+    )
     parser.add_argument("name", nargs="?", metavar="NAME", help="the only function to compile")
     parser.add_argument("--show", action="store_true", help="print the C")
     parser.add_argument("--venv", metavar="D", help="the environment that the functions run in")

@@ -9,12 +9,14 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import dependencies, kernels, layout, probe, summary
+from chudf._deploy import dependencies, kernels, layout, summary
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.arguments import Parser
+from chudf._deploy.built_in_names import BUILT_IN_NAMES
 from chudf._deploy.deployment import Deployment, add_options
 from chudf._deploy.installation import Installation, commit, remove_unused
 from chudf._deploy.staging import StagedRelease
+from chudf._deploy.target import read_target
 from chudf._deploy.venvs import Store, server_store
 
 
@@ -23,14 +25,16 @@ def _parse(args: list[str]) -> argparse.Namespace:
         prog="chudf install",
         description="Check Python files, then put their functions in place for ClickHouse.",
     )
-    parser.add_argument("files", nargs="+", metavar="FILE.py")
+    parser.add_argument(
+        "files", nargs="+", metavar="TARGET", help="a .py file or a project's folder"
+    )
     parser.add_argument(
         "--include",
         action="append",
         type=Path,
         default=[],
         metavar="PATH",
-        help="a module, model file or folder that the code needs; may be repeated",
+        help="a data file, a folder or a module that is imported late; may be repeated",
     )
     layout.add_folder_options(parser)
     add_options(parser)
@@ -39,7 +43,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
     venv.add_argument(
         "--isolated",
         action="store_true",
-        help="run them in a venv of only the dependencies in the file's `# /// script` block",
+        help="run them in a venv of only the dependencies that the target declares",
     )
     parser.add_argument("--user", help="who the server runs as ($CHUDF_USER, or clickhouse)")
     return parser.parse_intermixed_args(args)
@@ -48,23 +52,20 @@ def _parse(args: list[str]) -> argparse.Namespace:
 def _places(options: argparse.Namespace) -> list[layout.Place]:
     places = []
     for file in options.files:
-        if not file.lower().endswith(".py") or not os.path.isfile(file):
-            raise UsageError(
-                f"{file} {'is not a .py file' if os.path.exists(file) else 'is missing'}"
-            )
+        read_target(file)
         place = layout.place_of(file, options)
         if place in places:
-            raise UsageError(f"two files are named {place.name}.py; rename one")
+            raise UsageError(f"two targets are named {place.name}; rename one")
         places.append(place)
     return places
 
 
-def _check_server(staged: list[StagedRelease], user: ServerUser | None) -> None:
+def _check_server(staged: list[StagedRelease], user: ServerUser | None, forced: list[str]) -> None:
     names = [f.sql_name for each in staged for f in each.release.functions if not f.is_table]
-    taken = probe.built_in_names(names, staged[0].release.venv) if names else None
-    if taken:
+    for name in sorted(BUILT_IN_NAMES.intersection(names) - set(forced)):
         raise UsageError(
-            f"ClickHouse already has a function {taken[0]}; choose another with @udf(name=...)"
+            f"ClickHouse already has a function {name}; choose another name with @udf(name=...), "
+            f"or add --force {name} for an older server that lacks it"
         )
     for each in staged:
         place, release = each.place, each.release
@@ -106,7 +107,7 @@ def _install(
         )
         for file, place in zip(options.files, places)
     ]
-    _check_server(staged, user)
+    _check_server(staged, user, options.force)
     config = places[0].config
     if not options.dry_run:
         config.mkdir(parents=True, exist_ok=True)

@@ -39,7 +39,7 @@ def _row(
         "arguments": _columns(function.group or function.arguments),
         "returns": summary.result_of(function),
         "format": function.format or None,
-        "compiled": kernels.installed_state(release.file, function.kernel) == "current",
+        "compiled": kernels.installed_state(release.file, function) == "current",
         "release": release.name,
         "is_live": is_live,
         "installed": entry.installed,
@@ -59,7 +59,7 @@ def _print(installation: Installation, entry: Entry, release: Release, marks_liv
         + (f", previous release {previous.release}" if previous else "")
     )
     for function in release.functions:
-        state = _STATES[kernels.installed_state(release.file, function.kernel)]
+        state = _STATES[kernels.installed_state(release.file, function)]
         print("", *filter(None, [summary.signature(function), function.format, state]), sep="  ")
 
 

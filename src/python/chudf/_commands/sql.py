@@ -8,9 +8,11 @@ import shutil
 import signal
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from _chudf import UsageError
+from chudf._deploy.probe import this_binary
 from chudf._sql import result
 from chudf._sql.engine import FAILURES, Engine, describe_failure, stop_workers
 from chudf._sql.progress import Progress
@@ -31,8 +33,9 @@ def _parse(args: list[str]) -> argparse.Namespace:
         type=Path,
         default=[],
         metavar="TARGET",
-        help="a .py file or a descriptor; may be repeated",
+        help="a .py file, a project or a descriptor; may be repeated",
     )
+    parser.add_argument("--venv", metavar="D", help="the environment that the functions run in")
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
         "--format",
@@ -45,6 +48,8 @@ def _parse(args: list[str]) -> argparse.Namespace:
     options = parser.parse_args(args)
     if options.serve:
         return options
+    if options.venv:
+        _use_venv(options.venv, args)
     if options.query == "-":
         try:
             options.query = sys.stdin.buffer.read().decode("utf-8-sig")
@@ -52,6 +57,14 @@ def _parse(args: list[str]) -> argparse.Namespace:
             raise UsageError("the query is not UTF-8 text; save it as UTF-8") from None
     result.statements(options.query)
     return options
+
+
+def _use_venv(venv: str, args: list[str]) -> None:
+    """Probes and workers inherit it. The engine moves there too, unless we have one here."""
+    is_there = os.environ.get("CHUDF_VENV") == os.path.abspath(venv)
+    os.environ["CHUDF_VENV"] = os.path.abspath(venv)
+    if not is_there and not find_spec("chdb"):
+        os.execv(this_binary(), [this_binary(), "sql", *args])
 
 
 def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
@@ -71,7 +84,7 @@ def _run(options: argparse.Namespace, folder: Path) -> None:
     with Progress() as progress:
         engine = Engine(folder, progress)
         for target in {target.resolve(): target for target in options.functions}.values():
-            engine.add(target)
+            engine.add(target, venv=options.venv)
         answer = _answer(engine, options)
         progress.printed(engine.close())
     sys.stdout.buffer.write(answer)

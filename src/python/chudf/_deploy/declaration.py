@@ -49,6 +49,11 @@ class Declaration(NamedTuple):
     is_rate_limited: bool = False
     group: Fields = ()  # An aggregate's columns. `name` and `arguments` are its executable's.
     kernel: str = ""  # The name of its file, if it was compiled.
+    file: str = ""  # In a project, its module's path within the folder.
+
+    def file_in(self, target: str) -> str:
+        """The file that its workers load, where `target` is the .py file or the project."""
+        return f"{target}/{self.file}" if self.file else target
 
     @property
     def sql_name(self) -> str:

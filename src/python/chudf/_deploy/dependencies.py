@@ -1,4 +1,4 @@
-"""Chooses the venv of a file that may declare its dependencies."""
+"""Chooses the venv of a file or a project that may declare its dependencies."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from _chudf import UsageError
 from chudf._compiler.outcome import Request
 from chudf._deploy import probe
+from chudf._function.project import PYPROJECT
 
 if TYPE_CHECKING:
     from chudf._deploy.venvs import Store
@@ -52,14 +53,22 @@ def isolated_venv(source: Path, store: Store | None) -> str:
             f"{source} needs {needs.unmet_python}, but this chudf embeds "
             f"{sys.version.split()[0]}; use a chudf that was built for that Python"
         )
-    return (store or user_store()).venv_for(needs, source)
+    venv = (store or user_store()).venv_for(needs, source)
+    if needs.lock and (unmet := probe.read_needs(source, venv).unmet):
+        raise UsageError(
+            f"{source / needs.lock} is out of date, as it does not give {unmet[0]}; lock again"
+        )
+    return venv
 
 
 def choose_venv(
     source: Path, venv: str | None, store: Store | None = None, copy: Path | None = None
 ) -> str | None:
-    """The given or usual venv if the file, or its `copy`, imports there. Otherwise its own."""
-    if not _find_block(source):
+    """The given or usual venv if the file, or its `copy`, imports there. Otherwise its own.
+
+    A project with a lock file gets the usual venv only if that has the locked versions.
+    """
+    if not _find_block(source) and not (source / PYPROJECT).is_file():
         return venv
     try:
         needs = probe.read_needs(source, venv)
@@ -67,8 +76,12 @@ def choose_venv(
         problem = unmet and f"{source} needs {unmet}, which its environment lacks"
     except probe.LoadError as error:
         problem = str(error)
-    if problem and not venv and not probe.imports(copy or source):
-        return isolated_venv(source, store)
+    if problem and not venv:
+        from chudf._deploy.script_metadata import lock_of
+
+        # The copy lacks the modules beside the file, and the file what is included from elsewhere.
+        if lock_of(source) or not any(map(probe.imports, filter(None, [copy, source]))):
+            return isolated_venv(source, store)
     if problem:
         _warn(problem)
     return venv

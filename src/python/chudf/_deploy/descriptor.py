@@ -87,6 +87,8 @@ def _declared(function: Declaration, command: str, python: Mapping[str, str]) ->
         "command_write_timeout": milliseconds,
     }
     [result] = function.results
+    if "file" in python:
+        python = {**python, "file": function.file_in(python["file"])}
     arguments = lossless.arguments(function.arguments, function.format)
     python = {
         **python,

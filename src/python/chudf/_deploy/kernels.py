@@ -13,6 +13,7 @@ from pathlib import Path
 from _chudf import UsageError
 from chudf._compiler.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import layout
+from chudf._deploy.declaration import Declaration
 from chudf._function import kernel
 
 _MOST_CACHED = 1000
@@ -46,7 +47,8 @@ def mismatches(outcomes: Sequence[Outcome]) -> Iterator[str]:
             )
 
 
-def installed_state(code: str, file: str) -> str:
+def installed_state(target: str, function: Declaration) -> str:
+    code, file = function.file_in(target), function.kernel
     state = kernel.read(str(Path(code).with_name(kernel.FOLDER) / file))[0] if file else "missing"
     return "stale" if file and state == "missing" else state
 

@@ -63,7 +63,7 @@ def _scalar_line(function: Declaration, binary: str, descriptor_path: str) -> st
 def _table_line(function: Declaration, binary: str, python: Mapping[str, str]) -> str:
     # The #! form of the binary reads the format and the parameters, and nothing else.
     variables = f"CHUDF_DESCRIPTORS=/dev/null CHUDF_VENV={shlex.quote(python.get('venv', ''))}"
-    program = shlex.join([binary, python["file"], "--mode", "table"])
+    program = shlex.join([binary, function.file_in(python["file"]), "--mode", "table"])
     return f'{shlex.quote(name_word(function))}) {variables} exec {program} "$@" ;;'
 
 

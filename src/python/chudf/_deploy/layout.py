@@ -17,7 +17,6 @@ from __future__ import annotations
 import argparse
 import fcntl
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,6 +25,7 @@ from typing import NamedTuple
 from _chudf import UsageError, list_functions
 from chudf._deploy.declaration import plain_word
 from chudf._deploy.sealed import is_own
+from chudf._deploy.target import name_of
 
 DEFAULT_CONFIG = Path("/etc/clickhouse-server")
 DEFAULT_SCRIPTS = Path("/var/lib/clickhouse/user_scripts")
@@ -90,7 +90,7 @@ def folders_of(options: argparse.Namespace) -> tuple[Path, Path]:
 
 
 def place_of(file: str, options: argparse.Namespace) -> Place:
-    name = plain_word(re.sub(r"(?i)\.py$", "", Path(file).name), "the file name")
+    name = plain_word(name_of(file), "the name")
     return Place(name, *folders_of(options))
 
 

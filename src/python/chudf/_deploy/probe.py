@@ -40,6 +40,15 @@ class Needs(NamedTuple):
     unmet: list[str]
     unmet_python: str
     read_by: int  # Under sudo, it is the server's user if that could have changed the file.
+    lock: str  # The name of a project's lock file, if it has one.
+    lock_sum: str
+
+
+class ModulesWanted(Exception):
+    """A copy imported these files from the original's folder."""
+
+    def __init__(self, files: list[str]) -> None:
+        self.files = files
 
 
 class LoadError(Exception):
@@ -111,6 +120,8 @@ def _answer_of(
             reply = json.load(answer)
         except ValueError:
             raise explain(status, output.read().decode(errors="replace")) from None
+    if "wanted" in reply:
+        raise ModulesWanted(reply["wanted"])
     if "failure" in reply:
         raise LoadError(*reply["failure"])
     return reply["answer"]
@@ -149,13 +160,19 @@ def _loaded(answer: list[Any]) -> Loaded:
 
 
 def load_file(
-    path: Path, venv: str | None, naming: str = BY_VARIABLE, compiling: Request | None = None
+    path: Path,
+    venv: str | None,
+    naming: str = BY_VARIABLE,
+    compiling: Request | None = None,
+    copied: tuple[Path, Path] | None = None,
 ) -> Loaded:
-    """Every @udf function of a .py file, or its only function.
+    """Every @udf function of a .py file, or its only function. Or those of a project's modules.
 
-    `naming` ends the advice to install a missing module into a venv.
+    `naming` ends the advice to install a missing module into a venv. For a copy, `copied` gives
+    its root and the original's, and then this may raise ModulesWanted.
     """
-    return _loaded(_ask({"file": os.path.abspath(path), "naming": naming}, venv, None, compiling))
+    request = {"file": os.path.abspath(path), "naming": naming, "copied": [*map(str, copied or ())]}
+    return _loaded(_ask(request, venv, None, compiling))
 
 
 def start_worker(
@@ -183,7 +200,7 @@ def load_one(
 
 
 def imports(path: Path) -> bool:
-    """Whether the file's top level runs in the usual venv."""
+    """Whether the top level of the file, or of the project's modules, runs in the usual venv."""
     try:
         _ask({"import": os.path.abspath(path)}, None)
     except LoadError as error:
@@ -193,14 +210,3 @@ def imports(path: Path) -> bool:
 
 def read_needs(path: Path, venv: str | None) -> Needs:
     return Needs(*_ask({"needs": os.path.abspath(path)}, venv))
-
-
-def built_in_names(names: list[str], venv: str | None) -> list[str] | None:
-    """Those of `names` that ClickHouse has. None unless our venv or `venv` has chDB."""
-    for place in dict.fromkeys([None, venv]):
-        try:
-            found: list[str] = _ask({"names": names}, place)
-        except LoadError:
-            continue
-        return found
-    return None

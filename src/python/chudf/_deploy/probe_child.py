@@ -10,34 +10,45 @@ from typing import Any, NoReturn
 from _chudf import UsageError
 from chudf._compiler.outcome import Outcome, Request
 from chudf._deploy.declaration import declare
-from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, this_binary
+from chudf._deploy.local_imports import Finder
+from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, ModulesWanted, this_binary
 from chudf._function import kernel, load
 from chudf._function.definition import Function
+from chudf._function.project import Project
 from chudf._function.report import explain_exception
 from chudf._function.sharing import wire_traits
 
 
-def _built_in(names: list[str]) -> list[str]:
-    import chdb
-
-    query = "SELECT name, case_insensitive FROM system.functions WHERE origin = 'System'"
-    rows = map(json.loads, chdb.query(query, "JSONCompactEachRow").bytes().splitlines())
-    known = {spelling for name, any_case in rows for spelling in (name, any_case and name.lower())}
-    return [name for name in names if name in known]
-
-
 def _answer(request: dict[str, Any]) -> object:
-    if "names" in request:
-        return _built_in(request["names"])
     if "needs" in request:
         from chudf._deploy.script_metadata import read_needs
 
         return read_needs(request["needs"])
     if "import" in request:
-        return bool(load.load_file(request["import"]))
+        return [bool(load.load_file(file)) for file in load.files_of(request["import"])]
     if "file" in request:
-        return _describe(load.all_from_file(request["file"]))
+        return _load_target(request["file"], request["copied"])
     return _describe([load.from_body(request["body"], **request["details"])])
+
+
+def _load_target(path: str, copied: list[str]) -> Loaded:
+    finder = Finder(*copied) if copied else None
+    try:
+        functions = [each for file in load.files_of(path) for each in load.all_from_file(file)]
+    finally:
+        # Even a failure may come only from their lying elsewhere.
+        if finder and finder.found:
+            raise ModulesWanted(finder.found)
+    loaded = _describe(functions)
+    if os.path.isdir(path):
+        root, origins = Project(path).locate()[0], dict[str, str]()
+        for index, (function, declared) in enumerate(zip(functions, loaded.functions)):
+            file = os.path.relpath(function.origin, root)
+            if origins.setdefault(declared.sql_name, file) != file:
+                name = declared.sql_name
+                raise UsageError(f"both {origins[name]} and {file} define {name}; rename one")
+            loaded.functions[index] = declared._replace(file=file)
+    return loaded
 
 
 def _outcome(function: Function) -> Outcome:
@@ -87,6 +98,8 @@ def serve(request_text: str) -> NoReturn:
     os.set_inheritable(descriptor, False)
     try:
         reply = {"answer": _answer(request)}
+    except ModulesWanted as wanted:
+        reply = {"wanted": wanted.files}
     except BaseException as error:
         reply = {"failure": _failure(error, request.get("naming", ""))}
     _reply(descriptor, reply)

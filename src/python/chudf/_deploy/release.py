@@ -18,7 +18,7 @@ from chudf._deploy.sealed import read_own
 
 class Release(NamedTuple):
     folder: Path
-    file: str  # The code that workers load.
+    file: str  # The copy of the .py file, or of the project.
     functions: Sequence[Declaration]
     binary: str
     venv: str | None

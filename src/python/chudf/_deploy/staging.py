@@ -5,34 +5,48 @@ from __future__ import annotations
 import hashlib
 import json
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from _chudf import VERSION
+from _chudf import VERSION, UsageError
 from chudf._compiler.outcome import Request
 from chudf._deploy import contents, files, kernels, packages, probe
+from chudf._deploy.contents import Contents
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
 from chudf._deploy.release import Release
 from chudf._deploy.sealed import LAYOUT, seal
+from chudf._deploy.target import Target, read_target
 from chudf._function.kernel import FOLDER
 
 
-def _about_the_source(error: probe.LoadError, copy: Path, source: Path) -> probe.LoadError:
+def _about_the_source(error: probe.LoadError, code: Path, root: Path) -> probe.LoadError:
     """The copy is what was loaded, as that shows what was not included."""
     summary, traceback, missing = (
-        text.replace(str(copy.parent), str(source.parent))
+        text.replace(str(code), str(root))
         for text in (error.summary, error.traceback, error.missing)
     )
     advice = error.advice
-    module = missing.partition(".")[0]
-    for name in (f"{module}.py", module, missing) if missing else ():
-        forgotten = source.parent / name
-        if name and forgotten.exists() and forgotten.is_relative_to(source.parent):
-            if not (copy.parent / forgotten.relative_to(source.parent)).exists():
-                advice = f"add --include {forgotten}"
-            break
+    forgotten = root / missing
+    is_theirs = missing and forgotten.exists() and forgotten.is_relative_to(root)
+    if is_theirs and not (code / forgotten.relative_to(root)).exists():
+        advice = f"add --include {forgotten}"
     return probe.LoadError(summary, error.status, traceback, advice=advice)
+
+
+def _load(
+    target: Target, code: Path, copied: Contents, venv: str | None, compiling: Request
+) -> probe.Loaded:
+    """Loads the copy, and adds to it until it has each module that it imports."""
+    while True:
+        try:
+            roots = code, target.root
+            return probe.load_file(target.in_copy(code), venv, probe.BY_OPTION, compiling, roots)
+        except probe.ModulesWanted as wanted:
+            copied.add_imported(wanted.files)
+        except probe.LoadError as error:
+            raise _about_the_source(error, code, target.root) from None
 
 
 class StagedRelease:
@@ -44,38 +58,47 @@ class StagedRelease:
         scratch: Path,
         choose_venv: Callable[[Path, Path], str | None],
     ) -> None:
-        """`choose_venv` gets the source and its copy."""
+        """`source` is a .py file or a project. `choose_venv` gets it and its copy."""
         self.place = place
         self._scratch = scratch
         self._is_new = False
-        copy = scratch / CODE / source.name
-        self._copied = contents.copy(source, includes, copy.parent, place)
+        target, code = read_target(source), scratch / CODE
+        copy = target.in_copy(code)
+        copied = Contents(target, includes, code, place)
         venv = choose_venv(source, copy)
-        earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/{FOLDER}")]
+        earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/**/{FOLDER}")]
         try:
-            loaded = probe.load_file(copy, venv, probe.BY_OPTION, Request(earlier))
-        except probe.LoadError as error:
-            raise _about_the_source(error, copy, source) from None
-        self.kernels = [outcome.moved(copy.parent, source.parent) for outcome in loaded.kernels]
+            loaded = _load(target, code, copied, venv, Request(earlier))
+        finally:
+            for secret in copied.secrets:
+                print(f"chudf note: left out {secret}, which may hold secrets", file=sys.stderr)
+        self.kernels = [outcome.moved(code, target.root) for outcome in loaded.kernels]
         kernels.enforce(self.kernels)
-        kernels.store(self.kernels, copy.parent / FOLDER)
-        self._copied += sorted(Path(FOLDER, each.file) for each in self.kernels if each.file)
-        self._digest = contents.digest(copy.parent, self._copied)
+        self._copied = copied.names
+        for function, outcome in zip(loaded.functions, self.kernels):
+            folder = Path(function.file_in(str(copy))).with_name(FOLDER)
+            if folder.parent not in (code / name.parent for name in self._copied):
+                raise UsageError(f"{function.file} is no module of {source}")
+            kernels.store([outcome], folder)
+            self._copied += [(folder / outcome.file).relative_to(code)] if outcome.file else []
+        self._digest = contents.digest(code, self._copied)
         self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]
 
         # A pool reloads when its descriptor changes, and this name is in the descriptor.
-        versions = packages.versions(packages.used(loaded.venv, copy.parent))
+        versions = packages.versions(packages.used(loaded.venv, code))
         environment = [VERSION, LAYOUT, loaded.binary, loaded.venv, versions]
         identity = json.dumps([self._digest, loaded.functions, environment])
         self.release = self._describe(
-            place.releases / hashlib.sha256(identity.encode()).hexdigest()[:16], source.name, loaded
-        )._replace(code_sum=contents.code_sum(copy.parent), packages=versions)
+            place.releases / hashlib.sha256(identity.encode()).hexdigest()[:16],
+            copy.relative_to(scratch),
+            loaded,
+        )._replace(code_sum=contents.code_sum(code), packages=versions)
         files.write(scratch / RELEASE_DESCRIPTOR, self.release.descriptor)
         files.write(scratch / RELEASE_RECORD, self.release.record())
 
-    def _describe(self, folder: Path, file_name: str, loaded: probe.Loaded) -> Release:
+    def _describe(self, folder: Path, copy: Path, loaded: probe.Loaded) -> Release:
         functions, binary, venv = loaded.functions, loaded.binary, loaded.venv
-        python = {"file": str(folder / CODE / file_name), **({"venv": venv} if venv else {})}
+        python = {"file": str(folder / copy), **({"venv": venv} if venv else {})}
         own_descriptor = str(folder / RELEASE_DESCRIPTOR)
         script = launcher(functions, binary, own_descriptor, python)
         descriptor = launched_descriptor(functions, self.place.launcher.name, python, folder.name)

@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 from _chudf import UsageError
 from chudf._deploy import files, layout
 from chudf._deploy.probe import Needs
-from chudf._deploy.script_metadata import pip_wheel
+from chudf._function.project import PYPROJECT
+from chudf._function.vendored import pip_wheel
 
 _MARK = "pyvenv.cfg"
 
@@ -27,15 +28,32 @@ def _installer(needs: Needs, source: Path, python: Path) -> list[str | Path]:
     chosen = os.environ.get("CHUDF_INSTALLER", "").strip().lower()
     if chosen not in ("", "pip", "uv"):
         raise UsageError(f"CHUDF_INSTALLER must be pip or uv, not {chosen!r}")
-    if wheel and chosen != "uv" and not needs.uv_settings:
+    needs_uv = chosen == "uv" or needs.uv_settings or needs.lock
+    if wheel and not needs_uv:
         quiet = ["--disable-pip-version-check", "--no-input"]
         return [python, "-I", wheel / "pip", "install", *quiet, "--", *needs.dependencies]
     uv = shutil.which("uv") or shutil.which("uv", path=os.path.dirname(sys.executable))
     if not uv or chosen == "pip":
-        wanted = "uv" if chosen == "uv" or needs.uv_settings else "pip, from python3-venv, or uv"
+        wanted = "uv" if needs_uv else "pip, from python3-venv, or uv"
         raise UsageError(f"installing the dependencies of {source} needs {wanted}; install that")
     # The server can neither read links into uv's cache, nor write bytecode.
     options: list[str | Path] = ["--link-mode=copy", "--compile-bytecode", "--python", python]
+    if needs.lock == "uv.lock":
+        only = ["--no-default-groups", "--no-install-project", "--no-install-package", "chudf"]
+        return [
+            uv,
+            "sync",
+            *options,
+            *only,
+            "--frozen",
+            "--no-editable",
+            "--active",
+            "--project",
+            source,
+        ]
+    if needs.lock or (needs.uv_settings and source.is_dir()):
+        listed = source / (needs.lock or PYPROJECT)
+        return [uv, "pip", "install", *options, "--no-editable", "--project", source, "-r", listed]
     if needs.uv_settings:  # Only this command follows them.
         return [uv, "sync", *options, "--active", "--script", source]
     return [uv, "pip", "install", *options, "--", *needs.dependencies]
@@ -91,12 +109,14 @@ class Store:
 
     def venv_for(self, needs: Needs, source: Path) -> str:
         base = os.path.realpath(sys.executable)
-        identity = json.dumps([base, needs.dependencies, needs.uv_settings])
+        identity = json.dumps(
+            [base, needs.dependencies, needs.uv_settings, *filter(None, [needs.lock_sum])]
+        )
         venv = self.folder / hashlib.sha256(identity.encode()).hexdigest()[:16]
         if self._trial and not (venv / _MARK).exists():
             return Store(self._trial, self._trial).venv_for(needs, source)
         if not venv.exists() or not self._hold(venv):
-            print(f"chudf: building a venv for {source.name}", file=sys.stderr)
+            print(f"chudf: building a venv for {source.absolute().name}", file=sys.stderr)
             # Nobody else can change it there while root runs its Python, and a failure or a kill
             # leaves nothing in the store.
             with TemporaryDirectory() as scratch:

@@ -6,7 +6,7 @@ import os
 import sys
 
 from _chudf import UsageError, compile_source, follow_links, parse_fields
-from chudf._function import script
+from chudf._function import project, script
 from chudf._function.decorator import options_of
 from chudf._function.definition import GROUP_SUFFIX, Function
 
@@ -23,23 +23,62 @@ _FUNCTION = type(lambda: None)
 _STDIN_NAMES = frozenset(("stdin", "input", "fileinput"))
 
 
-def _execute(source: bytes | str, path: str) -> ModuleType:
-    name = os.path.splitext(os.path.basename(path))[0].replace(".", "_")
+def _run_alone(code: CodeType, folder: str) -> ModuleType:
+    name = os.path.splitext(os.path.basename(code.co_filename))[0].replace(".", "_")
     # Under a standard module's name, the file would stand in for it in every later import.
     if name in sys.modules or name in getattr(sys, "stdlib_module_names", ()):
         name = f"chudf_function_{name}"
+    module = sys.modules[name] = type(sys)(name)
+    sys.path.insert(0, script.Folder(folder))
+    script.run(module, code)
+    return module
+
+
+def _import(name: str) -> ModuleType:
+    script.stand_in_for_main(name)
+    __import__(name)
+    return sys.modules[name]
+
+
+def _run_in_package(code: CodeType, path: str, root: str, name: str) -> ModuleType:
+    sys.path.insert(0, script.Folder(root))
+    sys.path.append(os.path.dirname(path))  # A script imports its neighbours by their bare names.
+    if path.endswith("/__init__.py"):
+        return _import(name)
+    package, _, own_name = name.rpartition(".")
+    script.stand_in_for_main(name)
+    __import__(package)
+    if name not in sys.modules:
+        # Not an import, which could take old bytecode for a file that was saved just now.
+        from importlib.machinery import ModuleSpec, SourceFileLoader
+
+        module = sys.modules[name] = type(sys)(name)
+        spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+        vars(module).update(__package__=package, __spec__=spec, __loader__=spec.loader)
+        script.run(module, code)
+        vars(sys.modules[package]).setdefault(own_name, module)
+    return sys.modules[name]
+
+
+def _run(code: CodeType) -> ModuleType:
+    path = follow_links(code.co_filename)
+    loaded = sys.modules.get(os.path.basename(path).removesuffix(".py"))
+    if loaded and getattr(loaded, "__file__", None) in (path, code.co_filename):
+        return loaded  # Another of a project's modules has imported it.
+    if in_package := project.import_name(path):
+        return _run_in_package(code, path, *in_package)
+    return _run_alone(code, os.path.dirname(path))
+
+
+def _execute(source: bytes | str, path: str) -> ModuleType:
     code = compile_source(source, path)
     script.sources[path] = source
-    module = sys.modules[name] = type(sys)(name)
-    sys.path.insert(0, script.Folder(os.path.dirname(follow_links(path))))
-    if _may_read_stdin(code):
-        from chudf._function.stdin_loops import RefusedStdin
+    if not _may_read_stdin(code):
+        return _run(code)
+    from chudf._function.stdin_loops import RefusedStdin
 
-        with RefusedStdin(path):
-            script.run(module, code)
-    else:
-        script.run(module, code)
-    return module
+    with RefusedStdin(path):
+        return _run(code)
 
 
 def _may_read_stdin(code: CodeType) -> bool:
@@ -58,15 +97,21 @@ def load_file(path: str) -> ModuleType:
     return _execute(source, os.path.abspath(path))
 
 
+def files_of(path: str) -> list[str]:
+    """The modules that a project lists, or else the file itself."""
+    if not os.path.isdir(path):
+        return [path]
+    root, files = project.Project(path).locate()
+    return [os.path.join(root, file) for file in files]
+
+
 def _load_code(spec: Spec) -> ModuleType:
     python = spec["python"]
     if "file" in python:
         return load_file(python["file"])
     if "module" in python:
         sys.path.append(script.Folder(os.path.dirname(os.path.abspath(spec["path"]))))
-        script.stand_in_for_main(python["module"])
-        __import__(python["module"])
-        return sys.modules[python["module"]]
+        return _import(python["module"])
     from textwrap import dedent
 
     # The blank lines make a traceback point at the descriptor's own lines.
@@ -219,6 +264,23 @@ def _named(
         raise UsageError(f"{name}: {error}") from None
 
 
+def _file_with(path: str, name: str | None) -> str:
+    """Of a project's modules, the one that has the function."""
+    first, *others = files = files_of(path)
+    if not others:
+        return first
+    found: dict[str, str] = {}
+    for file in files:
+        module = load_file(file)
+        for each in marked_functions(module) or _public_functions(module):
+            if found.setdefault(each, file) != file:
+                raise UsageError(f"both {found[each]} and {file} define {each}; rename one")
+    if name is None or name.removesuffix(GROUP_SUFFIX) not in found:
+        problem = f"has no function {name}" if name else "defines several functions"
+        raise UsageError(f"{path} {problem}; name one of: {', '.join(found)}")
+    return found[name.removesuffix(GROUP_SUFFIX)]
+
+
 def from_file(
     path: str,
     name: str | None = None,
@@ -229,7 +291,8 @@ def from_file(
     keywords: Sequence[str] = (),
     marked_only: bool = False,
 ) -> Function:
-    """A function of a .py file, with the types that the command line adds."""
+    """A function of a .py file or a project, with the types that the command line adds."""
+    path = _file_with(path, name)
     name, function = _choose(load_file(path), name, True, marked_only)
     options = {"signature": signature} if signature else None
     return _named(path, function, name, options, arguments, returns, keywords)

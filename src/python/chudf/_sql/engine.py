@@ -108,11 +108,18 @@ class Engine:
             tables = "SELECT create_table_query FROM system.tables WHERE database != 'system'"
             self._watch_for_servers(self._run(tables, "TabSeparatedRaw").decode(errors="replace"))
 
-    def add(self, target: Path, name: str | None = None, *, replace: bool = False) -> None:
+    def add(
+        self,
+        target: Path,
+        name: str | None = None,
+        *,
+        replace: bool = False,
+        venv: str | None = None,
+    ) -> None:
         """Adds a file's functions, or else changes nothing. `name` is that of one sent by value."""
         source = name or str(target.resolve())
         earlier = self._functions
-        added = self._watch(lambda: self._registry.prepare(target, source))
+        added = self._watch(lambda: self._registry.prepare(target, source, venv))
         kept = {name: entry for name, entry in earlier.items() if entry.source != source}
         for taken in () if replace else kept.keys() & added.keys():
             raise UsageError(f"both {kept[taken].source} and {source} define {taken}")

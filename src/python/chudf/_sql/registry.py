@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import itertools
+import os
 import shlex
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from _chudf import UsageError, is_python_script, list_functions, quote_identifier, read_descriptor
-from chudf._deploy import aggregates, kernels, launcher, probe, startup
+from chudf._deploy import aggregates, dependencies, kernels, launcher, probe, startup
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
+from chudf._deploy.target import root_of, script_name
 from chudf._function.definition import GROUP_SUFFIX
 from chudf._sql.log import Log
 
@@ -84,12 +86,13 @@ class Registry:
         self._numbers = map(str, itertools.count())
         self._descriptors: dict[str, Path] = {}  # Of each SQL name.
         self._table_scripts: dict[str, str] = {}  # The source of each.
-        self._python_files: dict[Path, Path] = {}  # Of each descriptor that was made from one.
+        # For each descriptor that was made from Python code, the words that name that code.
+        self._targets: dict[Path, list[str]] = {}
 
-    def prepare(self, target: Path, source: str) -> dict[str, Entry]:
+    def prepare(self, target: Path, source: str, venv: str | None) -> dict[str, Entry]:
         """Writes the scripts of a file's functions. The engine sees none before `publish`."""
-        if is_python_script(target):
-            return self._prepare_python(target, source)
+        if is_python_script(target) or target.is_dir():
+            return self._prepare_python(target, source, venv)
         found = {}
         for line, elements in list_functions(str(target)):
             name = elements.get("name", "").strip()
@@ -118,8 +121,8 @@ class Registry:
 
     def with_lasting_paths(self, printed: str) -> str:
         """A replay line must still work when the scratch folder is gone."""
-        for paths in self._python_files.items():
-            old, new = (f"chudf call {shlex.quote(str(path))} " for path in paths)
+        for path, words in self._targets.items():
+            old, new = (f"chudf call {shlex.join(each)} " for each in ([str(path)], words))
             printed = printed.replace(old, new)
         return printed
 
@@ -143,20 +146,23 @@ class Registry:
             words, path = startup.run_words(spec), Path(spec["path"])
             self._keep(probe.start_worker(words, {}, path, self._kernels.request)[0])
 
-    def _prepare_python(self, target: Path, source: str) -> dict[str, Entry]:
-        loaded = probe.load_file(target, None, compiling=self._kernels.request)
+    def _prepare_python(self, target: Path, source: str, venv: str | None) -> dict[str, Entry]:
+        loaded = dependencies.load_file(target, venv, compiling=self._kernels.request)
         self._keep(loaded)
         functions = [_for_this_engine(function) for function in loaded.functions]
-        python = {"file": str(target.absolute()), **({"venv": loaded.venv} if loaded.venv else {})}
+        python = {"file": str(root_of(target)), **({"venv": loaded.venv} if loaded.venv else {})}
         script = next(self._numbers)
         path = self._folder / f"{script}.xml"  # The workers read this one.
-        self._python_files[path] = target.absolute()
+        self._targets[path] = [
+            str(target.absolute()),
+            *(["--venv", os.path.abspath(venv)] if venv else []),
+        ]
         path.write_text(launcher.launched_descriptor(functions, script, python))
         text = launcher.launcher(functions, loaded.binary, str(path), python)
         self._write_script(script, text)
         if any(function.is_table for function in functions):
             # executable() calls a table function by the name of its file.
-            name = target.name if Path(source).is_absolute() else f"{source}.py"
+            name = script_name(target) if Path(source).is_absolute() else f"{source}.py"
             if self._table_scripts.setdefault(name, source) != source:
                 raise UsageError(f"two files with table functions are named {name}; rename one")
             self._write_script(name, text)

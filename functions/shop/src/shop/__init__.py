@@ -1,0 +1,1 @@
+"""A shop's SQL functions."""
