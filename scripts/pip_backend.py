@@ -1,5 +1,5 @@
 """The PEP 517 backend. A wheel holds the binary, built by make for the Python that runs pip, and
-the Python package, for editors and plain tests."""
+the Python packages, for editors and plain tests."""
 
 from __future__ import annotations
 
@@ -80,7 +80,8 @@ def record_line(name: str, content: bytes) -> str:
 def build_wheel(
     wheel_directory: str, config_settings: Any = None, metadata_directory: str | None = None
 ) -> str:
-    package = ROOT / "src/python/chudf"
+    source = ROOT / "src/python"
+    modules = [path for package in ("chudf", "yql") for path in files_under(source / package)]
     programs = {
         f"{RELEASE}.data/scripts/chudf": build_binary(),
         f"{RELEASE}.data/scripts/chudf-driver": DRIVER,
@@ -88,7 +89,7 @@ def build_wheel(
     info = f"{RELEASE}.dist-info"
     wheel = f"Wheel-Version: 1.0\nGenerator: chudf\nRoot-Is-Purelib: false\nTag: {wheel_tag()}\n"
     files = {
-        **{str(p.relative_to(package.parent)): p.read_bytes() for p in files_under(package)},
+        **{str(path.relative_to(source)): path.read_bytes() for path in modules},
         **programs,
         f"{info}/METADATA": metadata(),
         f"{info}/WHEEL": wheel.encode(),

@@ -84,8 +84,8 @@ def text_formats(lab: Lab) -> None:
 def nullable_batch(lab: Lab) -> None:
     title, work = "a + b with NULLs", workloads.NULLABLE_ADD
     entries = {
-        "chudf-batch-numpy": lab.chudf(work, "Native", "with_numpy"),
-        "chudf-batch-numpy-default": lab.chudf(work, DEFAULT_FORMAT, "with_numpy"),
+        "chudf-batch-numpy": lab.chudf(work, "Native", "with_masks"),
+        "chudf-batch-numpy-default": lab.chudf(work, DEFAULT_FORMAT, "with_masks"),
     }
     lab.race_with_earlier(title, PER_ROW, "baseline-batch-numpy", entries)
     lab.targets.faster(title, "chudf-batch-numpy", "baseline-batch-numpy", 2)

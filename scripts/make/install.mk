@@ -15,6 +15,7 @@ $(BUILD)/chudf-driver: | $(BUILD)/chudf
 install-versioned: $(BUILD)/chudf
 	install -D -m 755 $< "$(INSTALL_BIN)/.chudf.new"
 	mv -f "$(INSTALL_BIN)/.chudf.new" "$(INSTALL_BIN)/chudf-$(PYTHON_VERSION)"
+	$(PYTHON) scripts/install_package.py install "$(PREFIX)" "$(DESTDIR)"
 
 install: install-versioned
 	ln -sf chudf-$(PYTHON_VERSION) "$(INSTALL_BIN)/chudf"
@@ -25,6 +26,7 @@ install: install-versioned
 uninstall:
 	rm -f "$(INSTALL_BIN)/chudf" "$(INSTALL_BIN)/chudf-driver" "$(INSTALL_BIN)"/chudf-3.*
 	rm -rf "$(INSTALL_SHARE)"
+	$(PYTHON) scripts/install_package.py uninstall "$(PREFIX)" "$(DESTDIR)"
 
 # PYTHONS lists interpreters to use instead of those that the script finds.
 test-pythons: setup

@@ -32,7 +32,7 @@ MODES = {
     "async": ("task", None, {}),
     "table": ("table", None, {"mode": "table"}),
     "list": ("lists", None, BATCH),
-    "numpy": ("numpy", "numpy.ndarray", BATCH),
+    "numpy": ("numpy", "numpy.ma.MaskedArray", BATCH),
     "arrow": ("arrow", "pyarrow.Array", BATCH),
     "pandas": ("pandas", "pandas.Series", BATCH),
 }

@@ -26,6 +26,15 @@ with chudf.connect(["packaged.py", twice]) as db:
     print(db.sql("SELECT twice(total([1, 2]))").rows())
 """
 
+# What a function's file may import at its top.
+IMPORTS = """\
+from chudf import *
+import packaged, yql
+from yql.typing import Int32, Struct
+print(packaged.total([1, 2]), Struct["it's": Int32], Tagged("Int8", 1).value, yql.TList)
+"""
+IMPORTED = b"3 Struct<'it\\'s':Int32> 1 <class 'list'>\n"
+
 # Unoptimised, for the suite's time, and free of the variables of the make that runs the suite.
 BUILD_ENVIRONMENT = {"PATH": os.environ["PATH"], "CFLAGS": "-O0"}
 
@@ -61,6 +70,9 @@ def test_make_install(oracle, tmp_path):
     prefix = tmp_path / "opt/x"
     assert ">/opt/x/bin/chudf-driver<" in (prefix / "share/chudf/python_driver.xml").read_text()
     assert_serves_the_engine(prefix / "bin", oracle, tmp_path)
+    [packages] = prefix.glob("lib/*/site-packages")
+    plain = {"PYTHONPATH": str(packages)}
+    assert run(VENV / "bin/python", "-c", IMPORTS, cwd=tmp_path, env=plain) == IMPORTED
     run(*make, "uninstall", env=BUILD_ENVIRONMENT)
     assert not [path for path in prefix.rglob("*") if not path.is_dir()]
 
@@ -77,8 +89,7 @@ def test_pip_install_from_an_sdist(oracle, tmp_path):
 
     assert run(venv / "bin/chudf", "compile", "packaged.py", cwd=tmp_path) == b"total: compiled\n"
 
-    plain = "import packaged; print(packaged.total([1, 2]))"
-    assert run(venv / "bin/python", "-c", plain, cwd=tmp_path) == b"3\n"
+    assert run(venv / "bin/python", "-c", IMPORTS, cwd=tmp_path) == IMPORTED
     [marker] = venv.glob("lib/*/site-packages/chudf/py.typed")
 
     # This stands in for the `sql` extra, which is large.

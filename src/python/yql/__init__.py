@@ -2,7 +2,20 @@
 
 from __future__ import annotations
 
-from _chudf import TDict, TList, TSet, TStream, TYieldIteration
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING or "_chudf" in sys.builtin_module_names:
+    from _chudf import TDict, TList, TSet, TStream, TYieldIteration
+else:
+    # In plain Python, as under pytest, a function is given plain containers.
+    from collections.abc import Iterator
+
+    TDict, TList, TSet, TStream = dict, list, frozenset, Iterator
+
+    class TYieldIteration(Exception):
+        """Says that a stream has no item yet."""
+
 
 __all__ = ["Just", "TDict", "TList", "TSet", "TStream", "TYieldIteration", "Void"]
 

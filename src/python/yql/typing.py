@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from _chudf import quote_string
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -25,6 +23,11 @@ class Type:
         return hash(self._spelling)
 
 
+def _quoted(name: str) -> str:
+    """Not with _chudf.quote_string, which plain Python lacks."""
+    return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
 def is_valid_type(value: object) -> bool:
     return isinstance(value, Type)
 
@@ -35,7 +38,7 @@ def _spell(member: object) -> str:
         return str(member)
     if not isinstance(member, slice) or not isinstance(member.stop, Type):
         raise TypeError(f"{member!r} is not a type of yql.typing")
-    name = f"{quote_string(member.start)}:" if member.start else ""
+    name = f"{_quoted(member.start)}:" if member.start else ""
     flags = f"{{Flags:{','.join(map(str, member.step))}}}" if member.step else ""
     return f"{name}{member.stop}{flags}"
 
