@@ -74,6 +74,12 @@ static COLD void explain_failure(const Field *declared, const char *purpose) {
         error_hint("%spass CAST(%s AS %.300s)", purpose, declared->name, declared->type->name);
 }
 
+/* on_null answers a whole argument that is NULL, but not a NULL inside one. */
+static COLD void refuse_null(const Type *declared) {
+    error_set("NULL does not fit %.200s", declared->name);
+    error_hint("set on_null, declare it Nullable, or replace NULL with ifNull");
+}
+
 static Status plan_cast(Argument *argument, const Type *wire, const Field *declared) {
     cast_free(argument->cast);
     argument->cast = NULL;
@@ -117,6 +123,8 @@ Status arguments_cast(Arguments *arguments, Input *input) {
         argument->scratch.size = 0;
         Status status = cast_value(argument->cast, &at, &argument->scratch);
         if (UNLIKELY(status != OK)) {
+            if (value_is_null(input->values[i].data, argument->wire))
+                refuse_null(input->declared[i].type);
             explain_failure(&input->declared[i], "to let ClickHouse convert it, ");
             return status;
         }

@@ -125,7 +125,7 @@ static Status run_converter(Cast *cast, Cursor *at, Buffer *out) {
 static Status run_nothing(Cast *cast, Cursor *Py_UNUSED(at), Buffer *out) {
     if (!type_holds_null(cast->declared)) {
         error_set("NULL does not fit %.200s", cast->declared->name);
-        error_hint("set on_null, declare it Nullable, or replace NULL with ifNull");
+        error_hint("declare it Nullable, or replace NULL with ifNull");
         return FAIL_INPUT;
     }
     value_put_default(out, cast->declared);

@@ -107,6 +107,8 @@ REFUSALS = {
     f"sale((0.001, (1, 2), {DAY}, 1, NULL))": "field price: 0.001 (Float64) does not convert",
     f"sale((1, {LNG}, {DAY}, 1, NULL))": "field place: Tuple(lat Float64, lng Float64) lacks",
     "fee(toDecimal64('1.0099', 4))(1)": "too many digits",
+    "lon(NULL)": "set on_null",
+    "lon((1, NULL))": "field lon: NULL does not fit Float64; declare it",
     f"lon({LNG})": "lacks the field lon",
     f"lon({LONG_NAMES})": "lacks the field lat",
     "lon((1, 9007199254740993))": "does not convert exactly",
