@@ -185,7 +185,7 @@ def test_a_path_keeps_the_tables(chudf, tmp_path):
         )
         with pytest.raises(chudf.QueryError, match="cannot open"):
             chudf.connect(path=path)
-        first.sql("CREATE FUNCTION through AS n -> twice(n)")
+        first.sql("CREATE FUNCTION through AS n -> twice(n); SELECT 1 -- remote()")
         for statement in (
             "CREATE TABLE t (n Int64) ORDER BY (n, twice(n))",
             "CREATE TABLE t PARTITION BY through(n) ORDER BY n AS SELECT 1 AS n",
@@ -194,6 +194,7 @@ def test_a_path_keeps_the_tables(chudf, tmp_path):
             with pytest.raises(chudf.QueryError, match="MATERIALIZED twice"):
                 first.sql(statement)
     with chudf.connect(twice, path=path) as second:
+        assert one(second, "through(twice(1))") == 4
         assert second.sql("SELECT * FROM kept, seen, given").rows() == [(1, 2, 4, 1)]
         assert second.sql("FROM given SELECT n", given=pd.DataFrame({"n": [7]})).rows() == [(7,)]
         with pytest.raises(chudf.QueryError, match="already exists"):

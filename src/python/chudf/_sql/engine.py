@@ -14,15 +14,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from _chudf import UsageError
+from _chudf import UsageError, quote_identifier
 from chudf._deploy.probe import LoadError
+from chudf._function.definition import GROUP_SUFFIX
 from chudf._sql import kept_tables, remote
 from chudf._sql.registry import Entry, Registry
+from chudf._sql.tokens import name_of, tokens
 
 T = TypeVar("T")
 
 _NOISE = re.compile(r"Code: \d+\. |DB::\w*Exception: | \(version [^()]*(\([^()]*\))?\)")
 _REFUSED_NULL = "Cannot convert NULL"
+_OWN_SUFFIXES = (GROUP_SUFFIX, remote.SUFFIX, GROUP_SUFFIX + remote.SUFFIX)
 _TICK_SECONDS = 0.1
 _CANCEL_SECONDS = 0.3
 
@@ -105,8 +108,21 @@ class Engine:
         self._counts: dict[str, int] = {}
         self._connection.set_progress_callback(lambda counts: self._counts.update(counts))
         if data:
-            tables = "SELECT create_table_query FROM system.tables WHERE database != 'system'"
-            self._watch_for_servers(self._run(tables, "TabSeparatedRaw").decode(errors="replace"))
+            self._resume()
+
+    def _sql_functions(self) -> dict[str, str]:
+        query = "SELECT name, create_query FROM system.functions WHERE create_query != ''"
+        return dict(map(json.loads, self._run(query, "JSONCompactEachRow").splitlines()))
+
+    def _resume(self) -> None:
+        """The folder also keeps the SQL functions that stood for an earlier session's functions."""
+        for name, definition in self._sql_functions().items():
+            words = {*map(name_of, tokens(definition))}
+            if any(name + suffix in words for suffix in _OWN_SUFFIXES):
+                self._run(f"DROP FUNCTION {quote_identifier(name)}", "Null")
+        query = "SELECT create_table_query FROM system.tables WHERE database != 'system'"
+        tables = self._run(query, "TabSeparatedRaw").decode(errors="replace")
+        self._watch_for_servers("\n".join([tables, *self._sql_functions().values()]))
 
     def add(
         self,
@@ -161,9 +177,7 @@ class Engine:
     def query(self, sql: str, format: str, parameters: dict[str, str] | None = None) -> bytes:
         """`parameters` has the escaped text of each {name:Type}."""
         if self._keeps_tables and (called := list(kept_tables.calls_in_keys(sql))):
-            query = "SELECT name, create_query FROM system.functions WHERE create_query != ''"
-            rows = map(json.loads, self._run(query, "JSONCompactEachRow").splitlines())
-            kept_tables.refuse(called, self._functions, dict(rows))
+            kept_tables.refuse(called, self._functions, self._sql_functions())
         self._watch_for_servers(sql)
         if self._may_reach_server:
             names = {entry.name for entry in self._functions.values() if entry.has_parameters}

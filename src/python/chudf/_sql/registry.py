@@ -77,8 +77,6 @@ class Registry:
         self.config.write_text(
             f"<clickhouse>{element('user_scripts_path', f'{self._scripts}/')}"
             f"{element('user_defined_executable_functions_config', folder / '*_function.xml')}"
-            # Beside lasting tables, SQL functions would outlive those that they call.
-            f"{element('user_defined_path', folder / 'sql_functions')}"
             "</clickhouse>"
         )
         self.functions: dict[str, Entry] = {}  # By SQL name, as the engine sees them.
