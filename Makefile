@@ -17,11 +17,11 @@ CORE_LIBS := -lexpat -lyaml -lm -pthread
 
 # These layers compile without Python's headers, so the compiler guards that border.
 CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
-EMBED_SOURCES := $(filter-out $(CORE_SOURCES),$(wildcard src/*.c src/*/*.c src/*/*/*.c))
+EMBED_SOURCES := $(filter-out $(CORE_SOURCES) src/cli/launcher.c,$(wildcard src/*.c src/*/*.c src/*/*/*.c))
 PYTHON_SOURCES := $(shell find src/python -name '*.py')
 KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*.c)
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
-EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o
+EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o $(BUILD)/frozen_launcher.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: test-long lint-c lint-python all setup demo test run-tests unit-tests lint lint-deep format clean FORCE
@@ -52,11 +52,19 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/frozen.o: $(BUILD)/frozen.c
+$(BUILD)/frozen.o $(BUILD)/frozen_launcher.o: %.o: %.c
 	$(COMPILE) -c $< -o $@
 
 $(BUILD)/frozen.c: scripts/freeze.py $(PYTHON_SOURCES) $(KERNEL_SOURCES) $(BUILD)/python.mk
 	$(PYTHON) scripts/freeze.py >$@
+
+# The binary carries the launcher of bundles. Without a static C library only `chudf bundle` fails.
+$(BUILD)/launcher: src/cli/launcher.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -Os -static -s -Wl,--gc-sections $< -o $@ || : >$@
+
+$(BUILD)/frozen_launcher.c: $(BUILD)/launcher scripts/freeze.py
+	$(PYTHON) scripts/freeze.py $< >$@
 
 # Kernels find their runtime among the exported symbols.
 $(BUILD)/chudf: $(CORE_OBJECTS) $(EMBED_OBJECTS)
@@ -89,7 +97,7 @@ test: setup
 	$(MAKE) -j2 run-tests
 
 unit-tests: $(UNIT_TESTS)
-	@set -e; for test in $^; do $$test; done
+	@set -e; for test in $^; do $(EMULATOR) $$test; done
 
 test-long: setup
 	$(MAKE) -j2 run-tests MARKS=long
@@ -131,6 +139,7 @@ clean:
 	rm -rf $(BUILD)
 
 include scripts/make/airflow.mk
+include scripts/make/arm64.mk
 include scripts/make/bench.mk
 include scripts/make/embeddings.mk
 include scripts/make/fixtures.mk

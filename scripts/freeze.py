@@ -1,10 +1,14 @@
-"""Prints C source that holds the bytecode of src/python, and of two modules that it makes."""
+"""Prints C source that holds the bytecode of src/python, and of two modules that it makes.
+
+Given the path of the launcher of bundles, it prints that instead.
+"""
 
 import __future__
 
 import ast
 import hashlib
 import marshal
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -42,17 +46,28 @@ def modules() -> Iterator[tuple[str, str, bool]]:
     yield "_chudf_build", f"RUNTIME = {hashlib.sha256(runtime.encode()).hexdigest()!r}", False
 
 
-def main() -> None:
+def literal(content: bytes) -> str:
+    """A C compiler reads one string many times faster than a list of numbers."""
+    return '"' + "".join(f"\\{byte:o}" for byte in content) + '"'
+
+
+def print_launcher(path: Path) -> None:
+    print(f"const char FROZEN_LAUNCHER[] = {literal(path.read_bytes())};")
+    print("const size_t FROZEN_LAUNCHER_SIZE = sizeof FROZEN_LAUNCHER - 1;")
+
+
+def print_modules() -> None:
     entries = []
-    print('#include "chudf/runtime/frozen.h"')
     for index, (name, source, is_package) in enumerate(modules()):
-        # A C compiler reads one string many times faster than a list of numbers.
-        code = "".join(f"\\{byte:o}" for byte in bytecode(source, name))
-        print(f'static const unsigned char code{index}[] = "{code}";')
+        print(f"static const unsigned char code{index}[] = {literal(bytecode(source, name))};")
         entries.append(f'{{"{name}", code{index}, sizeof code{index} - 1, {int(is_package)}}}')
     print(f"const FrozenModule FROZEN_MODULES[] = {{{', '.join(entries)}}};")
     print(f"const size_t FROZEN_MODULE_COUNT = {len(entries)};")
 
 
 if __name__ == "__main__":
-    main()
+    print('#include "chudf/runtime/frozen.h"')
+    if sys.argv[1:]:
+        print_launcher(Path(sys.argv[1]))
+    else:
+        print_modules()

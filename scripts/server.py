@@ -35,7 +35,9 @@ _SERVE = """
 class Server:
     """`config` holds the descriptors, named *_function.xml, and `scripts` is user_scripts."""
 
-    def __init__(self, folder: Path, xml: str = "", **own_settings: object) -> None:
+    def __init__(
+        self, folder: Path, xml: str = "", is_confined: bool = True, **own_settings: object
+    ) -> None:
         """`xml` and `own_settings` add to the server's configuration."""
         self.config, self.scripts = folder / "config", folder / "scripts"
         self.config.mkdir()
@@ -57,7 +59,7 @@ class Server:
         elements = (f"<{tag}>{escape(str(value))}</{tag}>" for tag, value in settings.items())
         (folder / "config.xml").write_text(f"<clickhouse>{''.join(elements)}{xml}</clickhouse>")
         self.host = subprocess.Popen(
-            [DEPS / "venv/bin/python", __file__],
+            [DEPS / "venv/bin/python", __file__, *["confined"] * is_confined],
             stdin=subprocess.PIPE,
             env={**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}", "TZ": "UTC"},
             cwd=folder,
@@ -122,5 +124,6 @@ if __name__ == "__main__":
     # The engine would take an open stdin for a table's data.
     threading.Thread(target=_end_with_parent, args=[os.dup(0)], daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    seccomp.apply()
+    if "confined" in sys.argv:
+        seccomp.apply()
     sys.exit(chdb._chdb.query(_SERVE, "TSV").error_message())

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|embeddings|fuzz
+# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|embeddings|fuzz|arm64
 # System packages come from apt. Everything else goes into the git-ignored folder $DEPS.
 set -eu
 cd "$(dirname "$0")/.."
@@ -8,9 +8,10 @@ purpose=$1
 
 packages="gcc make libc6-dev python3-dev python3-venv libexpat1-dev libyaml-dev zlib1g-dev tzdata"
 case $purpose in
-test) packages="$packages libcmocka-dev libpcre2-8-0 libseccomp2 git" ;;
+test) packages="$packages libcmocka-dev libpcre2-8-0 libseccomp2 bubblewrap procps git" ;;
 lint) packages="$packages libcmocka-dev clang-format clang-tidy" ;;
 bench) packages="$packages libpcre2-8-0" ;;
+arm64) packages="$packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
 fuzz) packages="$packages clang libclang-rt-dev" ;;
 esac
 
@@ -29,7 +30,7 @@ if command -v dpkg-query >/dev/null; then
     fi
 fi
 
-[ "$purpose" != fuzz ] || exit 0
+case $purpose in fuzz | arm64) exit 0 ;; esac
 
 [ -x "$DEPS/venv/bin/pip" ] || "${PYTHON:-$(scripts/default-python.sh)}" -m venv "$DEPS/venv"
 

@@ -5,8 +5,10 @@
 #include "chudf/base/suggest.h"
 #include "chudf/cli/commands.h"
 #include "chudf/descriptor/script.h"
+#include "chudf/process/program.h"
 #include "chudf/process/python_children.h"
 #include "chudf/process/seccomp.h"
+#include "chudf/runtime/bundled.h"
 
 #include <sys/stat.h>
 
@@ -21,6 +23,7 @@ static const char HELP[] =
     "  compile TARGET [NAME]  Compiles functions to machine code, or says why one stays "
     "interpreted.\n"
     "  install FILE.py...     Installs the @udf functions on this ClickHouse server.\n"
+    "  bundle TARGET...       Builds a folder that runs them on any Linux, with no Python there.\n"
     "  uninstall FILE.py...   Removes them.\n"
     "  list                   Lists the installed functions and their releases.\n"
     "  rollback FILE.py...    Makes the previous release live again, or any other.\n"
@@ -37,7 +40,7 @@ static const char HELP[] =
 
 static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "compile",  "install",
                                               "uninstall", "list",     "rollback", "prune",
-                                              "status",    "check",    "driver"};
+                                              "status",    "check",    "bundle",   "driver"};
 
 static bool is_script(const char *word) {
     struct stat info;
@@ -63,7 +66,9 @@ static int refuse_command(const char *word) {
 
 int main(int argc, char **argv) {
     seccomp_survive_refusals();
-    if (python_children_is_one())
+    program_note_start(argc);
+    bundled_prepare();
+    if (python_children_is_one(argv))
         return Py_BytesMain(argc, argv);
     if (argc > 0 && strcmp(basename(argv[0]), "chudf-driver") == 0)
         return python_command("driver", 1, argc, argv);

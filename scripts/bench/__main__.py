@@ -16,6 +16,7 @@ from typing import Callable
 from engine import BUILD, ROOT
 
 from bench import (
+    bundles,
     declarations,
     earlier,
     everyday,
@@ -61,6 +62,7 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "idle": operating.idle,
     "session": session.second_query,
     "startup": startup.startup,
+    "bundle": bundles.bundles,
     "memory": memory.workers,
     "column-memory": frames.memory_of_columns,
     "long": memory.long_streams,

@@ -33,6 +33,10 @@ static PyObject *frozen_modules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
     return disown(&modules);
 }
 
+static PyObject *static_launcher(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
+    return PyBytes_FromStringAndSize(FROZEN_LAUNCHER, (Py_ssize_t)FROZEN_LAUNCHER_SIZE);
+}
+
 /* Importing hashlib would slow each start. */
 static PyObject *hash_bytes(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const uint8_t *data;
@@ -53,5 +57,6 @@ PyMethodDef CODE_FUNCTIONS[] = {
     {"hash_bytes", hash_bytes, METH_VARARGS, NULL},
     {"compile_source", compile_source, METH_VARARGS, NULL},
     {"frozen_modules", frozen_modules, METH_NOARGS, NULL},
+    {"static_launcher", static_launcher, METH_NOARGS, NULL},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "chudf/process/python_children.h"
 
 #include "chudf/base/memory.h"
+#include "chudf/process/program.h"
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -11,7 +12,6 @@
 #include <unistd.h>
 
 #define MARK "CHUDF_ACTS_AS"
-#define THIS_BINARY "/proc/self/exe"
 
 static char *assignment; /* MARK=EXECUTABLE */
 
@@ -19,11 +19,12 @@ void python_children_adopt(const char *executable) {
     assignment = text_format(MARK "=%s", executable);
 }
 
-bool python_children_is_one(void) {
+bool python_children_is_one(char **argv) {
     const char *executable = getenv(MARK);
     if (!executable)
         return false;
     python_children_adopt(executable);
+    argv[0] = assignment + sizeof MARK;
     unsetenv(MARK);
     return true;
 }
@@ -48,16 +49,17 @@ static char *const *fill_with_mark(char **copy, char *const *environment) {
     return copy;
 }
 
-/* The copy is on the stack, since the child of a vfork must not allocate. */
+/* These copies are on the stack, since the child of a vfork must not allocate. */
 #define WITH_MARK(environment)                                                                     \
     fill_with_mark((char **)alloca(size_with_mark(environment)), environment)
+#define OUR_WORDS(words) program_words((char **)alloca(program_words_size(words)), words)
 
 /* Python finds these before the C library's. */
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 __attribute__((visibility("default"))) int execve(const char *path, char *const words[],
                                                   char *const environment[]) {
     if (is_python(path))
-        return (int)syscall(SYS_execve, THIS_BINARY, words, WITH_MARK(environment));
+        return (int)syscall(SYS_execve, PROGRAM_FILE, OUR_WORDS(words), WITH_MARK(environment));
     return (int)syscall(SYS_execve, path, words, environment);
 }
 
@@ -70,7 +72,8 @@ posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *ac
             const posix_spawnattr_t *attributes, char *const words[], char *const environment[]) {
     __typeof__(posix_spawn) *spawn = dlsym(RTLD_NEXT, "posix_spawn");
     if (is_python(path))
-        return spawn(child, THIS_BINARY, actions, attributes, words, WITH_MARK(environment));
+        return spawn(child, PROGRAM_FILE, actions, attributes, OUR_WORDS(words),
+                     WITH_MARK(environment));
     return spawn(child, path, actions, attributes, words, environment);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

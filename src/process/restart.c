@@ -2,6 +2,7 @@
 
 #include "chudf/base/memory.h"
 #include "chudf/process/pipes.h"
+#include "chudf/process/program.h"
 #include "chudf/process/relay.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 #define MARK "CHUDF_RESTARTED"
 
 /* The next start must not see what the function has changed. */
-static char **first_words;
+static char *const *first_words;
 static char **first_environment;
 static char *first_folder;
 static sigset_t first_signals;
@@ -37,7 +38,7 @@ void restart_prepare(char **argv) {
     first_environment = NEW(char *, count + 2);
     memcpy((void *)first_environment, (void *)environ, count * sizeof *environ);
     first_environment[count] = MARK "=1";
-    first_words = argv;
+    first_words = program_words((char **)allocate(1, program_words_size(argv)), argv);
     first_folder = getcwd(NULL, 0);
     sigprocmask(SIG_BLOCK, NULL, &first_signals);
 }
@@ -53,5 +54,5 @@ void restart_now(void) {
     for (int other = STDERR_FILENO + 1; other < kept; other++)
         close(other);
     closefrom(kept + 1);
-    execve("/proc/self/exe", first_words, first_environment);
+    execve(PROGRAM_FILE, first_words, first_environment);
 }

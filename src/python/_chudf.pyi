@@ -76,6 +76,7 @@ class Spec(TypedDict):
     words: list[str]
     sharers: list[Spec]
 
+def static_launcher() -> bytes: ...
 def follow_links(path: str) -> str: ...
 def is_python_script(path: str | PathLike[str], /) -> bool:
     """By its suffix, or its #! line."""

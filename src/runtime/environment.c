@@ -3,6 +3,7 @@
 #include "chudf/base/memory.h"
 #include "chudf/base/path.h"
 #include "chudf/base/privileges.h"
+#include "chudf/runtime/bundled.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -147,6 +148,10 @@ static Status default_python(char **executable) {
 }
 
 Status environment_choose(const char *venv, const char *version, char **argv, char **executable) {
+    if (bundled_python()) {
+        *executable = text_copy(bundled_python());
+        return OK;
+    }
     int wanted = version ? minor_of(version) : 0;
     if (version && !wanted)
         return FAIL(FAIL_USAGE, "'%.80s' is not a Python version such as 3.12", version);

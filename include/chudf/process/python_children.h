@@ -7,5 +7,5 @@
 /* From now on, an exec of exactly this path starts this binary. */
 void python_children_adopt(const char *executable);
 
-/* Call it first. Whether this process was started in that way, and so must act as `python`. */
-bool python_children_is_one(void);
+/* Whether this process was started in that way. If so, argv[0] becomes the Python to act as. */
+bool python_children_is_one(char **argv);

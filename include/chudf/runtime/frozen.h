@@ -13,3 +13,7 @@ typedef struct FrozenModule {
 
 extern const FrozenModule FROZEN_MODULES[];
 extern const size_t FROZEN_MODULE_COUNT;
+
+/* The program of cli/launcher.c. It is empty if the build found no static C library. */
+extern const char FROZEN_LAUNCHER[];
+extern const size_t FROZEN_LAUNCHER_SIZE;

@@ -11,10 +11,21 @@ from typing import TYPE_CHECKING
 
 from _chudf import UsageError, is_python_script, list_functions, read_outline
 from chudf._compiler.outcome import Request
-from chudf._deploy import dependencies, hazards, kernels, probe, probe_child, startup
+from chudf._deploy import (
+    bundle,
+    dependencies,
+    hazards,
+    kernels,
+    layout,
+    probe,
+    probe_child,
+    startup,
+)
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.built_in_names import BUILT_IN_NAMES
+from chudf._deploy.declaration import Declaration
 from chudf._deploy.elements import element_errors, element_warnings
+from chudf._deploy.installation import Installation
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
 from chudf._deploy.target import read_target, script_name
@@ -78,7 +89,10 @@ class Checker:
         if venv != self.venv:  # It is in our cache, and install builds the server its own.
             kept = [file for file in kept if not file.startswith(in_venv)]
         self.check_loaded(str(path), loaded._replace(files=kept), [], [])
-        for function in loaded.functions:
+        self.check_declared(path, loaded.functions)
+
+    def check_declared(self, path: Path, functions: Iterable[Declaration]) -> None:
+        for function in functions:
             self.functions += 1
             where = f"{path}: {function.name}"
             self.report("warning", where, hazards.restart_hazard(function))
@@ -131,9 +145,35 @@ class Checker:
             except (UsageError, OSError, probe.LoadError) as error:
                 self.fail(where, error)
 
+    def check_bundled(self, installation: Installation) -> None:
+        installation.check_is_whole()
+        release, launcher = installation.live_release, installation.place.launcher
+        if not os.access(launcher, os.X_OK):
+            raise UsageError(f"{launcher} is not executable; copy a bundle with its files' modes")
+        # The server's user may have changed the release's own programs, so root never runs them.
+        identity = self.user.identity if self.user else {}
+        if self.user and (found := self.user.obstacles([release.file], [launcher], None)):
+            raise UsageError(found[0])
+        loaded = bundle.load(release.folder, Path(release.file), identity)
+        self.report("warning", str(launcher), kernels.mismatches(loaded.kernels))
+        self.check_declared(launcher, release.functions)
+
+    def check_bundle(self, folder: Path, descriptors: str) -> None:
+        folder = folder.resolve()
+        for place in layout.installed_places(folder, folder / layout.BUNDLE_SCRIPTS):
+            try:
+                if descriptors in ("*", place.descriptor.name):
+                    self.check_bundled(Installation(place))
+            except (UsageError, OSError, probe.LoadError) as error:
+                self.fail(str(place.launcher), error)
+
     def check_target(self, path: Path) -> None:
         try:
-            if is_python_script(path) or path.is_dir():
+            if layout.is_bundle(path):
+                self.check_bundle(path, "*")
+            elif path.suffix == ".xml" and layout.is_bundle(path.resolve().parent):
+                self.check_bundle(path.resolve().parent, path.resolve().name)
+            elif is_python_script(path) or path.is_dir():
                 self.check_python(path)
             else:
                 self.check_descriptor(path)
@@ -158,7 +198,7 @@ def main(args: list[str]) -> int:
         prog="chudf check", description="Find what would fail inside ClickHouse, and name each fix."
     )
     parser.add_argument(
-        "targets", nargs="+", type=Path, metavar="TARGET", help="descriptor, .py or project"
+        "targets", nargs="+", type=Path, metavar="TARGET", help="descriptor, .py, project or bundle"
     )
     parser.add_argument(
         "--scripts-dir",

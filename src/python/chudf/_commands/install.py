@@ -9,14 +9,12 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import dependencies, kernels, layout, summary
+from chudf._deploy import dependencies, kernels, layout, rollout, summary
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.arguments import Parser
-from chudf._deploy.built_in_names import BUILT_IN_NAMES
 from chudf._deploy.deployment import Deployment, add_options
-from chudf._deploy.installation import Installation, commit, remove_unused
+from chudf._deploy.installation import remove_unused
 from chudf._deploy.staging import StagedRelease
-from chudf._deploy.target import read_target
 from chudf._deploy.venvs import Store, server_store
 
 
@@ -25,17 +23,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
         prog="chudf install",
         description="Check Python files, then put their functions in place for ClickHouse.",
     )
-    parser.add_argument(
-        "files", nargs="+", metavar="TARGET", help="a .py file or a project's folder"
-    )
-    parser.add_argument(
-        "--include",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="PATH",
-        help="a data file, a folder or a module that is imported late; may be repeated",
-    )
+    rollout.add_options(parser)
     layout.add_folder_options(parser)
     add_options(parser)
     venv = parser.add_mutually_exclusive_group()
@@ -49,40 +37,12 @@ def _parse(args: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(args)
 
 
-def _places(options: argparse.Namespace) -> list[layout.Place]:
-    places = []
-    for file in options.files:
-        read_target(file)
-        place = layout.place_of(file, options)
-        if place in places:
-            raise UsageError(f"two targets are named {place.name}; rename one")
-        places.append(place)
-    return places
-
-
-def _check_server(staged: list[StagedRelease], user: ServerUser | None, forced: list[str]) -> None:
-    names = [f.sql_name for each in staged for f in each.release.functions if not f.is_table]
-    for name in sorted(BUILT_IN_NAMES.intersection(names) - set(forced)):
-        raise UsageError(
-            f"ClickHouse already has a function {name}; choose another name with @udf(name=...), "
-            f"or add --force {name} for an older server that lacks it"
-        )
+def _check_access(staged: list[StagedRelease], user: ServerUser | None) -> None:
     for each in staged:
         place, release = each.place, each.release
         files = [*map(Path, each.outside_files), place.releases, place.scripts / "any"]
         if user and (obstacles := user.obstacles(files, [release.binary], release.venv)):
             raise UsageError(obstacles[0])
-
-
-def _put_in_place(staged: list[StagedRelease], installations: list[Installation]) -> None:
-    try:
-        for each in staged:
-            each.move_in()
-        commit(installations)
-    except BaseException:
-        for each in staged:
-            each.discard()
-        raise
 
 
 def _install(
@@ -97,28 +57,16 @@ def _install(
     user = server_user(options.user)
     if user:
         user.admit(scratch)
-    staged = [
-        StagedRelease(
-            Path(os.path.abspath(file)),
-            options.include,
-            place,
-            Path(scratch, place.name).resolve(),
-            choose_venv,
-        )
-        for file, place in zip(options.files, places)
-    ]
-    _check_server(staged, user, options.force)
+    staged = rollout.stage(StagedRelease, options, places, scratch, choose_venv)
+    _check_access(staged, user)
     config = places[0].config
     if not options.dry_run:
         config.mkdir(parents=True, exist_ok=True)
     with layout.locked(config) if config.exists() else nullcontext():
-        installations = [Installation(place) for place in places]
-        for each, installation in zip(staged, installations):
-            installation.install(each.release)
+        installations = rollout.planned(staged)
         if not deployment.approve(installations, is_install=True):
             return
-        places[0].scripts.mkdir(parents=True, exist_ok=True)
-        _put_in_place(staged, installations)
+        rollout.put_in_place(staged, installations)
     kernels.announce([outcome for each in staged for outcome in each.kernels])
     summary.announce("installed", installations, shows_creations=not deployment.server)
     deployment.finish(installations)
@@ -126,7 +74,10 @@ def _install(
 
 def main(args: list[str]) -> int:
     options = _parse(args)
-    places = _places(options)
+    config, scripts = layout.folders_of(options)
+    if layout.is_bundle(config):
+        raise UsageError(f"{config} is a bundle; use `chudf bundle` to add to it")
+    places = rollout.places_of(options.files, config, scripts, is_bundle=False)
     os.umask(0o022)
     with tempfile.TemporaryDirectory() as scratch:
         store = server_store(places[0], Path(scratch, ".venvs") if options.dry_run else None)

@@ -55,7 +55,7 @@ def _print(installation: Installation, entry: Entry, release: Release, marks_liv
     print(
         f"{installation.place.launcher.name}: release {release.name}{mark}, "
         f"installed {entry.installed}, "
-        + (f"venv {release.venv}" if release.venv else "no venv")
+        + (f"venv {release.venv}" if release.venv else "bundled" if release.bundled else "no venv")
         + (f", previous release {previous.release}" if previous else "")
     )
     for function in release.functions:
@@ -65,10 +65,14 @@ def _print(installation: Installation, entry: Entry, release: Release, marks_liv
 
 def main(args: list[str]) -> int:
     parser = Parser(prog="chudf list", description="List installed functions.")
+    parser.add_argument("files", nargs="*", metavar="BUNDLE", help="in place of the two folders")
     parser.add_argument("--json", action="store_true", help="print an object for each function")
     parser.add_argument("--all", action="store_true", help="every kept release, the newest first")
     layout.add_folder_options(parser)
     options = parser.parse_args(args)
+    layout.take_bundle(options)
+    if options.files:
+        raise UsageError(f"{options.files[0]} is not a bundle")
     config, scripts = layout.folders_of(options)
     shown, problems = [], []
     with layout.locked(config):

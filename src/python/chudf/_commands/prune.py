@@ -17,7 +17,12 @@ def _parse(args: list[str]) -> argparse.Namespace:
     parser = Parser(
         prog="chudf prune", description="Delete old releases, and the venvs that only they use."
     )
-    parser.add_argument("files", nargs="*", metavar="FILE.py", help="all installed ones by default")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE.py",
+        help="all installed ones by default; a bundle may come first",
+    )
     parser.add_argument("--keep", type=int, default=2, metavar="N", help="keep the newest N (2)")
     parser.add_argument(
         "--unchecked", action="store_true", help="go ahead where tables cannot be checked"
@@ -25,6 +30,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
     layout.add_folder_options(parser)
     add_options(parser, can_force=False)
     options = parser.parse_intermixed_args(args)
+    layout.take_bundle(options)
     if options.keep < 0:
         raise UsageError(f"--keep takes a number of releases, not {options.keep}")
     return options

@@ -24,11 +24,16 @@ def main(args: list[str]) -> int:
     parser = Parser(
         prog="chudf rollback", description="Make the previous release live again, or any other."
     )
-    parser.add_argument("files", nargs="+", metavar="FILE.py", help="only its name counts")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE.py", help="only its name counts; a bundle may come first"
+    )
     parser.add_argument("--to", metavar="RELEASE", help="any that `chudf list --all` shows")
     layout.add_folder_options(parser)
     add_options(parser)
     options = parser.parse_intermixed_args(args)
+    layout.take_bundle(options)
+    if not options.files:
+        parser.error("name a file of the bundle after it")
     places = layout.places_of(options.files, options)
     if options.to is not None and len(places) > 1:
         raise UsageError("a release belongs to one file, so with --to name only that file")

@@ -40,6 +40,12 @@ class ServerUser:
             os.chown(folder, -1, self._group)
             os.chmod(folder, 0o750)
 
+    @property
+    def identity(self) -> dict[str, object]:
+        """The keywords that make subprocess.run start a program as this user, if we can."""
+        known = {"user": self._id, "group": self._group, "extra_groups": self._groups}
+        return known if os.geteuid() == 0 else {}
+
     def _allows(self, path: Path, wanted: int) -> bool:
         try:
             status = path.stat()

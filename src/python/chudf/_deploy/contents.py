@@ -33,6 +33,18 @@ def _is_secret(path: Path) -> bool:
     return is_small and path.suffix != ".py" and bool(_PRIVATE_KEY.search(path.read_bytes()))
 
 
+def is_unwanted(path: Path) -> bool:
+    """For a file or folder that nobody named."""
+    return bool(_LEFT_OUT.fullmatch(path.name)) or _is_secret(path)
+
+
+def settle(copy: Path, is_program: bool) -> None:
+    """Lets any user read a copy, and releases share it."""
+    copy.chmod(0o755 if is_program else 0o644)
+    if copy.suffix == ".py":
+        os.utime(copy, (_MODULE_TIME, _MODULE_TIME))
+
+
 class Contents:
     """Copies a target into the folder `code`. What lies under its root keeps its path there."""
 
@@ -112,9 +124,7 @@ class Contents:
             copied = destination / file.relative_to(source)
             if copied not in self._origins:
                 files.copy(file, copied)
-                copied.chmod(0o755 if keep_programs and file.stat().st_mode & 0o100 else 0o644)
-                if copied.suffix == ".py":
-                    os.utime(copied, (_MODULE_TIME, _MODULE_TIME))
+                settle(copied, keep_programs and bool(file.stat().st_mode & 0o100))
             if not self._origins.setdefault(copied, file).samefile(file):
                 raise UsageError(f"{self._origins[copied]} and {file} would get the same name")
 

@@ -37,6 +37,15 @@ def _warn(message: str) -> None:
     print(f"chudf: warning: {message}", file=sys.stderr)
 
 
+def declares_packages(source: Path) -> bool:
+    """A script's block counts even with none. A project with none uses its venv's."""
+    return (
+        bool(probe.read_needs(source, None).dependencies)
+        if source.is_dir()
+        else _find_block(source)
+    )
+
+
 def isolated_venv(source: Path, store: Store | None) -> str:
     """Of the declared dependencies alone. With no `store`, it is kept in the user's cache."""
     from chudf._deploy.venvs import user_store

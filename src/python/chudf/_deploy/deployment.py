@@ -48,6 +48,7 @@ class Deployment:
         # What to say where `uses` is None.
         self.unchecked = f"tables were not checked, as there is no {folders[0]} and no --server"
         self.server = None if options.server is None else remote.Server(options.server)
+        self._reloads = reloads
         if self.server and reloads:
             self.server.require("SYSTEM RELOAD FUNCTION", "to reload functions")
 
@@ -119,7 +120,7 @@ class Deployment:
         gone = [name for each in installations for name in each.names_before if name not in live]
         creations = [aggregates.creation(f) for each in releases for f in each.functions if f.group]
         statements = [*aggregates.removals(gone), *creations]
-        if not self.server:
+        if not self.server or not self._reloads:
             aggregates.print_to_run(aggregates.removals(gone))
             return
         sys.stdout.flush()

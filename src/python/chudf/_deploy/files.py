@@ -35,11 +35,12 @@ def _naming(path: Path) -> Iterator[None]:
         raise
 
 
-def write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes, is_durable: bool = True) -> None:
     with _naming(path), path.open("xb") as file:
         file.write(content)
         file.flush()
-        os.fsync(file.fileno())
+        if is_durable:
+            os.fsync(file.fileno())
 
 
 def copy(source: Path, target: Path) -> None:

@@ -15,11 +15,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _chudf import UsageError
-from chudf._deploy import layout_1
+from chudf._deploy import aggregates, launcher_table, layout_1
 from chudf._deploy.definitions import Callee
 from chudf._deploy.files import ARRIVING, Change, replace_all
 from chudf._deploy.launcher import dispatcher
 from chudf._deploy.layout import (
+    BUNDLE_SETUP,
     RELEASE_DESCRIPTOR,
     RELEASE_RECORD,
     Place,
@@ -190,11 +191,15 @@ class Installation:
         self.forget([entry for entry in self.history if not self.readable(entry)])
         others = [self._release(e) for e in reversed(self.history) if e.release != live.name]
         history = {"releases": self.history, "live": self._live}
-        launcher = dispatcher(_HISTORY + json.dumps(history), [live, *others])
+        comment = _HISTORY + json.dumps(history)
+        if self.place.is_bundle:
+            launcher = launcher_table.dispatcher(comment, [live, *others])
+        else:
+            launcher = seal(dispatcher(comment, [live, *others]))
         migrated = [r for r in (live, *others) if not (r.folder / RELEASE_RECORD).exists()]
         return [
             *(Change(r.folder / RELEASE_RECORD, None, r.record()) for r in migrated),
-            Change(self.place.launcher, self._launcher, seal(launcher)),
+            Change(self.place.launcher, self._launcher, launcher),
             Change(self.place.descriptor, self._descriptor, live.descriptor),
         ]
 
@@ -203,7 +208,13 @@ class Installation:
         """Each release that the launcher does not start."""
         kept = {entry.release for entry in self.history}
         folders = (each for each in sorted(self.place.releases.glob("*")) if each.name not in kept)
-        return [folder for folder in folders if is_own(folder / RELEASE_DESCRIPTOR)]
+        return list(filter(self._is_own_folder, folders))
+
+    def _is_own_folder(self, folder: Path) -> bool:
+        if not self.place.is_bundle:
+            return is_own(folder / RELEASE_DESCRIPTOR)
+        release = self.readable(Entry(folder.name, ""))
+        return bool(release and release.bundled == self.place.launcher.name)
 
     def delete_unused(self) -> None:
         for folder in self.unused_folders:
@@ -233,9 +244,25 @@ def check_names_are_free(installations: Sequence[Installation]) -> None:
             owners[name] = installation.place.launcher.name
 
 
-def commit(installations: Sequence[Installation]) -> None:
-    """Makes the chosen releases live: all of them, or none."""
-    replace_all([change for each in installations for change in each.changes()])
+def _setup_of_bundle(changed: Sequence[Installation]) -> Change:
+    place = changed[0].place
+    others = set(installed_places(place.config, place.scripts)) - {each.place for each in changed}
+    living = (each for each in (*changed, *map(Installation, others)) if each.history)
+    releases = filter(None, (each.readable(each.live_entry) for each in living))
+    statements = [aggregates.creation(f) for each in releases for f in each.functions if f.group]
+    path = place.config / BUNDLE_SETUP
+    text = "".join(f"{statement};\n" for statement in sorted(statements))
+    return Change(path, path.read_bytes() if path.exists() else None, text.encode())
+
+
+def commit(installations: Sequence[Installation], others: Sequence[Change] = ()) -> None:
+    """Makes the chosen releases live, together with other changes: all of them, or none."""
+    changes = [change for each in installations if each.history for change in each.changes()]
+    setup = [_setup_of_bundle(installations)] if installations[0].place.is_bundle else []
+    replace_all([*others, *(each for each in setup if each.new), *changes])
+    for each in setup:
+        if not each.new:
+            each.path.unlink(missing_ok=True)
 
 
 def remove_unused(places: Sequence[Place], store: Store) -> None:

@@ -10,6 +10,7 @@ CONFIG/chudf/.venvs/HASH/                   a venv that install built, shared by
 
 A release never changes, and its descriptor's commands name it, so a query sees only one.
 Files that releases or venvs have in common are hard links to one another.
+A bundle has the same parts in other places; see bundle.py.
 """
 
 from __future__ import annotations
@@ -32,6 +33,10 @@ DEFAULT_SCRIPTS = Path("/var/lib/clickhouse/user_scripts")
 CODE = "code"
 RELEASE_DESCRIPTOR = "descriptor.xml"
 RELEASE_RECORD = "release.json"
+BUNDLE_CONFIG = "clickhouse.xml"
+BUNDLE_SETUP = "setup.sql"
+BUNDLE_SCRIPTS = "scripts"
+BUNDLE_RELEASES = "releases"
 _SUFFIX = "_function.xml"
 
 
@@ -39,6 +44,7 @@ class Place(NamedTuple):
     name: str
     config: Path
     scripts: Path
+    is_bundle: bool = False
 
     @property
     def descriptor(self) -> Path:
@@ -50,7 +56,8 @@ class Place(NamedTuple):
 
     @property
     def releases(self) -> Path:
-        return self.config / "chudf" / self.name
+        """In a bundle, all targets share it."""
+        return self.config / (BUNDLE_RELEASES if self.is_bundle else f"chudf/{self.name}")
 
     @property
     def venvs(self) -> Path:
@@ -62,6 +69,10 @@ class Place(NamedTuple):
         for folder in (self.releases, self.venvs, self.releases.parent):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def is_bundle(folder: Path) -> bool:
+    return is_own(folder / BUNDLE_CONFIG)
 
 
 def user_cache() -> Path:
@@ -80,6 +91,14 @@ def add_folder_options(parser: argparse.ArgumentParser) -> None:
         )
 
 
+def take_bundle(options: argparse.Namespace) -> None:
+    """A bundle as the first of `options.files` stands for both folders."""
+    if options.files and is_bundle(Path(options.files[0])):
+        options.config_dir = Path(options.files.pop(0))
+    if is_bundle(options.config_dir):
+        options.scripts_dir = options.config_dir / BUNDLE_SCRIPTS
+
+
 def folders_of(options: argparse.Namespace) -> tuple[Path, Path]:
     if options.config_dir == DEFAULT_CONFIG and not DEFAULT_CONFIG.is_dir():
         raise UsageError(
@@ -89,19 +108,20 @@ def folders_of(options: argparse.Namespace) -> tuple[Path, Path]:
     return options.config_dir.resolve(), options.scripts_dir.resolve()
 
 
-def place_of(file: str, options: argparse.Namespace) -> Place:
-    name = plain_word(name_of(file), "the name")
-    return Place(name, *folders_of(options))
+def name_in_place(file: str) -> str:
+    return plain_word(name_of(file), "the name")
 
 
 def places_of(files: Iterable[str], options: argparse.Namespace) -> list[Place]:
-    return list(dict.fromkeys(place_of(file, options) for file in files))
+    config, scripts = folders_of(options)
+    names = dict.fromkeys(map(name_in_place, files))
+    return [Place(name, config, scripts, is_bundle(config)) for name in names]
 
 
 def installed_places(config: Path, scripts: Path) -> list[Place]:
     """Those with a descriptor and releases, even if someone has since edited their files."""
     names = (path.name.removesuffix(_SUFFIX) for path in sorted(config.glob(f"*{_SUFFIX}")))
-    places = [Place(name, config, scripts) for name in names]
+    places = [Place(name, config, scripts, is_bundle(config)) for name in names]
     return [place for place in places if is_own(place.descriptor) or place.releases.is_dir()]
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # They share a venv with the functions, and are upgraded with chudf.
-_TOOLS = ("chudf", "pip", "setuptools", "wheel", "uv")
+_TOOLS = ("chudf", "chdb", "chdb-core", "pip", "setuptools", "wheel", "uv")
 
 
 def canonical(name: str) -> str:
@@ -46,7 +46,7 @@ def _with_requirements(names: Iterable[str], found: dict[str, Path]) -> set[str]
     return reached
 
 
-def _modules_of(metadata: Path) -> set[str]:
+def modules_of(metadata: Path) -> set[str]:
     listed = _text(metadata / "top_level.txt") or _text(metadata / "RECORD")
     return set(re.findall(r"(?m)^\w+", listed))
 
@@ -70,7 +70,7 @@ def used(venv: str | None, code: Path) -> dict[str, Path]:
     found = installed(venv)
     others = _with_requirements(_TOOLS, found) if venv else set(found)
     imports = _imports(path for path in code.rglob("*.py") if path.is_file()) if others else set()
-    imported = {name for name in others if imports & _modules_of(found[name])}
+    imported = {name for name in others if imports & modules_of(found[name])}
     roots = (found.keys() - others | imported) - {"chudf"}
     others_than_chudf = {name: path for name, path in found.items() if name != "chudf"}
     return {name: found[name] for name in sorted(_with_requirements(roots, others_than_chudf))}

@@ -98,7 +98,10 @@ def _refusal(status: int, printed: str) -> LoadError:
 
 
 def _answer_of(
-    words: list[str], environment: Mapping[str, str], explain: Callable[[int, str], LoadError]
+    words: list[str],
+    environment: Mapping[str, str],
+    explain: Callable[[int, str], LoadError],
+    **options: Any,
 ) -> Any:
     # The files are in memory, so a full disk cannot cut them short. Unlike pipes, they need not
     # wait for processes that the code leaves running. The working folder is empty, because
@@ -113,6 +116,7 @@ def _answer_of(
             pass_fds=[answer.fileno()],
             cwd=folder,
             env={**environment, ANSWER_VARIABLE: str(answer.fileno())},
+            **options,
         ).returncode
         answer.seek(0)
         output.seek(0)
@@ -173,6 +177,16 @@ def load_file(
     """
     request = {"file": os.path.abspath(path), "naming": naming, "copied": [*map(str, copied or ())]}
     return _loaded(_ask(request, venv, None, compiling))
+
+
+def load_with(
+    command: list[str], path: Path, variables: Mapping[str, str], **options: Any
+) -> Loaded:
+    """As load_file, but by the binary that `command` starts. `options` are subprocess.run's."""
+    request = {"file": os.path.abspath(path), "naming": BY_OPTION, "copied": []}
+    environment = {**_environment(None), "PYTHONDONTWRITEBYTECODE": "1", **variables}
+    words = [*command, "check", OPTION, json.dumps(request)]
+    return _loaded(_answer_of(words, environment, _early_end, **options))
 
 
 def start_worker(

@@ -15,6 +15,8 @@ from chudf._deploy.declaration import Declaration
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD
 from chudf._deploy.sealed import read_own
 
+_PATHS = ("file", "binary")  # A bundle may move, so it records them from the release's folder.
+
 
 class Release(NamedTuple):
     folder: Path
@@ -27,6 +29,7 @@ class Release(NamedTuple):
     # These two decide what its functions compute. `measured` gives them to a release without them.
     code_sum: str = ""
     packages: Mapping[str, str] = {}
+    bundled: str = ""  # In a bundle, the name of its launcher.
 
     @property
     def name(self) -> str:
@@ -43,6 +46,8 @@ class Release(NamedTuple):
 
     def measured(self) -> Release:
         """With its code and its packages as they are now."""
+        if self.bundled:
+            return self
         code = self.folder / CODE
         versions = packages.versions(packages.used(self.venv, code))
         return self._replace(code_sum=contents.code_sum(code), packages=versions)
@@ -50,6 +55,8 @@ class Release(NamedTuple):
     def record(self) -> bytes:
         fields = {**self._asdict(), "functions": [f._asdict() for f in self.functions]}
         del fields["folder"], fields["descriptor"]
+        for name in _PATHS if self.bundled else ():
+            fields[name] = os.path.relpath(fields[name], self.folder)
         return json.dumps(fields, indent=1).encode()
 
 
@@ -58,6 +65,7 @@ def read_release(folder: Path) -> Release:
         recorded = json.loads((folder / RELEASE_RECORD).read_bytes())
         fields = {name: recorded[name] for name in Release._fields if name in recorded}
         fields["functions"] = [Declaration(**function) for function in fields["functions"]]
+        fields.update({name: str(folder / fields[name]) for name in _PATHS})
         if descriptor := read_own(folder / RELEASE_DESCRIPTOR):
             return Release(folder=folder, descriptor=descriptor, **fields)
     except (FileNotFoundError, ValueError, TypeError, KeyError):

@@ -28,12 +28,17 @@ def seal(text: str) -> bytes:
     return b"\n".join([first, comment % mark, rest])
 
 
+def _text_of(content: bytes) -> bytes:
+    """In a bundle's launcher, a program comes first."""
+    return content.rpartition(b"\0")[2]
+
+
 def layout_of(content: bytes) -> int:
-    return int(_SEAL.findall(content)[0][0])
+    return int(_SEAL.findall(_text_of(content))[0][0])
 
 
 def unsealed(content: bytes) -> str:
-    first, _, rest = os.fsdecode(content).split("\n", 2)
+    first, _, rest = os.fsdecode(_text_of(content)).split("\n", 2)
     return f"{first}\n{rest}"
 
 
@@ -42,7 +47,7 @@ def read_own(path: Path) -> bytes | None:
     if not os.path.lexists(path):
         return None
     content = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
-    first, second, rest = [*content.split(b"\n", 2), b"", b""][:3]
+    first, second, rest = [*_text_of(content).split(b"\n", 2), b"", b""][:3]
     found = _SEAL.search(second)
     if not found:
         raise UsageError(f"{path} was not written by chudf install; move it away first")

@@ -81,13 +81,15 @@ class StagedRelease:
                 raise UsageError(f"{function.file} is no module of {source}")
             kernels.store([outcome], folder)
             self._copied += [(folder / outcome.file).relative_to(code)] if outcome.file else []
-        self._digest = contents.digest(code, self._copied)
         self.outside_files = [f for f in loaded.files if not Path(f).is_relative_to(scratch)]
+        environment = self._environment(loaded, copy)
+        self._digest = contents.digest(code, self._copied)
 
         # A pool reloads when its descriptor changes, and this name is in the descriptor.
         versions = packages.versions(packages.used(loaded.venv, code))
-        environment = [VERSION, LAYOUT, loaded.binary, loaded.venv, versions]
-        identity = json.dumps([self._digest, loaded.functions, environment])
+        identity = json.dumps(
+            [self._digest, loaded.functions, VERSION, LAYOUT, environment, versions]
+        )
         self.release = self._describe(
             place.releases / hashlib.sha256(identity.encode()).hexdigest()[:16],
             copy.relative_to(scratch),
@@ -95,6 +97,10 @@ class StagedRelease:
         )._replace(code_sum=contents.code_sum(code), packages=versions)
         files.write(scratch / RELEASE_DESCRIPTOR, self.release.descriptor)
         files.write(scratch / RELEASE_RECORD, self.release.record())
+
+    def _environment(self, loaded: probe.Loaded, copy: Path) -> object:
+        """Provides what the code runs in. What it returns counts for the release's name."""
+        return [loaded.binary, loaded.venv]
 
     def _describe(self, folder: Path, copy: Path, loaded: probe.Loaded) -> Release:
         functions, binary, venv = loaded.functions, loaded.binary, loaded.venv

@@ -15,7 +15,6 @@ from collections.abc import Callable
 from _chudf import UsageError
 from chudf._function.options import split_rate
 
-_FOLDER = "/dev/shm"
 # Turns are spaced a little wider than the limit asks. A worker that wakes late may catch up by less
 # than that margin, so no period ever holds a call too many, even after some jitter on the way.
 _SPACING = 1.025
@@ -24,7 +23,8 @@ _CATCH_UP = 0.01
 
 def _open_shared(name: str) -> int:
     digest = hashlib.sha256(os.fsencode(name)).hexdigest()[:32]
-    path = f"{_FOLDER}/chudf-rate-{os.geteuid()}-{digest}"
+    folder = "/dev/shm" if os.access("/dev/shm", os.W_OK) else "/tmp"
+    path = f"{folder}/chudf-rate-{os.geteuid()}-{digest}"
     try:
         shared = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
     except OSError as error:
@@ -49,6 +49,8 @@ def limiter(name: str, rate: str) -> Callable[[], float]:
         try:
             due = int.from_bytes(os.pread(shared, 8, 0), "little")
             now = time.monotonic_ns()
+            # A file in /tmp outlives a reboot, which starts this clock again.
+            due = due if due <= now + interval else 0
             if now < due:
                 return (due - now) / 1e9
             os.pwrite(shared, (max(due, now - catch_up) + interval).to_bytes(8, "little"), 0)
