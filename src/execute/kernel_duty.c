@@ -21,7 +21,7 @@ static bool has_other_threads(void) {
 }
 
 static int64_t cost_of_a_check(const KernelDuty *duty) {
-    return (int64_t)duty->kernel->watched_size / ITEMS_PER_CREDIT;
+    return (int64_t)kernel_check_size(duty->kernel) / ITEMS_PER_CREDIT;
 }
 
 static void rest(KernelDuty *duty) {

@@ -1,57 +1,70 @@
 /* _chudf.Kernel */
 #include "chudf/kernel/loader.h"
 
+#include "chudf/kernel/outside.h"
+
 #include <dlfcn.h>
 
-static void unbind(Kernel *kernel) {
+static void unlink_kernel(Kernel *kernel) {
+    kept_close(&kernel->kept);
     Py_CLEAR(kernel->guards);
-    Py_CLEAR(kernel->watched);
-    Py_CLEAR(kernel->held);
+    Py_CLEAR(kernel->objects);
+    PyMem_Free((void *)kernel->links);
+    kernel->links = NULL;
 }
 
-static __attribute__((noinline)) bool copy_globals(Kernel *kernel, PyObject *links) {
+static bool follow_links(Kernel *kernel) {
+    unlink_kernel(kernel);
+    OWNED resolved = PyObject_CallNoArgs(kernel->resolve);
+    PyObject *objects, *guards, *nothing;
+    if (!resolved || resolved == Py_None ||
+        !PyArg_ParseTuple(resolved, "O!O!O", &PyList_Type, &objects, &PyList_Type, &guards,
+                          &nothing))
+        return false;
+    kernel->links = (Object *)PyMem_Calloc((size_t)PyList_GET_SIZE(objects) + 1, sizeof(Object));
+    if (!kernel->links)
+        return false;
+    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(objects); i++)
+        kernel->links[i] = list_items(objects)[i] == nothing ? NULL : list_items(objects)[i];
+    kernel->objects = Py_NewRef(objects);
+    kernel->guards = Py_NewRef(guards);
+    return true;
+}
+
+static __attribute__((noinline)) bool copy_globals(Kernel *kernel) {
     if (_setjmp(host.hand_back))
         return false;
-    arena_enter(&kernel->constants);
-    kernel->bind((const Object *)PySequence_Fast_ITEMS(links));
+    rt_begin_keeping();
+    rt_reset_depth();
+    kernel->bind(kernel->links);
+    rt_end_keeping();
     return true;
 }
 
 static bool bind(Kernel *kernel) {
-    unbind(kernel);
     kernel->binds++;
-    OWNED resolved = PyObject_CallNoArgs(kernel->resolve);
-    PyObject *links, *guards;
-    if (!resolved || resolved == Py_None ||
-        !PyArg_ParseTuple(resolved, "O!O!", &PyList_Type, &links, &PyList_Type, &guards))
-        return false;
-    kernel->watched = PyList_New(0);
-    kernel->held = PySequence_List(links);
-    if (!kernel->watched || !kernel->held)
+    /* Dropping the copies may run a finalizer, so it comes before the links are checked. */
+    kept_close(&kernel->kept);
+    if (!(guards_hold(kernel->guards) || follow_links(kernel)) || !kept_open(&kernel->kept))
         return false;
     Host for_rows = host;
-    host.held = kernel->held;
-    host.watched = kernel->watched;
     host.on_tick = NULL;
-    bool is_bound = copy_globals(kernel, links);
+    bool is_bound = copy_globals(kernel);
     host = for_rows;
-    kernel->guards = is_bound ? Py_NewRef(guards) : NULL;
-    kernel->watched_size = (size_t)PyList_GET_SIZE(guards);
-    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(kernel->watched); i++)
-        kernel->watched_size +=
-            (size_t)PyTuple_GET_SIZE(PyTuple_GET_ITEM(PyList_GET_ITEM(kernel->watched, i), 1));
+    kept_settle(&kernel->kept);
     /* Another thread may have run while the names were resolved. */
-    return kernel_is_current(kernel);
+    return is_bound && kernel_is_current(kernel);
 }
 
 bool kernel_refresh(Kernel *kernel) {
-    /* The margin is for the frames that inlined calls would have taken. */
+    /* The margin is for the frames of the calls that cannot recur. */
     enum { MARGIN = 100, MOST_FOR_THE_STACK = 2000 };
+    int budget = Py_GetRecursionLimit() - MARGIN;
+    rt.call_budget = budget < MOST_FOR_THE_STACK ? budget : MOST_FOR_THE_STACK;
+    host.kept = &kernel->kept;
     bool is_ready = kernel_is_current(kernel) || bind(kernel);
     PyErr_Clear();
     rt_release_objects();
-    int budget = Py_GetRecursionLimit() - MARGIN;
-    rt.call_budget = budget < MOST_FOR_THE_STACK ? budget : MOST_FOR_THE_STACK;
     return is_ready && budget > 0;
 }
 
@@ -80,9 +93,8 @@ static PyObject *kernel_new(PyTypeObject *class, PyObject *arguments,
 
 static void kernel_free(PyObject *self) {
     Kernel *kernel = (Kernel *)self;
-    unbind(kernel);
+    unlink_kernel(kernel);
     Py_DECREF(kernel->resolve);
-    arena_free(&kernel->constants);
     arena_free(&kernel->rows);
     Py_TYPE(self)->tp_free(self);
 }
@@ -118,7 +130,12 @@ static PyObject *answer(PyObject *self, PyObject *arguments) {
     return result;
 }
 
+static PyObject *last_site(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing)) {
+    return Py_BuildValue("(ii)", rt.site, rt.caller);
+}
+
 static PyMethodDef METHODS[] = {
+    {"last_site", last_site, METH_NOARGS, NULL},
     {"refresh", refresh, METH_NOARGS, NULL},
     {"answer", answer, METH_VARARGS, NULL},
     {0},

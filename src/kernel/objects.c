@@ -4,7 +4,7 @@
 #include "chudf/kernel/objects.h"
 
 /* A hand-back skips every cleanup, so each new reference goes straight into `host.held`. */
-static PyObject *hold(PyObject *object) {
+PyObject *hold(PyObject *object) {
     bool is_held = object && PyList_Append(host.held, object) == 0;
     Py_XDECREF(object);
     if (!is_held) {
@@ -15,7 +15,7 @@ static PyObject *hold(PyObject *object) {
 }
 
 void rt_release_objects(void) {
-    Py_ssize_t count = host.watched ? 0 : PyList_GET_SIZE(host.held);
+    Py_ssize_t count = host.keeping ? 0 : PyList_GET_SIZE(host.held);
     if (count == 0)
         return;
     /* The list keeps its memory for the next row. */
@@ -41,11 +41,14 @@ Object rt_class(ObjectClass class) {
     return classes[class];
 }
 
-bool rt_has_class(Object object, Object class) { return Py_TYPE((PyObject *)object) == class; }
+Object rt_class_of(Object object) { return Py_TYPE((PyObject *)object); }
 
 Wide rt_unbox_int(Object object) {
     int overflow;
-    int64_t small = PyLong_AsLongLongAndOverflow(object, &overflow);
+    int64_t small;
+    if (int_read_short(object, &small))
+        return small;
+    small = PyLong_AsLongLongAndOverflow(object, &overflow);
     if (!overflow)
         return small;
     int64_t high =
@@ -56,7 +59,14 @@ Wide rt_unbox_int(Object object) {
 
 double rt_unbox_float(Object object) { return PyFloat_AS_DOUBLE((PyObject *)object); }
 
-static Str copy_of(const void *data, Py_ssize_t size, Py_ssize_t length) {
+/* Copying short text is faster than keeping its object. */
+static Str text_of(PyObject *owner, const void *data, Py_ssize_t size, Py_ssize_t length) {
+    enum { LONGEST_COPY = 256 };
+    if (size > LONGEST_COPY) {
+        rt_require(size <= MOST_ITEMS);
+        arena_keep(owner, Py_REFCNT(owner) > 1 ? sizeof(Object) : (size_t)size);
+        return (Str){data, (uint32_t)size, (uint32_t)length};
+    }
     uint8_t *copy = rt_reserve((size_t)size + 1);
     slice_copy_to(copy, (Slice){data, (size_t)size});
     rt.top += size;
@@ -68,35 +78,12 @@ Str rt_unbox_str(Object object) {
     const char *data = PyUnicode_AsUTF8AndSize(object, &size);
     if (!data)
         hold(NULL);
-    return copy_of(data, size, PyUnicode_GET_LENGTH((PyObject *)object));
+    return text_of(object, data, size, PyUnicode_GET_LENGTH((PyObject *)object));
 }
 
 Str rt_unbox_bytes(Object object) {
     PyObject *bytes = object;
-    return copy_of(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes), PyBytes_GET_SIZE(bytes));
-}
-
-PyObject *container_items(PyObject *container) {
-    if (!PyDict_CheckExact(container))
-        return PySequence_Tuple(container);
-    OWNED items = PyList_New(0);
-    PyObject *key, *value;
-    for (Py_ssize_t position = 0; items && PyDict_Next(container, &position, &key, &value);)
-        if (PyList_Append(items, key) < 0 || PyList_Append(items, value) < 0)
-            return NULL;
-    return items ? PyList_AsTuple(items) : NULL;
-}
-
-List *rt_unbox_items(Object container) {
-    PyObject *object = container;
-    PyObject *items = PyTuple_Check(object) ? object : hold(container_items(object));
-    if (host.watched && items != object && !PyFrozenSet_CheckExact(object) &&
-        PyList_Append(host.watched, hold(PyTuple_Pack(2, object, items))) < 0)
-        hold(NULL);
-    rt_require(PyTuple_GET_SIZE(items) <= MOST_ITEMS);
-    List *list = rt_list_new(0, sizeof(Object));
-    *list = (List){PySequence_Fast_ITEMS(items), (int32_t)PyTuple_GET_SIZE(items), SHARED};
-    return list;
+    return text_of(bytes, PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes), PyBytes_GET_SIZE(bytes));
 }
 
 Object rt_box_none(void) { return Py_None; }
@@ -114,12 +101,6 @@ Object rt_box_float(double value) { return hold(PyFloat_FromDouble(rt_number(val
 
 Object rt_box_str(Str text) {
     return hold(PyUnicode_DecodeUTF8((const char *)text.data, text.size, NULL));
-}
-
-Object rt_intern(Str name) {
-    PyObject *text = Py_NewRef((PyObject *)rt_box_str(name));
-    PyUnicode_InternInPlace(&text);
-    return hold(text);
 }
 
 Object rt_box_bytes(Str bytes) {

@@ -19,6 +19,8 @@ Dynamic rt_raised;
 
 void rt_hand_back(void) {
     rt_raised.tag = TAG_NONE;
+    if (host.keeping)
+        keeping_abandon();
     _longjmp(host.hand_back, 1);
 }
 
@@ -31,7 +33,7 @@ bool rt_pause(uint8_t tick) { return !tick || !host.on_tick || host.on_tick(host
 
 /* The bytes that the arena may still take, which must be `size` or more. */
 static size_t room_for(const Arena *arena, size_t size) {
-    size_t left = (host.watched ? MOST_FOR_GLOBALS : MOST_FOR_A_ROW) - arena->size;
+    size_t left = (host.keeping ? MOST_FOR_GLOBALS : MOST_FOR_A_ROW) - arena->size;
     rt_require(size <= left);
     return left;
 }

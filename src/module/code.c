@@ -2,6 +2,7 @@
 #include "chudf/module/module.h"
 
 #include "chudf/base/slice.h"
+#include "chudf/kernel/outside.h"
 #include "chudf/runtime/frozen.h"
 
 #include <sys/mman.h>
@@ -33,6 +34,10 @@ static PyObject *frozen_modules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
     return disown(&modules);
 }
 
+static PyObject *static_launcher(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
+    return PyBytes_FromStringAndSize(FROZEN_LAUNCHER, (Py_ssize_t)FROZEN_LAUNCHER_SIZE);
+}
+
 /* Importing hashlib would slow each start. */
 static PyObject *hash_bytes(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const uint8_t *data;
@@ -48,10 +53,16 @@ static PyObject *memory_file(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(no
     return descriptor < 0 ? PyErr_SetFromErrno(PyExc_OSError) : PyLong_FromLong(descriptor);
 }
 
+static PyObject *is_small(PyObject *Py_UNUSED(module), PyObject *container) {
+    return PyBool_FromLong(rt_is_small(container));
+}
+
 PyMethodDef CODE_FUNCTIONS[] = {
+    {"is_small", is_small, METH_O, NULL},
     {"memory_file", memory_file, METH_NOARGS, NULL},
     {"hash_bytes", hash_bytes, METH_VARARGS, NULL},
     {"compile_source", compile_source, METH_VARARGS, NULL},
     {"frozen_modules", frozen_modules, METH_NOARGS, NULL},
+    {"static_launcher", static_launcher, METH_NOARGS, NULL},
     {0},
 };

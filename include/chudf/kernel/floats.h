@@ -103,3 +103,8 @@ static ALWAYS_INLINE bool rt_is_whole(double value) {
 static ALWAYS_INLINE double rt_copy_sign(double size, double sign) {
     return __builtin_copysign(size, rt_number(sign));
 }
+
+/* Whether no other float, and no other object, is equal to it and yet differs. */
+static ALWAYS_INLINE bool rt_is_plain_float(double value) {
+    return value == value && (value != 0 || !__builtin_signbit(value));
+}

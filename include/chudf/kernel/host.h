@@ -17,11 +17,45 @@ typedef struct Arena {
     bool has_grown; /* It holds more than its first chunk. */
 } Arena;
 
+/* Where a kernel's memory and objects come from. */
+typedef struct Allocator {
+    Arena *arena;
+    uint8_t *top;
+    uint8_t *end;
+    struct Dict *notes;
+    bool is_large_row;
+    PyObject *held;
+} Allocator;
+
+/* A kernel's copies of outside data. A zeroed one is closed. */
+typedef struct Kept {
+    Arena arena;
+    Allocator other;  /* Its own, or the row's while it is being added to. */
+    PyObject *guards; /* A list of what keeps the copies true. */
+    size_t size;      /* The work of checking those, in items. */
+    struct Dict *stand_ins;
+    size_t most_bytes;
+    Py_ssize_t most_guards;
+    bool is_spoiled;
+} Kept;
+
+/* A guard is the tuple (how, holder, name, value). Without a value, the name must be absent.
+ * chudf/_function/links.py makes the first three kinds. */
+typedef enum Guarding {
+    GUARD_IN_DICT, /* Or in the dict of a class. */
+    GUARD_ATTRIBUTE,
+    GUARD_RESULT, /* Of calling the holder. */
+    GUARD_OWN,    /* As own_attribute gives it. */
+    GUARD_CLASS,
+    GUARD_CONTENT, /* As container_items gives it. */
+} Guarding;
+
 typedef struct Host {
     jmp_buf hand_back;
     Arena *arena;
-    PyObject *held;    /* A list of the objects that the kernel has made. */
-    PyObject *watched; /* While a kernel is being bound, a list of (container, its items). */
+    PyObject *held; /* A list of the objects that the kernel has made. */
+    Kept *kept;
+    int keeping; /* How deep it is in rt_begin_keeping. */
 
     /* Optional. Runs on each tick of a long loop. False hands the row back. */
     bool (*on_tick)(void *context);
@@ -56,6 +90,26 @@ static inline void arena_enter(Arena *arena) {
     rt.end = arena->end;
     arena_rewind(arena);
 }
+
+/* Takes a new reference, which then lasts until rt_release_objects. NULL hands back. */
+PyObject *hold(PyObject *object);
+
+bool kept_open(Kept *kept);
+void kept_close(Kept *kept);
+
+/* After binding: from here on, rows may add only so much. */
+void kept_settle(Kept *kept);
+void keeping_abandon(void);
+void keep_guard(Guarding how, PyObject *holder, PyObject *name, PyObject *value);
+
+/* False for NULL. */
+bool guards_hold(PyObject *guards);
+
+/* A new reference to what the instance itself holds under a name, or NULL with no exception. */
+PyObject *own_attribute(PyObject *object, PyObject *name);
+
+/* As PyDict_Next, for a list, a tuple or a set too. There, `value` is NULL. */
+bool container_next(PyObject *container, Py_ssize_t *position, PyObject **key, PyObject **value);
 
 /* A tuple of what rt_unbox_items gives, or NULL with an exception set. */
 PyObject *container_items(PyObject *container);

@@ -5,4 +5,5 @@
 #include "chudf/kernel/dicts.h"
 #include "chudf/kernel/numerals.h"
 #include "chudf/kernel/objects.h"
+#include "chudf/kernel/outside.h"
 #include "chudf/kernel/wire.h"

@@ -10,12 +10,11 @@ typedef struct Kernel {
     PyObject_HEAD KernelRow *row;
     KernelBind *bind;
     PyObject *resolve; /* Gives what chudf._function.links.resolve does. */
-    PyObject *guards;  /* NULL while the kernel is not bound. */
-    PyObject *watched;
-    PyObject *held;
-    size_t watched_size; /* The work of one kernel_is_current, in items. */
+    PyObject *objects; /* A list of what the links lead to. */
+    Object *links;     /* The same, with NULL behind a module that is not imported yet. */
+    PyObject *guards;  /* Of the links. NULL if they do not suit the kernel. */
+    Kept kept;
     uint64_t binds;
-    Arena constants;
     Arena rows;
 } Kernel;
 
@@ -24,6 +23,11 @@ extern PyTypeObject kernel_class;
 /* Whether every name and container that the kernel has read is still as it was. This must hold
  * before a row, so ask again whenever Python code may have run. */
 bool kernel_is_current(const Kernel *kernel);
+
+/* The work of one kernel_is_current, in items. */
+static inline size_t kernel_check_size(const Kernel *kernel) {
+    return kernel->kept.size + (kernel->guards ? (size_t)PyList_GET_SIZE(kernel->guards) : 0);
+}
 
 /* Binds the kernel again unless it is current. False if the globals no longer suit it. */
 bool kernel_refresh(Kernel *kernel);

@@ -24,24 +24,19 @@ typedef enum ObjectClass {
     CLASS_FROZENSET,
 } ObjectClass;
 
-EXPORTED Object rt_class(ObjectClass class);
-EXPORTED bool rt_has_class(Object object, Object class);
+EXPORTED __attribute__((const)) Object rt_class(ObjectClass class);
+EXPORTED PURE Object rt_class_of(Object object);
 
 EXPORTED Wide rt_unbox_int(Object object);
 EXPORTED double rt_unbox_float(Object object);
 EXPORTED Str rt_unbox_str(Object object);
 EXPORTED Str rt_unbox_bytes(Object object);
 
-/* The Objects in a container; for a dict, each key and then its value. While a kernel is being
- * bound, this also makes it watch the container for changes. */
-EXPORTED List *rt_unbox_items(Object container);
-
 EXPORTED Object rt_box_none(void);
 EXPORTED Object rt_box_bool(bool value);
 EXPORTED Object rt_box_int(Wide value);
 EXPORTED Object rt_box_float(double value);
 EXPORTED Object rt_box_str(Str text);
-EXPORTED Object rt_intern(Str name);
 EXPORTED Object rt_box_bytes(Str bytes);
 EXPORTED Object rt_box_items(const List *objects, bool as_tuple);
 
@@ -50,7 +45,7 @@ EXPORTED Object rt_call(Object function, size_t count, const Object *arguments);
 EXPORTED Object rt_call_method(Object name, size_t count, const Object *arguments);
 EXPORTED Object rt_format(Object value, Object specification);
 
-/* Does nothing while a kernel is being bound: those objects last until it is bound again. */
+/* Does nothing while keeping: those objects last until the kernel is bound again. */
 EXPORTED void rt_release_objects(void);
 
 /* Whether a character beyond ASCII is in one of Unicode's classes, by CPython's tables. */

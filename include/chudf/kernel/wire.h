@@ -101,3 +101,16 @@ static ALWAYS_INLINE Str rt_take_fixed(Cursor *at, size_t width) {
 static ALWAYS_INLINE void rt_limit_held(const Buffer *out, int64_t start, int64_t items) {
     rt_require(rt_held_size(out) - start + items <= MOST_HELD_BYTES);
 }
+
+static ALWAYS_INLINE Cursor rt_argument(const Slice *values, size_t index) {
+    return values[index].data;
+}
+
+static ALWAYS_INLINE Buffer *rt_column_out(Buffer *outs, size_t stride, size_t index) {
+    return outs + index * stride;
+}
+
+/* Counts a row that a table function has yielded. False once the kernel holds too much. */
+static ALWAYS_INLINE bool rt_count_row(int64_t held_size) {
+    return held_size <= MOST_HELD_BYTES && ++rt.rows <= MOST_HELD_BYTES;
+}

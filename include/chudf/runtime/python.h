@@ -157,6 +157,23 @@ static inline bool list_resize_spare(PyObject *spare, Py_ssize_t count) {
     return true;
 }
 
+/* What a class or its bases have under a name, before any descriptor has run. Borrowed. */
+static inline PyObject *class_member(PyTypeObject *class, PyObject *name) {
+    return _PyType_Lookup(class, name);
+}
+
+/* As PyDict_Next, in the set's own order. A removed entry has the hash -1. */
+static inline bool set_next(PyObject *set, Py_ssize_t *position, PyObject **item) {
+    const PySetObject *table = (PySetObject *)set;
+    while (*position <= table->mask) {
+        const setentry *entry = &table->table[(*position)++];
+        *item = entry->key;
+        if (entry->key && entry->hash != -1)
+            return true;
+    }
+    return false;
+}
+
 static inline PyObject **list_items(PyObject *list) { return ((PyListObject *)list)->ob_item; }
 
 enum { LARGEST_SHARED_INT = 256 };

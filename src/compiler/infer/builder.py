@@ -270,7 +270,7 @@ class Builder(Flow):
 
     def excluding(self, value: Value, type: Type) -> Value:
         """The value, which is known not to have this type."""
-        return self.narrowed(value, type.__ne__) if isinstance(value.type, Union) else value
+        return self.narrowed(value, lambda one: one != type) if value.type.kind == "union" else value
 
     def without(self, value: Value, kind: str, error: type | None = None) -> Value:
         """The value, unless it is of this kind. Then CPython raises the error, if one is given."""

@@ -150,7 +150,7 @@ class Routines:
         count = self._variants[key]
         if (key, variant) not in self._all and (count >= _MOST_EXACT or self.is_active(key)):
             shapes = (frozenset(member.shape for member in members(v.type)) for v in operands)
-            variant, fixed = (inherited, "shapes", *shapes), {}
+            variant, fixed = (inherited, "shapes", tuple(shapes)), {}
             if (key, variant) not in self._all and count >= _MOST_BY_SHAPE:
                 variant = inherited, len(operands)
         count = len(operands)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from types import FunctionType
-from typing import Any
 
 from chudf._function.links import class_name, is_fixed_class, owner_of
 
@@ -134,7 +134,7 @@ def _call_partial(b: Builder, known: Known, /, *given: Value, **keywords: Value)
     return arguments.spread(b, labelled, lambda *every: b.invoke(function, *every, **{**ahead, **keywords}))
 
 
-_WRAPPERS: dict[str, Any] = {
+_WRAPPERS: dict[str, Callable[..., Value]] = {
     "builtins.method": _call_python_method,
     "functools.partial": _call_partial,
     "functools._lru_cache_wrapper": lambda b, known, /, *given, **keywords: b.apply(

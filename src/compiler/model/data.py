@@ -92,7 +92,7 @@ def _is_a(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
     if type.kind in _FAMILIES:
         return _FAMILIES[type.kind].is_a(b, object, type)
     if type is OBJECT:
-        return b.constant(True)
+        return b.quick(BOOL, "rt_is_opaque", object)
     if isinstance(type, Static):
         try:
             return b.test(object, "==", b.outside.object_of(b, type.known))
@@ -229,7 +229,7 @@ def _stand_in(b: Builder, layout: Layout, object: Value) -> Value:
         made = b.add(Allocate(), type, object)
         b.do("rt_add_stand_in", object, made)
         for name in layout.unshadowed:
-            own = b.call(OBJECT, "rt_own_attribute", object, interned(b, name), b.constant(False))
+            own = b.call(OBJECT, "rt_own_attribute", object, interned(b, name))
             b.require(b.negate(b.copy(own, BOOL)), reason=f"an object has its own {name}")
         b.do("rt_end_keeping")
         return made
@@ -251,9 +251,7 @@ def _fill_slot(b: Builder, slot: Slot, instance: Value) -> None:
     origin = b.member(OBJECT, instance, "origin")
     b.do("rt_begin_keeping")
     if slot.name != survey.BUILTIN:
-        held = classes.member(b, slot.layout.cls, slot.name)
-        is_declared = bool(held) and type(held and held.value).__name__ == "member_descriptor"
-        own = b.call(OBJECT, "rt_own_attribute", origin, interned(b, slot.name), b.constant(is_declared))
+        own = b.call(OBJECT, "rt_own_attribute", origin, interned(b, slot.name))
     else:
         own = b.call(OBJECT, "rt_builtin_value", origin)
 

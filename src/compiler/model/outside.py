@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from ..infer.builder import Builder
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
-_LITERALS = (type(None), bool, int, float, str, bytes)
+_NONE_TYPE = type(None)
+_LITERALS = (_NONE_TYPE, bool, int, float, str, bytes)
 _CONSTANT_IN_C = ("math", "re", "sre", "struct", "errno")
 _CONSTANT_IN_SYS = ("maxsize", "maxunicode", "byteorder", "platform", "hexversion")
 
@@ -142,8 +143,8 @@ class Outside:
         return known if known.links or self._link_by_name(known) else path()
 
     def _link_by_name(self, known: Known) -> bool:
-        value = known.value
-        if value is type(None):
+        value: Any = known.value
+        if value is _NONE_TYPE:
             return bool(self.follow(None, "none", None))
         if not isinstance(value, (type, FunctionType, type(len))):
             return False
@@ -179,7 +180,7 @@ class Outside:
         if link.step in ("default", "subclass", "part"):
             return True
         if link.step == "member":
-            path = getattr(sys.modules.get(holder.__module__), "__file__", None) or ""  # type: ignore[union-attr]
+            path = getattr(sys.modules.get(str(holder.__module__)), "__file__", None) or ""
             return value is not None and bool(path) and not self.is_own(path)
         if link.step == "global" and isinstance(holder, FunctionType):
             return link.name in source.literal_names(holder.__globals__.get("__file__") or holder.__code__.co_filename)

@@ -223,7 +223,7 @@ def _in_place(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -
     if method and not _is_python(method):
         b.apply(symbol, instances.builtin_value(b, x) or b.fail(None), y)
         return x
-    return _unless_declined(b, method and _call(b, method, x, y), lambda: b.apply(symbol[:-1], x, y))
+    return _unless_declined(b, _call(b, method, x, y) if method else None, lambda: b.apply(symbol[:-1], x, y))
 
 
 def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:

@@ -44,7 +44,7 @@ from .outside import Known, Path
 
 _SCALARS = {type(None): NONE, bool: BOOL, float: FLOAT, bytes: BYTES}
 _CONTAINERS = {list: "list", tuple: "sequence", dict: "dict", set: "set", frozenset: "frozenset"}
-_IN_PLACE = {cls: f"{cls.__name__}_in_place" for cls in (*_CONTAINERS, collections.defaultdict)}
+_IN_PLACE: dict[type, str] = {cls: f"{cls.__name__}_in_place" for cls in (*_CONTAINERS, collections.defaultdict)}
 # An instance of a subclass holds its value as one of these in the slot BUILTIN.
 BUILTIN_BASES = (int, float, str, bytes, list, dict, set)
 BUILTIN = "<builtin>"
@@ -159,7 +159,7 @@ def is_plain_class(cls: type) -> bool:
     base = classes.builtin_base(cls)
     # A class that C code makes at run time is a heap type too, but has state of its own.
     are_python = all("__module__" in vars(one) and _is_from_python(one) for one in cls.__mro__ if not links.is_fixed_class(one))
-    is_visible = cls.__getattribute__ is base.__getattribute__  # type: ignore[comparison-overlap]
+    is_visible = cls.__getattribute__ is base.__getattribute__
     return are_python and is_visible and base in (object, *BUILTIN_BASES)
 
 

@@ -187,7 +187,7 @@ def _may_be_unordered(type: Type, depth: int = 0) -> bool:
 def _is(b: Builder, x: Value, y: Value) -> Value:
     for one, other in ((x, y), (y, x)):
         if one.kind == "none" or (isinstance(one.type, Static) and OBJECT not in b.members(other.type)):
-            return b.holds(other, one.type.__eq__)
+            return b.holds(other, partial(operator.eq, one.type))
     for one, other in ((x, y), (y, x)):
         if one.type is DYNAMIC and other.type is DYNAMIC:
             return b.outline("is", lambda x, y: b.split(x, partial(_is, b, y)), x, y)
@@ -278,6 +278,9 @@ def hash_by_identity(b: Builder, value: Value) -> Value:
         b.require(b.quick(BOOL, "rt_equals_only_itself", value), reason=_COPIES)
     elif isinstance(value.type, Static):
         value = b.apply("origin", value)
+    else:
+        origin = b.apply("origin", value)
+        value = b.select(OBJECT, b.copy(origin, BOOL), origin, b.copy(value, OBJECT))
     return b.quick(INT, "rt_hash_address", value)
 
 

@@ -56,13 +56,13 @@ def _slice(b: Builder, items: Value, *bounds: Value) -> Value:
 
 
 def _look_up(b: Builder, table_: Value, key: Value) -> Value:
-    """The value, the key itself in a set, or NULL."""
+    """The value, or NULL. For a set, only that is told."""
 
     def as_object(one: Value) -> Value:
         if one.kind in ("static", "instance", "object"):
             # One that a row has made hashes in its own way, which CPython cannot ask it for.
             origin = b.apply("origin", one)
-            b.require(b.call(BOOL, "rt_is_quiet_key", origin), reason="it looks up an object in a large table")
+            b.require(b.quick(BOOL, "rt_equals_only_itself", origin), reason="it looks up an object in a large table")
             return origin
         return objects.box(b, one)
 
@@ -94,7 +94,6 @@ def _walk_keys(b: Builder, container: Value) -> Value:
 
 def _entries(b: Builder, container: Value, parts: tuple[int, ...]) -> Value:
     size, position = _size(b, container), b.variable(INT, b.constant(0))
-    is_set = len(container.cells) == 1
 
     def pull(done: Label) -> Value:
         found = [b.variable(OBJECT), b.variable(OBJECT)]
@@ -103,7 +102,7 @@ def _entries(b: Builder, container: Value, parts: tuple[int, ...]) -> Value:
         items = [data.unbox(b, b.copy(found[i]), container.cells[i].type) for i in parts]
         return b.pack(items) if len(items) > 1 else items[0]
 
-    return iterators.pulled(b, pull, unordered=is_set)
+    return iterators.pulled(b, pull)
 
 
 def _view(kind: str, b: Builder, container: Value) -> Value:

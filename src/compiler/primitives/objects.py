@@ -8,7 +8,7 @@ from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.operations import Effect
-from ..ir.types import ADDRESS, INT, LENGTH, OBJECT, Container, Type
+from ..ir.types import INT, OBJECT, Container, Type
 from ..ir.values import Size, Symbol, Value
 from ..model import classes, data
 from . import iterators, lists

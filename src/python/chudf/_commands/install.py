@@ -9,11 +9,11 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy import dependencies, kernels, layout, probe, summary
+from chudf._deploy import dependencies, kernels, layout, rollout, summary
 from chudf._deploy.access import ServerUser, server_user
 from chudf._deploy.arguments import Parser
 from chudf._deploy.deployment import Deployment, add_options
-from chudf._deploy.installation import Installation, commit, remove_unused
+from chudf._deploy.installation import remove_unused
 from chudf._deploy.staging import StagedRelease
 from chudf._deploy.venvs import Store, server_store
 
@@ -23,15 +23,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
         prog="chudf install",
         description="Check Python files, then put their functions in place for ClickHouse.",
     )
-    parser.add_argument("files", nargs="+", metavar="FILE.py")
-    parser.add_argument(
-        "--include",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="PATH",
-        help="a module, model file or folder that the code needs; may be repeated",
-    )
+    rollout.add_options(parser)
     layout.add_folder_options(parser)
     add_options(parser)
     venv = parser.add_mutually_exclusive_group()
@@ -39,49 +31,18 @@ def _parse(args: list[str]) -> argparse.Namespace:
     venv.add_argument(
         "--isolated",
         action="store_true",
-        help="run them in a venv of only the dependencies in the file's `# /// script` block",
+        help="run them in a venv of only the dependencies that the target declares",
     )
     parser.add_argument("--user", help="who the server runs as ($CHUDF_USER, or clickhouse)")
     return parser.parse_intermixed_args(args)
 
 
-def _places(options: argparse.Namespace) -> list[layout.Place]:
-    places = []
-    for file in options.files:
-        if not file.lower().endswith(".py") or not os.path.isfile(file):
-            raise UsageError(
-                f"{file} {'is not a .py file' if os.path.exists(file) else 'is missing'}"
-            )
-        place = layout.place_of(file, options)
-        if place in places:
-            raise UsageError(f"two files are named {place.name}.py; rename one")
-        places.append(place)
-    return places
-
-
-def _check_server(staged: list[StagedRelease], user: ServerUser | None) -> None:
-    names = [f.sql_name for each in staged for f in each.release.functions if not f.is_table]
-    taken = probe.built_in_names(names, staged[0].release.venv) if names else None
-    if taken:
-        raise UsageError(
-            f"ClickHouse already has a function {taken[0]}; choose another with @udf(name=...)"
-        )
+def _check_access(staged: list[StagedRelease], user: ServerUser | None) -> None:
     for each in staged:
         place, release = each.place, each.release
         files = [*map(Path, each.outside_files), place.releases, place.scripts / "any"]
         if user and (obstacles := user.obstacles(files, [release.binary], release.venv)):
             raise UsageError(obstacles[0])
-
-
-def _put_in_place(staged: list[StagedRelease], installations: list[Installation]) -> None:
-    try:
-        for each in staged:
-            each.move_in()
-        commit(installations)
-    except BaseException:
-        for each in staged:
-            each.discard()
-        raise
 
 
 def _install(
@@ -96,28 +57,16 @@ def _install(
     user = server_user(options.user)
     if user:
         user.admit(scratch)
-    staged = [
-        StagedRelease(
-            Path(os.path.abspath(file)),
-            options.include,
-            place,
-            Path(scratch, place.name).resolve(),
-            choose_venv,
-        )
-        for file, place in zip(options.files, places)
-    ]
-    _check_server(staged, user)
+    staged = rollout.stage(StagedRelease, options, places, scratch, choose_venv)
+    _check_access(staged, user)
     config = places[0].config
     if not options.dry_run:
         config.mkdir(parents=True, exist_ok=True)
     with layout.locked(config) if config.exists() else nullcontext():
-        installations = [Installation(place) for place in places]
-        for each, installation in zip(staged, installations):
-            installation.install(each.release)
+        installations = rollout.planned(staged)
         if not deployment.approve(installations, is_install=True):
             return
-        places[0].scripts.mkdir(parents=True, exist_ok=True)
-        _put_in_place(staged, installations)
+        rollout.put_in_place(staged, installations)
     kernels.announce([outcome for each in staged for outcome in each.kernels])
     summary.announce("installed", installations, shows_creations=not deployment.server)
     deployment.finish(installations)
@@ -125,7 +74,10 @@ def _install(
 
 def main(args: list[str]) -> int:
     options = _parse(args)
-    places = _places(options)
+    config, scripts = layout.folders_of(options)
+    if layout.is_bundle(config):
+        raise UsageError(f"{config} is a bundle; use `chudf bundle` to add to it")
+    places = rollout.places_of(options.files, config, scripts, is_bundle=False)
     os.umask(0o022)
     with tempfile.TemporaryDirectory() as scratch:
         store = server_store(places[0], Path(scratch, ".venvs") if options.dry_run else None)

@@ -124,7 +124,7 @@ def _prefix(function: Function) -> str:
 def file_name(function: Function) -> str:
     from chudf._function.links import describe
 
-    code = describe(target_of(function), [])
+    code = describe(target_of(function), {})
     return f"{_prefix(function)}{_digest(key_of(function))}.{_digest(code)}.so"
 
 

@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     Link = tuple[Optional[int], str, Any, int]
     # The links, and each object's description, or None for any data.
     Manifest = tuple[list[Link], list[object]]
-    # (holder, name, value, how), by holder and name. src/kernel/cpython/guards.c checks them.
-    Guards = dict[tuple[int, str], tuple[Any, str, Any, int]]
+    Guards = dict[tuple[int, str], tuple[Any, ...]]  # By holder and name; see kernel/host.h.
 
 FUNCTION = ("function", None)  # The key of the function itself among the roots.
 IN_DICT, ATTRIBUTE, RESULT = range(3)  # As in Guarding, in kernel/host.h.
@@ -105,7 +104,7 @@ def name_of(value: Any) -> str:
 
 
 def _guard(guards: Guards, holder: Any, name: str, value: Any, how: int) -> Any:
-    guards[id(holder), name] = (holder, name, value, how) if value is not Missing else (holder, name, guards, how)
+    guards[id(holder), name] = (how, holder, name) if value is Missing else (how, holder, name, value)
     return value
 
 
@@ -201,7 +200,7 @@ def _find(holder: Any, step: str, name: Any) -> Any:
 
 
 def resolve(roots: Roots, manifest: Manifest) -> tuple[list[Any], list[Any], object] | None:
-    """Each object, the guards, and what stands for nothing in both. None if something differs.
+    """Each object, the guards, and what stands for no object. None if something differs.
 
     A module that is not imported yet, and all behind it, is left out until a row has imported it.
     """
