@@ -66,7 +66,7 @@ bool rt_is_opaque(Object object) { return object != Py_None && !PyBool_Check((Py
 
 bool rt_fits_wide(Object number) { return int_bit_length(number) < 8 * sizeof(Wide); }
 
-bool rt_is_utf8(Object text) {
+bool rt_has_no_surrogate(Object text) {
     if (PyUnicode_AsUTF8(text))
         return true;
     PyErr_Clear();

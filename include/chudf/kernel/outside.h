@@ -31,7 +31,7 @@ EXPORTED List *rt_unbox_items(Object container);
 EXPORTED PURE bool rt_is_bare_tuple(Object tuple, int64_t size);
 EXPORTED PURE bool rt_is_opaque(Object object); /* It is neither None nor a bool. */
 EXPORTED bool rt_fits_wide(Object number);
-EXPORTED bool rt_is_utf8(Object text);
+EXPORTED bool rt_has_no_surrogate(Object text);
 
 /* Of lists, tuples, dicts and sets. What they give is borrowed from the container. */
 EXPORTED int64_t rt_object_size(Object container);

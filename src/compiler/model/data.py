@@ -117,7 +117,7 @@ def _is_a(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
             return b.quick(BOOL, "rt_fits_wide", object)
         if type.kind in _COPIED:
             return b.pure(BOOL, "rt_is_small", object)
-        return b.quick(BOOL, "rt_is_utf8", object) if type in (STR, CHAR) else b.constant(True)
+        return b.quick(BOOL, "rt_has_no_surrogate", object) if type in (STR, CHAR) else b.constant(True)
 
     return b.when(_has_class(b, object, expected), fits, lambda: b.constant(False))
 

@@ -17,6 +17,7 @@ from chudf._function import links
 from chudf._function.links import Missing
 
 from ..front import source
+from ..infer.table import Primitive
 from ..ir.facts import Layout
 from ..ir.places import Raises, Unsupported
 from ..ir.types import BOOL, Static, Type
@@ -165,7 +166,7 @@ class Outside:
     def value_of(self, b: Builder, known: Known) -> Value:
         from . import data
 
-        if links.is_code(known.value):
+        if links.is_code(known.value) or isinstance(known.value, Primitive):
             return Nothing(Static("static", known))
         if type(known.value) in _LITERALS and (not known.links or self._is_literal(known.links[0])):
             known.is_compiled_in = True
