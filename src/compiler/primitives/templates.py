@@ -61,7 +61,7 @@ def _fill(b: Builder, template: str, find: Callable[[Any], Value]) -> Value:
 def _format(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
     written, following = _written(b, template), iter(values)
     if written is not None and _is_regular(written, len(values), named):
-        known: dict[Any, Value] = {**named, **dict(enumerate(values))}  # type: ignore[dict-item]
+        known: dict[Any, Value] = {**named, **dict(enumerate(values))}
         return _fill(b, written, lambda key: next(following) if key == "" else known[key])
     if not named:
         return _by_cpython(b, "format", template, *values)

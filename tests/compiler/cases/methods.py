@@ -1,0 +1,174 @@
+"""The forms in which library code calls the methods of builtin classes."""
+
+import base64
+import binascii
+import hashlib
+import math
+import os
+import sys
+import unicodedata
+from collections import Counter, OrderedDict, defaultdict, deque
+
+from case import case
+
+Small = int
+TEMPLATE = "{0.real}:{name!r:>{1}}"
+ACCENTS = {ord("é"): "e", ord("a"): None, ord("b"): 66}
+
+
+@case(
+    ("é", "ASCII", "replace"),
+    ("é", "latin-1", "strict"),
+    ("é", "ascii", "strict"),
+    ("é", "utf-8", "ignore"),
+    others=[("a", "utf-16", "strict"), ("é", "ascii", "unknown")],
+)
+def codecs_named_at_run_time(s: str, encoding: str, errors: str) -> tuple[bytes, str]:
+    try:
+        data = s.encode(encoding, errors)
+    except UnicodeEncodeError:
+        data = b"\xff"
+    try:
+        return data, data.decode("utf-8")
+    except UnicodeError:
+        return data, data.decode(encoding, "backslashreplace")
+
+
+@case("aé")
+def other_codecs(s: str) -> tuple[bytes, str]:
+    return s.encode("utf-16-le"), s.encode().decode("cp1252", "replace")
+
+
+@case("it's a TEST, 2nd", "éa ß", "")
+def cases_of_letters(s: str) -> list[str]:
+    data = s.encode()
+    return [
+        s.title(),
+        s.capitalize(),
+        s.swapcase(),
+        s.casefold(),
+        repr(s),
+        repr(data.title()),
+        str(data.capitalize().swapcase()),
+    ]
+
+
+@case(("%s|%5d", 3), ("{}|{:x}", 4))
+def templates_known_late(template: str, n: int) -> list[str]:
+    filled = template % ("a", n) if "%" in template else template.format("a", n)
+    return [filled, TEMPLATE.format(n, 6, name="é"), "%(a)r %(b)03o %%" % {"a": "x", "b": n}]
+
+
+@case(([1, 2], "a"), ([], "é'"))
+def containers_as_text(xs: list[int], s: str) -> list[str]:
+    return [str(xs), repr(tuple(xs)), str((s,)), f"{[(s, None, 1.5)]}", str({s: xs}), str(())]
+
+
+@case(
+    (258, 2, "big"),
+    (-129, 1, "little"),
+    (-128, 1, "big"),
+    (0, 0, "big"),
+    (1, -1, "big"),
+    (1, 1, "x"),
+)
+def integers_and_bytes(n: int, size: Small, order: str) -> tuple[bytes, int]:
+    try:
+        data = n.to_bytes(size % 9 if size > 0 else size, byteorder=order, signed=n < 0)
+    except OverflowError:
+        return b"overflow", 0
+    except ValueError:
+        return b"value", 0
+    return data, int.from_bytes(list(data), order, signed=True)
+
+
+@case(b"", b"a", b"ab\xff", b"abcd")
+def bytes_as_text(data: bytes) -> list[bytes]:
+    table = bytes.maketrans(b"ab", b"ba")
+    return [
+        base64.b64encode(data),
+        binascii.b2a_base64(data),
+        binascii.unhexlify(binascii.hexlify(data)),
+        bytes.fromhex(data.hex(" ")),
+        data.translate(table, b"c"),
+        b"%s=%d" % (data, data.count(97)),
+    ]
+
+
+@case(b"a,b ")
+def methods_of_a_bytearray(data: bytes) -> tuple[bytes, int, bool]:
+    items = bytearray("é", "utf-8") + data
+    items[1:2] = b"xyz"
+    return b"-".join([items.strip().upper(), data + items]), items.find(b","), items.endswith(b" ")
+
+
+@case(["a", "é"], [])
+def a_hasher_in_parts(parts: list[str]) -> tuple[str, bytes, int]:
+    hasher = hashlib.sha1(usedforsecurity=False)
+    early = hasher.copy()
+    for part in parts:
+        hasher.update(part.encode())
+    return hasher.hexdigest(), early.digest(), hasher.digest_size
+
+
+@case("aé1b", "plain")
+def tables_of_unicode(s: str) -> tuple[str, list[int], str]:
+    parts = unicodedata.normalize("NFKD", sys.intern(os.fspath(s)))
+    numbers = [unicodedata.combining(c) + unicodedata.digit(c, -1) for c in parts]
+    return parts, numbers, s.translate(ACCENTS).translate(str.maketrans({"1": "one", 112: None}))
+
+
+@case([1, 2, 1, 3, 4, 2], [1])
+def an_ordered_dict_as_a_cache(xs: list[int]) -> tuple[list[int], bool]:
+    recent = OrderedDict()
+    for x in xs:
+        if x in recent:
+            recent.move_to_end(x)
+        recent[x] = x
+        if len(recent) > 3:
+            recent.popitem(last=False)
+    return list(reversed(recent)), recent == OrderedDict(reversed(recent.items()))
+
+
+@case([1, 2, 3, 2])
+def more_of_dicts_and_sets(xs: list[int]) -> list[list[int]]:
+    table, counts, groups = dict.fromkeys(xs, 0), Counter(xs), defaultdict(lambda: [len(xs)])
+    table.update({0: 1})
+    last = table.popitem()
+    table[9] = groups[1][0]
+    kept = set(xs).union([7], (8,))
+    kept.difference_update([1])
+    kept ^= {2, 5}
+    kept.intersection_update(range(8))
+    named = {}
+    named.update({"a": 1}, b=2)
+    return [
+        [*last, *map(table.__getitem__, table), {xs[0]}.pop(), *named.values()],
+        list((counts | Counter([3, 3])).elements()),
+        sorted(kept),
+    ]
+
+
+@case(([1, 2, 3], 2), ([1], -1))
+def more_of_sequences(xs: list[int], n: Small) -> tuple[list[int], list[int], tuple[float, int]]:
+    ends = deque(maxlen=4)
+    ends.extendleft(xs)
+    numbers = range(1, 20, 3)[1::n]
+    return [*ends.copy(), ends.maxlen], [numbers.start, numbers.step, *numbers], math.frexp(n)
+
+
+class Throw:
+    """Each beats the next, so there is no order and only CPython's own steps give its result."""
+
+    def __init__(self, n):
+        self.n = n
+
+    def __lt__(self, other):
+        return (other.n - self.n) % 3 == 1 and 1 // (self.n + 5) < 2
+
+
+@case([0, 1, 2, 2, 0, 1, 1], list(range(100)), [], others=[[-4, -5, -4, -5]])
+def an_order_that_is_not_total(xs: list[int]) -> tuple[list[int], list[int]]:
+    return [each.n for each in sorted(map(Throw, xs))], sorted(
+        xs, key=lambda x: (x % 2, Throw(x)), reverse=True
+    )
