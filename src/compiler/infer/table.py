@@ -120,12 +120,12 @@ def rule(names: str, parameters: str, passes_keywords: bool = False) -> Callable
     return enter
 
 
-def last_resort(name: str, parameters: str) -> Callable[[Rule], Rule]:
+def last_resort(name: str, parameters: str, passes_keywords: bool = False) -> Callable[[Rule], Rule]:
     """Enters a rule that comes after those of every family."""
 
     def enter(lower: Rule) -> Rule:
         ENTRIES.setdefault(name, [])
-        _last_resorts.setdefault(name, []).append(Entry(parameters, lower, False))
+        _last_resorts.setdefault(name, []).append(Entry(parameters, lower, passes_keywords))
         return lower
 
     return enter

@@ -202,7 +202,7 @@ UNSIGNED = integer(0, U64_MAX)
 LENGTH, INDEX, BYTE = integer(0, 2**31), integer(-1, 2**31), integer(0, 255)
 
 LISTS = ("list", "sequence", "deque", "bytearray")  # A sequence is a tuple of unknown length.
-DICTS = ("dict", "counter", "defaultdict")
+DICTS = ("dict", "counter", "defaultdict", "ordered")
 SETS = ("set", "frozenset")
 VIEWS = ("keys", "values", "items")
 TABLES = DICTS + SETS + VIEWS
@@ -301,6 +301,7 @@ def settle(type: Type, depth: int = 0) -> Type:
 
 _PYTHON_NAMES = {
     **{"char": "str", "sequence": "tuple", "none": "None", "counter": "Counter"},
+    **{"ordered": "OrderedDict"},
     **dict.fromkeys(("closure", "function", "bound", "method"), "function"),
     **{"dynamic": "any value", "object": "an object of a class that does not compile"},
     **{view: f"dict.{view}()" for view in VIEWS},

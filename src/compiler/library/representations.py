@@ -18,8 +18,7 @@ def _list(items: Any) -> str:
     return f"[{_listed(items)}]"
 
 
-@implements(_BOTH, "sequence|tuple_in_place")
-@implements("represent_tuple", "tuple")
+@implements(_BOTH, "tuple|sequence|tuple_in_place")
 def _tuple(items: Any) -> str:
     return f"({_listed(items)}{',' if len(items) == 1 else ''})"
 

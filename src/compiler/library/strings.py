@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import implements, require
 from ..infer.table import Primitive
+from . import implements, require
 
 _as_text = Primitive("as_text")
 
@@ -44,11 +44,21 @@ def _remove_suffix(text: Any, suffix: Any) -> Any:
     return text[: len(text) - len(suffix)] if text.endswith(suffix) else text
 
 
-@implements(".translate", "str dict")
+@implements(".translate", "str dict|dict_in_place")
 def _translate(text: str, table: Any) -> str:
     result = ""
     for c in text:
         new = table.get(ord(c), c)
+        if new is not None:
+            result += _as_text(new)
+    return result
+
+
+@implements(".translate", "str text|list|sequence|list_in_place|tuple_in_place")
+def _translate_by_position(text: str, table: Any) -> str:
+    result = ""
+    for c in text:
+        new = table[ord(c)] if ord(c) < len(table) else c
         if new is not None:
             result += _as_text(new)
     return result
@@ -73,3 +83,13 @@ def _make_table(old: str, new: str, dropped: str = "") -> Any:
     for c in dropped:
         table[ord(c)] = None
     return table
+
+
+@implements("builtins.str.maketrans", "dict")
+def _make_table_of(given: Any) -> Any:
+    return {key if isinstance(key, int) else _code_of(key): value for key, value in given.items()}
+
+
+def _code_of(c: Any) -> int:
+    require(isinstance(c, str) and len(c) == 1)
+    return ord(c)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import heapq
+import sys
 from collections import Counter
 from typing import Any
 
-from . import implements, in_any_order, require, require_plain, same
 from ..infer.table import Primitive
+from . import implements, in_any_order, require, require_plain, same
 
 is_dict, set_like = Primitive("is_dict"), Primitive("set_like")
 is_keyed, require_alike = Primitive("is_keyed"), Primitive("require_alike")
@@ -38,13 +39,13 @@ def _update(table: Any, source: Any) -> None:
         table[key] = value
 
 
-@implements("|=", "dict|defaultdict one")
+@implements("|=", "dict|defaultdict|ordered one")
 def _merge_in_place(table: Any, source: Any) -> Any:
     _update(table, source)
     return table
 
 
-@implements("|", "dict dict")
+@implements("|", "dict|defaultdict dict")
 def _merge(table: Any, other: Any) -> Any:
     return _merge_in_place(table.copy(), other)
 
@@ -53,6 +54,11 @@ def _merge(table: Any, other: Any) -> Any:
 @implements("==", "dicts dict|defaultdict")
 def _equal(a: Any, b: Any) -> bool:
     return len(a) == len(b) and all(key in b and same(value, b[key]) for key, value in a.items())
+
+
+@implements("==", "ordered ordered")
+def _equal_in_order(a: Any, b: Any) -> bool:
+    return _equal(a, b) and all(same(x, y) for x, y in zip(a, b))
 
 
 @implements("==", "counter counter")
@@ -92,6 +98,26 @@ def _counts_with(a: Any, b: Any) -> Any:
 def _common_counts(a: Any, b: Any) -> Any:
     least = ((key, count if count < b[key] else b[key]) for key, count in a.items())
     return Counter({key: count for key, count in least if count > 0})
+
+
+@implements("|", "counter counter")
+def _most_counts(a: Any, b: Any) -> Any:
+    most = ((key, b[key] if count < b[key] else count) for key, count in a.items())
+    both = {key: count for key, count in most if count > 0}
+    both.update((key, count) for key, count in b.items() if key not in a and count > 0)
+    return Counter(both)
+
+
+@implements(".elements", "counter")
+def _elements(counts: Any) -> Any:
+    return (key for key, count in counts.items() for _ in range(count))
+
+
+if sys.version_info >= (3, 10):
+
+    @implements(".total", "counter")
+    def _total(counts: Any) -> Any:
+        return sum(counts.values())
 
 
 def _members(items: Any) -> Any:
@@ -167,6 +193,23 @@ def _difference_in_place(a: Any, b: Any) -> Any:
 def _intersection_in_place(a: Any, b: Any) -> Any:
     require_alike(a, b)
     return _difference_in_place(a, _difference(a, b))
+
+
+@implements("^=", "set sets")
+def _symmetric_difference_in_place(a: Any, b: Any) -> Any:
+    added = _difference(b, a)
+    _difference_in_place(a, b)
+    return _union_in_place(a, added)
+
+
+@implements(".difference_update", "set any")
+def _remove_all(a: Any, b: Any) -> None:
+    _difference_in_place(a, set(b))
+
+
+@implements(".intersection_update", "set any")
+def _keep_common(a: Any, b: Any) -> None:
+    _intersection_in_place(a, set(b))
 
 
 @implements("<=", f"{_SET} {_SET}")

@@ -25,7 +25,7 @@ CLASSES: dict[str, type] = {
     **{"none": type(None), "char": str, "sequence": tuple, "deque": collections.deque},
     **{"counter": collections.Counter, "defaultdict": collections.defaultdict},
     **{view: type(getattr({}, view)()) for view in ("keys", "values", "items")},
-    **{"function": types.FunctionType},
+    **{"ordered": collections.OrderedDict, "function": types.FunctionType},
 }
 CLASSES.update({kind: CLASSES[kind.removesuffix("_in_place")] for kind in IN_PLACE})
 _type = type  # Many parameters here have its name.

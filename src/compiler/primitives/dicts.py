@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 from ..infer.builder import Builder
 from ..infer.flow import Action, Label
-from ..infer.table import rule
+from ..infer.table import last_resort, rule
 from ..ir.facts import Cell
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
@@ -337,3 +337,17 @@ def _defaultdict(b: Builder, factory: Value | None, source: Value | None) -> Val
     for virtual in virtuals(factory.type) if factory else ():
         virtual.escape()
     return _filled(b, new(b, "defaultdict", factory), source, {})
+
+
+@last_resort(".update", "dict|defaultdict|ordered any?", passes_keywords=True)
+def _update(b: Builder, table: Value, source: Value | None, /, **keywords: Value) -> None:
+    lists.changing(b, table)
+    _filled(b, table, source, keywords)
+
+
+def _with_several(name: str, b: Builder, table: Value, *others: Value) -> Value:
+    return reduce(lambda result, other: b.apply(name, result, other), others, table)
+
+
+for _name in (".union", ".intersection", ".difference"):
+    rule(_name, "sets any any any*")(partial(_with_several, _name))

@@ -10,7 +10,7 @@ from functools import partial
 from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import QUICK, primitive, rule
-from ..ir.types import BOOL, BYTES, FLOAT, I64_MAX, INT, STR, U64_MAX, WIDE, Scalar, Tuple, integer
+from ..ir.types import BOOL, BYTES, FLOAT, I64_MAX, INT, STR, U64_MAX, WIDE, Scalar, integer
 from ..ir.values import Value
 from . import objects, text
 from .integers import require_within
@@ -150,16 +150,6 @@ def _represent(b: Builder, value: Value) -> Value:
 
     is_plain = b.pure(BOOL, "rt_is_plain_literal", value)
     return b.when(is_plain, plainly, lambda: objects.call_method(b, STR, "__repr__", value))
-
-
-@rule("builtins.repr builtins.str", "tuple")
-def _represent_tuple(b: Builder, value: Value) -> Value:
-    if isinstance(value.type, Tuple) and value.type.cls:
-        raise table.missing("builtins.repr", [value], {})
-    return b.apply("represent_tuple", value)
-
-
-table.OUTLINED.update(("builtins.str", "builtins.repr"))
 
 
 def _with_prefix(prefix: str, b: Builder, value: Value) -> Value:

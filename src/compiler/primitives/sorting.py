@@ -18,7 +18,7 @@ from ..ir.types import (
     Type,
     is_wide,
 )
-from ..ir.values import Pointer, Symbol, Value
+from ..ir.values import Nothing, Pointer, Symbol, Value
 from . import iterators, lists
 
 _NUMBERS = ("STARTS_INTEGER", "STARTS_FLOAT")
@@ -79,10 +79,8 @@ def _has_own_order(b: Builder, type: Type, seen: set[Type]) -> bool:
     seen.add(type)
     if isinstance(type, Instance):
         return True
-    if isinstance(type, Tuple) and type.cls:
-        for name in ("__lt__", "__gt__", "__eq__"):
-            if getattr(type.cls.value, name) is not getattr(tuple, name):
-                return True
+    if isinstance(type, Tuple) and not b.apply("has_builtin_order", Nothing(type)).constant:
+        return True
     inner = b.members(type) if type is DYNAMIC else (*type.parts, *(c.type for c in type.cells))
     return any(_has_own_order(b, part, seen) for part in inner)
 

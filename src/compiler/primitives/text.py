@@ -376,11 +376,3 @@ _in_ascii("swapcase", "str|bytes", lambda b, text: b.pure(text.type, "rt_swapcas
 _in_ascii("casefold", "str", lambda b, text: b.apply(".lower", text))
 rule("posix.fspath sys.intern", "text")(lambda b, text: text)
 rule("posix.fspath", "bytes")(lambda b, data: data)
-
-
-@rule("posix.fspath", "instance")
-def _path_of(b: Builder, path: Value) -> Value:
-    found = b.invoke(
-        b.apply("getattr", b.apply("builtins.type", path), b.constant("__fspath__")), path
-    )
-    return b.apply("exactly_str", found)
