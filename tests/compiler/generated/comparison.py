@@ -5,20 +5,27 @@ import os
 import pickle
 import resource
 import signal
+import subprocess
+import traceback
 import warnings
+from functools import partial
 from pathlib import Path
 
-from verdict import Verdict
-
-import _chudf
-from _chudf_compiler import building
+from _chudf_compiler.back import cc
 from _chudf_compiler.infer import table
 from _chudf_compiler.ir.places import Interpreted
 from _chudf_compiler.translation import translate
+from grammar import PRELUDE
+from verdict import Verdict
+
+import _chudf
+from _chudf_compiler import building, families
+from _chudf_files import HEADERS
 from chudf._function import kernel, load
 from chudf._function.definition import Function
 
 PATIENCE, MEMORY = 0.1, 250 << 20  # A generated program may make a huge int or list.
+LONGEST = 60  # Seconds of CPU for one function.
 HAS_ASAN = hasattr(ctypes.pythonapi, "__asan_init")
 
 
@@ -78,6 +85,9 @@ def compare(function, compiled, rows, verdict):
         if values is None or isinstance(expected, (TooSlow, MemoryError)):
             continue
         answer = compiled.answer(*values)
+        if answer != expected and (answer is not None or any(row is each for each in must_answer)):
+            # CPython's run may have changed a global, so now the kernel goes first.
+            expected = interpreted(function, values)
         verdict.finished += isinstance(expected, bytes)
         verdict.answered += answer is not None
         if answer is None and any(row is each for each in must_answer):
@@ -95,8 +105,6 @@ def judged(function, rows, flags, used):
     except Interpreted as refusal:
         return Verdict(refusal=refusal.reason)
     except Exception as error:
-        import traceback
-
         return Verdict(failure=f"{type(error).__name__}: {traceback.format_exc(-3)}")
     try:
         content = building.link(function, translation, flags)
@@ -107,23 +115,60 @@ def judged(function, rows, flags, used):
     return verdict
 
 
+def isolated(action):
+    """The verdict of a child process, which may crash or hang."""
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        resource.setrlimit(resource.RLIMIT_CPU, (LONGEST, LONGEST + 1))
+        try:
+            verdict = action()
+        except BaseException:
+            verdict = Verdict(failure=f"error: {traceback.format_exc(-3)}")
+        with open(writing, "wb") as pipe:
+            pickle.dump(verdict, pipe)
+        os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as pipe:
+        content = pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return Verdict(failure=f"exit status {status}: ") if status else pickle.loads(content)
+
+
+def with_precompiled_header(folder, flags):
+    """Reading the runtime's headers would take most of the C compiler's time."""
+    for name, text in HEADERS.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    header = folder / "first.h"
+    header.write_text('#include "chudf/kernel/kernel.h"\n')
+    usual = [*cc.find(), *cc._FLAGS, *cc._SPEED, *flags, f"-I{folder}"]
+    subprocess.run([*usual, "-c", "-x", "c-header", header, "-o", f"{header}.gch"], check=True)
+    return [*flags, f"-I{folder}", "-include", str(header)]
+
+
 def main() -> int:
     job = Path(os.environ["COMPARISON_JOB"])
     subjects, flags = pickle.loads(job.read_bytes())
+    flags = with_precompiled_header(job.parent, flags)
     signal.signal(signal.SIGVTALRM, give_up)
     warnings.simplefilter("ignore")
-    modules, verdicts, apply = {}, [], table.apply
+    families.load()
+    exec(PRELUDE, {"__name__": __name__})  # So that no child has to import all that.
+    used, apply = set(), table.apply
 
     def noting(b, name, *rest):
         used.add(name)
         return apply(b, name, *rest)
 
-    table.apply = noting
-    for subject in subjects:
-        if subject.path not in modules:
-            modules[subject.path] = load.load_file(subject.path)
-        target, used = getattr(modules[subject.path], subject.name), set()
+    def judge(subject):
+        try:
+            target = getattr(load.load_file(subject.path), subject.name)
+        except Exception as error:
+            return Verdict(refusal=f"the file does not load: {error!r}")
         function = Function(target, subject.name, origin=subject.path)
-        verdicts.append(judged(function, subject.rows, flags, used))
+        return judged(function, subject.rows, flags, used)
+
+    table.apply = noting
+    verdicts = [isolated(partial(judge, subject)) for subject in subjects]
     job.write_bytes(pickle.dumps(verdicts))
     return len(verdicts)

@@ -58,7 +58,7 @@ def parse_options():
     parser.add_argument("--count", type=int, default=20_000)
     parser.add_argument("--theme", choices=THEMES, help="only programs of this kind")
     parser.add_argument("--entries", action="store_true", help="a seed is a variant of every entry")
-    parser.add_argument("--flags", type=shlex.split, default="-O0", help="for cc, as --flags=-O2")
+    parser.add_argument("--flags", type=shlex.split, default="", help="more for cc, as --flags=-O0")
     parser.add_argument("--shrink", type=int, default=3, help="how many failures to shrink")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--refusals", action="store_true", help="show why programs do not compile")
