@@ -22,6 +22,7 @@ static const char HELP[] =
     "  describe FILE.py       Prints the descriptor, or the SQL that calls a table function.\n"
     "  compile TARGET [NAME]  Compiles functions to machine code, or says why one stays "
     "interpreted.\n"
+    "  profile TARGET [NAME]  Times a function on --rows QUERY, and shows where rows hand back.\n"
     "  install FILE.py...     Installs the @udf functions on this ClickHouse server.\n"
     "  bundle TARGET...       Builds a folder that runs them on any Linux, with no Python there.\n"
     "  uninstall FILE.py...   Removes them.\n"
@@ -38,9 +39,9 @@ static const char HELP[] =
     "Each command has its own --help.\n"
     "Exit status: 0 success, 1 the function failed, 2 usage or descriptor, 3 malformed input.\n";
 
-static const char *const PYTHON_COMMANDS[] = {"sql",       "describe", "compile",  "install",
-                                              "uninstall", "list",     "rollback", "prune",
-                                              "status",    "check",    "bundle",   "driver"};
+static const char *const PYTHON_COMMANDS[] = {
+    "sql",   "describe", "compile", "install", "uninstall", "list",   "rollback",
+    "prune", "status",   "check",   "bundle",  "driver",    "profile"};
 
 static bool is_script(const char *word) {
     struct stat info;

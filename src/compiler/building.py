@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from _chudf import hash_bytes, memory_file
 from _chudf_build import RUNTIME
 from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
-from chudf._function import kernel
+from chudf._function import hand_backs, kernel
 
 from .ir.places import Interpreted, Place
 
 if TYPE_CHECKING:
-    from .translation import Translation
     from chudf._function.definition import Function
+
+    from .translation import Translation
 
 
 def place_of(function: Function) -> Place:
@@ -50,6 +51,7 @@ def link(function: Function, translation: Translation, flags: Sequence[str] = ()
         "identity": identity,
         "manifest": translation.manifest,
         "hands_back": bool(translation.hand_backs),
+        "sites": hand_backs.pack(function, translation.sites),
     }
     return kernel.pack(shared_object, record)
 
@@ -76,7 +78,8 @@ def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome
         translation = translate(function, place)
         lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
         outcome = outcome._replace(hand_backs=lines, c=translation.c if request.shows else "")
-        if not record or record["identity"] != _identity(translation):
+        made = _identity(translation), hand_backs.pack(function, translation.sites)
+        if not record or (record["identity"], record["sites"]) != made:
             content = link(function, translation)
             if not function.parameters and not kernel.load(function, in_memory(content))[1]:
                 raise Interpreted(place, "its kernel does not load, or cannot hold its globals")

@@ -27,13 +27,17 @@ static int64_t cost_of_a_check(const KernelDuty *duty) {
 static void rest(KernelDuty *duty) {
     duty->rest_left = duty->next_rest + TRIES * cost_of_a_check(duty);
     duty->next_rest = least(4 * duty->next_rest, LONGEST_REST);
-    duty->credit = TRIES - 1;
+    duty->spent = duty->answered - (TRIES - 1);
+    if (!duty->is_profiled)
+        hand_backs_announce(&duty->hand_backs, duty->execution->definition);
 }
 
 bool duty_get_ready(KernelDuty *duty) {
     duty->execution->flow->has_waited = false;
     if (duty->rest_left > 0) {
         duty->rest_left--;
+        if (duty->is_profiled)
+            hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0);
         return false;
     }
     if (duty->is_ready && !duty->has_company && !has_other_threads())
@@ -41,9 +45,11 @@ bool duty_get_ready(KernelDuty *duty) {
     uint64_t binds = duty->kernel->binds;
     duty->has_company = has_other_threads();
     duty->is_ready = kernel_refresh(duty->kernel);
-    duty->credit -= duty->kernel->binds != binds ? BINDING_COST : 0;
-    if (!duty->is_ready)
+    duty->spent += duty->kernel->binds != binds ? BINDING_COST : 0;
+    if (!duty->is_ready) {
+        hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0);
         rest(duty);
+    }
     return duty->is_ready;
 }
 
@@ -86,30 +92,44 @@ static bool on_tick(void *context) {
     duty->failure = rt.rows ? heartbeat_beat() : OK;
     if (duty->failure == OK)
         duty->failure = let_python_run(duty);
-    return duty->failure == OK && has_time(duty, now) && kernel_is_current(duty->kernel);
+    if (duty->failure == OK && has_time(duty, now) && kernel_is_current(duty->kernel))
+        return true;
+    rt.site = SITE_INTERRUPTED;
+    return false;
 }
 
 void duty_open(KernelDuty *duty, Execution *execution) {
     *duty = (KernelDuty){.kernel = (Kernel *)execution->definition->kernel,
                          .execution = execution,
-                         .credit = MOST_CREDIT / 16,
+                         .spent = -MOST_CREDIT / 16,
+                         .is_profiled = hand_backs_are_profiled(),
                          .next_rest = FIRST_REST};
     host.on_tick = on_tick;
     host.context = duty;
     rt.tick = &monitor_tick;
 }
 
+void duty_close(KernelDuty *duty) { free(duty->hand_backs.counts); }
+
+Status duty_end_block(const KernelDuty *duty) {
+    if (!duty->is_profiled)
+        return OK;
+    return hand_backs_save(&duty->hand_backs, duty->execution->definition, duty->answered);
+}
+
 Status duty_hand_back(KernelDuty *duty) {
+    hand_backs_add(&duty->hand_backs, rt.site, rt.caller);
+    rt.site = rt.caller = SITE_UNKNOWN;
     PyErr_Clear();
     rt_release_objects();
     duty->is_ready = false;
     int64_t most = MOST_CREDIT + TRIES * cost_of_a_check(duty);
-    if (duty->credit >= most) {
-        duty->credit = most;
+    if (duty->answered - duty->spent >= most) {
+        duty->spent = duty->answered - most;
         duty->next_rest = FIRST_REST;
     }
-    duty->credit -= 1 + cost_of_a_check(duty);
-    if (duty->credit < 0)
+    duty->spent += 1 + cost_of_a_check(duty);
+    if (duty->spent > duty->answered && !duty->is_profiled)
         rest(duty);
     /* CPython gets the whole of the timeout, as it would with no kernel. */
     if (duty->is_long && !duty->is_late)

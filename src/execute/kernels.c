@@ -38,7 +38,7 @@ static ALWAYS_INLINE Status answer_row(KernelExecutor *self, Flow *flow, bool ha
     if (UNLIKELY(!duty_is_on(&self->duty, flow)))
         return interpret(self);
     kernel_run(self->duty.kernel, flow->input.values, output->values, output->stride);
-    self->duty.credit++;
+    self->duty.answered++;
     if (has_options)
         policy_accept(&execution->policy, &self->ticket, output->values, start);
     output_commit(output, (size_t)rt.rows + !self->is_table);
@@ -65,7 +65,7 @@ static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, siz
         kernel->row(values, out, 0);
         *committed = out->size;
         flow->output.rows++;
-        self->duty.credit++;
+        self->duty.answered++;
     }
     arena_leave(&kernel->rows);
 }
@@ -104,11 +104,13 @@ static Status run_block(Executor *executor) {
         TRY(duty_hand_back(&self->duty));
         TRY(interpret(self));
     }
-    return answer_rows(self);
+    TRY(answer_rows(self));
+    return duty_end_block(&self->duty);
 }
 
 static void close_both(Executor *executor) {
     Executor *interpreter = ((KernelExecutor *)executor)->interpreter;
+    duty_close(&((KernelExecutor *)executor)->duty);
     if (interpreter->close)
         interpreter->close(interpreter);
     free(interpreter);

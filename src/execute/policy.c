@@ -88,14 +88,14 @@ void policy_excuse(Policy *policy, size_t place, uint64_t first_row, uint64_t la
         put_captured_error(policy, place, out);
     bool is_first = policy->failed_rows == 0;
     policy->failed_rows += count;
-    if (is_first && policy->definition->announces_errors)
+    if (is_first && policy->definition->announces_notes)
         announce_first(policy->definition, place, first_row, last_row);
     PyErr_Clear();
     error_clear();
 }
 
 void policy_announce_total(Policy *policy) {
-    if (policy->failed_rows == policy->announced_rows || !policy->definition->announces_errors)
+    if (policy->failed_rows == policy->announced_rows || !policy->definition->announces_notes)
         return;
     policy->announced_rows = policy->failed_rows;
     Buffer text = {0};

@@ -117,7 +117,7 @@ static Status define(const RunRequest *request, Format *format) {
     definition.target = spec.path ? spec.path : request->target;
     definition.has_descriptor = spec.path != NULL;
     /* Under any other reaction, what we print could fail the query. */
-    definition.announces_errors = !spec.path || spec.logs_stderr;
+    definition.announces_notes = !spec.path || spec.logs_stderr;
     if (request->debugs) {
         definition.answers_errors = false;
         definition.timeout_ms = 0;

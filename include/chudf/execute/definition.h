@@ -36,7 +36,7 @@ typedef struct Definition {
     bool skips_null;
     bool answers_errors;
     bool captures_errors; /* The result column is Tuple(value, error String). */
-    bool announces_errors;
+    bool announces_notes;
 } Definition;
 
 static inline bool definition_is_concurrent(const Definition *definition) {

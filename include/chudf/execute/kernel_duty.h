@@ -2,6 +2,7 @@
 #pragma once
 
 #include "chudf/execute/executor.h"
+#include "chudf/execute/hand_backs.h"
 #include "chudf/kernel/loader.h"
 
 typedef struct KernelDuty {
@@ -11,9 +12,12 @@ typedef struct KernelDuty {
     bool has_company; /* There were other threads then. */
 
     /* An answered row earns one credit, and a hand-back costs some. With none left, it rests. */
-    int64_t credit;
+    int64_t answered;
+    int64_t spent;
     int64_t rest_left;
     int64_t next_rest;
+    HandBacks hand_backs;
+    bool is_profiled;
 
     /* Of a row that has met a tick. */
     bool is_long;
@@ -25,6 +29,10 @@ typedef struct KernelDuty {
 } KernelDuty;
 
 void duty_open(KernelDuty *duty, Execution *execution);
+
+void duty_close(KernelDuty *duty);
+
+MUST_USE Status duty_end_block(const KernelDuty *duty);
 
 bool duty_get_ready(KernelDuty *duty);
 

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import os
-import shutil
-import signal
 import sys
-import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy.probe import this_binary
-from chudf._sql import result
-from chudf._sql.engine import FAILURES, Engine, describe_failure, stop_workers
+from chudf._sql import command, result
+from chudf._sql.engine import Engine
 from chudf._sql.progress import Progress
 from chudf._values import json_text
 
@@ -49,7 +43,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
     if options.serve:
         return options
     if options.venv:
-        _use_venv(options.venv, args)
+        command.use_venv(options.venv, ["sql", *args])
     if options.query == "-":
         try:
             options.query = sys.stdin.buffer.read().decode("utf-8-sig")
@@ -57,14 +51,6 @@ def _parse(args: list[str]) -> argparse.Namespace:
             raise UsageError("the query is not UTF-8 text; save it as UTF-8") from None
     result.statements(options.query)
     return options
-
-
-def _use_venv(venv: str, args: list[str]) -> None:
-    """Probes and workers inherit it. The engine moves there too, unless we have one here."""
-    is_there = os.environ.get("CHUDF_VENV") == os.path.abspath(venv)
-    os.environ["CHUDF_VENV"] = os.path.abspath(venv)
-    if not is_there and not find_spec("chdb"):
-        os.execv(this_binary(), [this_binary(), "sql", *args])
 
 
 def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
@@ -75,12 +61,12 @@ def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
     return engine.query(options.query, options.format or default)
 
 
-def _run(options: argparse.Namespace, folder: Path) -> None:
+def _run(options: argparse.Namespace, folder: Path) -> int:
     if options.serve:
         from chudf._sql.server import Server
 
         Server(int(options.serve[0]), int(options.serve[1]), folder).serve()
-        return
+        return 0
     with Progress() as progress:
         engine = Engine(folder, progress)
         for target in {target.resolve(): target for target in options.functions}.values():
@@ -89,39 +75,9 @@ def _run(options: argparse.Namespace, folder: Path) -> None:
         progress.printed(engine.close())
     sys.stdout.buffer.write(answer)
     sys.stdout.flush()
-
-
-def _status(options: argparse.Namespace, folder: Path) -> int:
-    try:
-        _run(options, folder)
-    except FAILURES as error:
-        report, status = describe_failure(error)
-        print(report, file=sys.stderr)
-        return status
-    except BrokenPipeError:
-        pass
     return 0
-
-
-def _interrupt(number: int, frame: object) -> None:
-    raise KeyboardInterrupt(number)
 
 
 def main(args: list[str]) -> int:
     options = _parse(args)
-    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _interrupt)
-    folder = options.serve[2] if options.serve else tempfile.mkdtemp(prefix="chudf-")
-    try:
-        status = _status(options, Path(folder))
-    except KeyboardInterrupt as interrupt:
-        print("chudf: the query was cancelled", file=sys.stderr)
-        status = 128 + interrupt.args[0]
-    finally:
-        stop_workers()
-        shutil.rmtree(folder, ignore_errors=True)
-    sys.stderr.flush()
-    # chDB can crash in a normal exit while a connection is open, and cannot close a busy one.
-    os._exit(status)
+    return command.run(lambda folder: _run(options, folder), options.serve and options.serve[2])

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from _chudf import UsageError
-from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import layout
 from chudf._deploy.declaration import Declaration
+from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._function import kernel
 
 _MOST_CACHED = 1000
@@ -80,14 +80,14 @@ def store(outcomes: Sequence[Outcome], folder: Path, replaces_older: bool = True
 class Cache:
     """The kernels of `chudf sql` and of sessions, which write nothing beside the code."""
 
-    def __init__(self, otherwise: Path) -> None:
+    def __init__(self, otherwise: Path, request: Request) -> None:
         folder = layout.user_cache() / "kernels"
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         is_ours = os.access(folder, os.W_OK) and folder.stat().st_uid == os.geteuid()
         self._folder = folder.resolve() if is_ours else otherwise
         self._has_noted = False
-        self.request = None if kernel.is_off() else Request([str(self._folder)])
+        self.request = None if kernel.is_off() else request._replace(folders=[str(self._folder)])
         self.export = f"export {kernel.FOLDER_VARIABLE}={shlex.quote(str(self._folder))}"
 
     def keep(self, outcomes: Sequence[Outcome]) -> str:

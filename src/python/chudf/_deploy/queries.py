@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from _chudf import parse_type, quote_identifier, quote_string
 from chudf._deploy.declaration import Declaration, name_word
 
 
-def _executable(function: Declaration, command: list[str]) -> str:
+def _executable(function: Declaration, command: list[str], values: Mapping[str, str] | None) -> str:
     """The settings turn what would be a short or zero-filled result into an error."""
     for name, type in function.parameters:
-        command = [*command, "--param", f"{name}=<{type.replace(' ', '')}>"]
+        value = values[name] if values else f"<{type.replace(' ', '')}>"
+        command = [*command, "--param", f"{name}={value}"]
     structure = ", ".join(f"{quote_identifier(name)} {type}" for name, type in function.results)
     columns = ", ".join(quote_identifier(name) for name, _ in function.arguments)
     rows = f"(SELECT {columns} FROM source), " if columns else ""
@@ -29,12 +32,13 @@ def _executable(function: Declaration, command: list[str]) -> str:
     return f"{start}{separator.join(lines)})\nSETTINGS {', '.join(settings)}"
 
 
-def table_query(function: Declaration, script: str) -> str:
+def table_query(function: Declaration, script: str, values: Mapping[str, str] | None = None) -> str:
+    """Without `values`, each parameter is a placeholder."""
     command = [script, name_word(function), "--mode", "table", "--format", function.format]
     # Only Native can fail its stream with a message. Elsewhere the exit status must carry it.
     if function.format != "Native":
         command.append("--exit-status-checked")
-    return _executable(function, command)
+    return _executable(function, command, values)
 
 
 def cast_query(function: Declaration) -> str | None:

@@ -67,6 +67,7 @@ class Function:
         self.patience: float = self.timeout or DEFAULT_TIMEOUT
         self.origin = origin
         self.kernel: Kernel | None = None  # A worker sets it, if the function was compiled.
+        self.sites = b""  # Of that kernel. See hand_backs.py.
         self.take_turn: Callable[[], float] | None = None  # A worker sets it for a rate limit.
 
         self.arguments: list[Binding] = []

@@ -28,10 +28,12 @@ if TYPE_CHECKING:
         identity: int  # A hash of the C, which the shared object also holds.
         manifest: Manifest
         hands_back: bool
+        sites: bytes
 
 
 FOLDER = "__chudf__"
 FOLDER_VARIABLE = "CHUDF_KERNELS"  # Names a folder in the place of that one.
+SWITCH_VARIABLE = "CHUDF_COMPILE"
 REQUEST_VARIABLE = "CHUDF_PROBE_COMPILES"  # Set by chudf._deploy.probe.
 _MARSHAL_VERSION = 2  # In later ones, equal records can differ in their bytes.
 _WORD = 8
@@ -168,6 +170,7 @@ def load(function: Function, path: str) -> tuple[str, Kernel | None]:
         kernel = Kernel(path, record["identity"], lambda: resolve(roots, manifest))
     except OSError:
         return "stale", None
+    function.sites = record["sites"]
     return ("current", kernel) if kernel.refresh() else ("stale", None)
 
 
@@ -188,7 +191,7 @@ def state_of(function: Function) -> str:
 
 
 def is_off() -> bool:
-    return os.environ.get("CHUDF_COMPILE", "").strip().lower() == "off"
+    return os.environ.get(SWITCH_VARIABLE, "").strip().lower() == "off"
 
 
 def attach(function: Function, is_trial: bool) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from _chudf import UsageError, quote_identifier
+from chudf._deploy.outcome import Request
 from chudf._deploy.probe import LoadError
 from chudf._function.definition import GROUP_SUFFIX
 from chudf._sql import kept_tables, remote
@@ -91,9 +92,16 @@ def stop_workers() -> None:
 
 
 class Engine:
-    def __init__(self, folder: Path, watcher: Watcher, data: str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        watcher: Watcher,
+        data: str | None = None,
+        compiling: Request | None = None,
+    ) -> None:
         """`folder` is for scratch files, and `data` is where tables are kept, if anywhere."""
-        self._registry = Registry(folder)
+        self._registry = Registry(folder, compiling or Request())
+        self.declared = self._registry.declared
         self._watcher = watcher
         self._chdb = _import_chdb()
         self._address = f"{data or ':memory:'}?config-file={self._registry.config}"

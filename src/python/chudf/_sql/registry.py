@@ -13,6 +13,7 @@ from _chudf import UsageError, is_python_script, list_functions, quote_identifie
 from chudf._deploy import aggregates, dependencies, kernels, launcher, probe, startup
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.descriptor import copy_with_command, element
+from chudf._deploy.outcome import Outcome, Request
 from chudf._deploy.target import root_of, script_name
 from chudf._function.definition import GROUP_SUFFIX
 from chudf._sql.log import Log
@@ -38,6 +39,12 @@ class Entry(NamedTuple):
     descriptor: str
     creation: list[str]  # The statements that make the engine see it.
     removal: list[str]
+
+
+class Declared(NamedTuple):
+    function: Declaration
+    outcome: Outcome | None  # Of compiling it, if that was tried.
+    script: str = ""  # What executable() calls it by.
 
 
 def _entry(source: str, descriptor: str, function: Declaration) -> Entry:
@@ -68,7 +75,7 @@ def _for_this_engine(function: Declaration) -> Declaration:
 
 
 class Registry:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, compiling: Request) -> None:
         self._folder = folder
         self.log = Log(folder / "stderr.log")
         self.config = folder / "engine.xml"
@@ -80,7 +87,8 @@ class Registry:
             "</clickhouse>"
         )
         self.functions: dict[str, Entry] = {}  # By SQL name, as the engine sees them.
-        self._kernels = kernels.Cache(folder / "kernels")
+        self._kernels = kernels.Cache(folder / "kernels", compiling)
+        self.declared: dict[str, Declared] = {}  # By SQL name. It has the table functions too.
         self._numbers = map(str, itertools.count())
         self._descriptors: dict[str, Path] = {}  # Of each SQL name.
         self._table_scripts: dict[str, str] = {}  # The source of each.
@@ -98,7 +106,7 @@ class Registry:
                 raise UsageError(f"{target}:{line}: the function has no <name>")
             spec = read_descriptor(str(target), name)
             function = _as_declared(spec)
-            self._compile(spec)
+            self.declared[function.sql_name] = Declared(function, self._compile(spec))
             found[function.sql_name] = _entry(source, self._copy(spec, elements), function)
         return found
 
@@ -136,13 +144,16 @@ class Registry:
         kernels.enforce(loaded.kernels)
         self.log.add(self._kernels.keep(loaded.kernels))
 
-    def _compile(self, spec: Spec) -> None:
+    def _compile(self, spec: Spec) -> Outcome | None:
         if not self._kernels.request or spec["python"].get("compile") == "off":
-            return
+            return None
         # If the function does not load, the query that calls it reports that.
         with suppress(probe.LoadError):
             words, path = startup.run_words(spec), Path(spec["path"])
-            self._keep(probe.start_worker(words, {}, path, self._kernels.request)[0])
+            loaded, _ = probe.start_worker(words, {}, path, self._kernels.request)
+            self._keep(loaded)
+            return next(iter(loaded.kernels), None)
+        return None
 
     def _prepare_python(self, target: Path, source: str, venv: str | None) -> dict[str, Entry]:
         loaded = dependencies.load_file(target, venv, compiling=self._kernels.request)
@@ -158,6 +169,8 @@ class Registry:
         path.write_text(launcher.launched_descriptor(functions, script, python))
         text = launcher.launcher(functions, loaded.binary, str(path), python)
         self._write_script(script, text)
+        for function, outcome in itertools.zip_longest(functions, loaded.kernels):
+            self.declared[function.sql_name] = Declared(function, outcome, script)
         if any(function.is_table for function in functions):
             # executable() calls a table function by the name of its file.
             name = script_name(target) if Path(source).is_absolute() else f"{source}.py"
