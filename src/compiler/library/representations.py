@@ -26,3 +26,8 @@ def _tuple(items: Any) -> str:
 @implements(_BOTH, "dict|dict_in_place")
 def _dict(table: Any) -> str:
     return "{" + ", ".join([f"{key!r}: {value!r}" for key, value in table.items()]) + "}"
+
+
+@implements("builtins.ascii", "any")
+def _ascii(value: Any) -> str:
+    return repr(value).encode("ascii", "backslashreplace").decode()

@@ -50,7 +50,7 @@ for _type, _names in (
     (BYTE, "unicodedata.decimal unicodedata.digit unicodedata.mirrored"),
     (FLOAT, "unicodedata.numeric"),
     (integer(0, 2**32 - 1), "zlib.crc32 zlib.adler32 binascii.crc32 binascii.crc_hqx"),
-    (STR, "builtins.ascii unicodedata.category unicodedata.name unicodedata.lookup"),
+    (STR, "unicodedata.category unicodedata.name unicodedata.lookup"),
     (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
     (STR, "urllib.parse.quote urllib.parse.quote_plus html.unescape"),
     (BYTES, "binascii.a2b_base64 struct.pack base64.b64encode base64.b64decode"),

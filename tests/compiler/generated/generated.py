@@ -3,7 +3,7 @@
 import argparse
 import shlex
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 from entries import entry_programs
@@ -78,20 +78,21 @@ def main():
         batch = [(source or random_program(seed, options.theme), seed) for source, seed in batch]
         return batch, judge_programs(batch, rows, options.flags)
 
-    counts, refusals = Counter(), Counter()
+    counts, refusals = Counter(), defaultdict(list)
     with ThreadPoolExecutor(options.jobs) as pool:
         for batch, verdicts in pool.map(run, in_batches(programs, BATCH)):
             counts.update(totals(verdicts))
-            refusals.update(verdict.refusal for verdict in verdicts if verdict.refusal)
             for (source, seed), verdict in zip(batch, verdicts):
+                refusals[verdict.refusal].append(seed)
                 if verdict.failure and options.shrink > 0:
                     options.shrink -= 1
                     source, verdict = shrunk(source, seed, verdict, rows, options.flags)
                 if verdict.failure:
                     print(f"# Seed {seed}: {verdict.failure}\n{source}\n", flush=True)
             print(dict(counts), file=sys.stderr, flush=True)
-    for reason, count in refusals.most_common(60 * options.refusals):
-        print(f"{count:5} {reason}")
+    for reason, seeds in sorted(refusals.items(), key=lambda pair: -len(pair[1])):
+        if reason and options.refusals:
+            print(f"{len(seeds):5} {reason} (seed {seeds[0]})")
     print(
         "{compiled} of {programs} programs compile. Their kernels answer {answered} of the "
         "{finished} rows that CPython finishes. {failed} programs fail.".format_map(counts)

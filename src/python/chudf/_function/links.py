@@ -98,6 +98,8 @@ def name_of(value: Any) -> str:
         return f"{value.__globals__.get('__name__')}.{value.__code__.co_name}"
     if owner := owner_of(value):
         return f"{name_of(owner)}.{value.__name__}"
+    if value is str.maketrans or value is bytes.maketrans:
+        return f"builtins.{value.__qualname__}"  # A static method knows no class and no module.
     if issubclass(type(value), type) or (type(value) is type(len) and value.__module__):
         return f"{str(value.__module__).lstrip('_')}.{value.__qualname__}"
     return class_name(value)
