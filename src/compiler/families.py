@@ -6,8 +6,8 @@ from importlib import import_module
 
 # Where two entries match, the one of the earlier module is used.
 _MODULES = {
-    "primitives": "integers floats comparisons lists sorting iterators ranges dicts text binary "
-    "formatting templates objects in_place borrowed hashes times time_text operators",
+    "primitives": "integers long_integers floats comparisons lists sorting iterators ranges dicts text binary "
+    "formatting templates objects in_place borrowed hashes times time_text operators caches identifiers",
     "model": "classes instances attributes special callables",
     "library": "reductions sequences strings tables ordered iteration exceptions representations",
 }

@@ -114,6 +114,10 @@ Object rt_box_items(const List *objects, bool as_tuple) {
     return sequence;
 }
 
+Object rt_box_tuple(size_t count, const Object *items) {
+    return rt_box_items(&(List){(void *)items, (int32_t)count, SHARED}, true);
+}
+
 Object rt_call(Object function, size_t count, const Object *arguments) {
     return hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, NULL));
 }

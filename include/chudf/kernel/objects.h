@@ -38,6 +38,7 @@ EXPORTED Object rt_box_int(Wide value);
 EXPORTED Object rt_box_float(double value);
 EXPORTED Object rt_box_str(Str text);
 EXPORTED Object rt_box_bytes(Str bytes);
+EXPORTED Object rt_box_tuple(size_t count, const Object *items);
 EXPORTED Object rt_box_items(const List *objects, bool as_tuple);
 
 /* An exception hands back. For a method, the first argument is the receiver. */

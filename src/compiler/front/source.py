@@ -146,7 +146,7 @@ def literal_names(path: str) -> set[str]:
     """A module's names that are set once, from literals, and so are the same in every process."""
     tree = _parse(path)
     bound = Counter(map(bound_by, own_nodes(tree.body)))
-    bound.update(_declared_global(tree))
+    bound.update(rebound_names(path))
     found: set[str] = set()
     for statement in tree.body:
         if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or not statement.value:
@@ -158,6 +158,11 @@ def literal_names(path: str) -> set[str]:
             names = map(bound_by, own_nodes([statement]))
             found |= {name for name in names if name and bound[name] == 1}
     return found
+
+
+@cache
+def rebound_names(path: str) -> set[str]:
+    return set(_declared_global(_parse(path)))
 
 
 def _declared_global(node: ast.AST) -> Iterator[str]:

@@ -118,6 +118,12 @@ class Routines:
             b.attempt(lambda: routine.lower(routine))
         except Restart:
             routine.reader.is_stale = True
+        except TooLarge:
+            # The rest of the kernel may do without it.
+            routine.blocks, routine.uses, b.progress.notes = [Block()], [], []
+            b.block, routine.reader.is_stale = routine.blocks[0], False
+            b.note("it is too large to compile; split it")
+            b.progress.notes[0].is_fatal = True
         self._steps += b.progress.steps
         routine.notes = b.progress.notes
         if any(note.is_fatal for note in routine.notes):

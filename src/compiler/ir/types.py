@@ -196,6 +196,7 @@ BOOL, FLOAT = Scalar("bool", "bool"), Scalar("float", "double")
 STR, BYTES = Scalar("str", "Str"), Scalar("bytes", "Str")
 CHAR = Scalar("char", "Char")  # A str that is known to be one character.
 OBJECT = Scalar("object", "Object")  # CPython's own, of a class that the kernel does not know.
+LONG = Scalar("long", "Object")  # An int past 127 bits.
 ADDRESS = Scalar("address", "void *")
 INT, WIDE = integer(I64_MIN, I64_MAX), integer(WIDE_MIN, WIDE_MAX)
 UNSIGNED = integer(0, U64_MAX)

@@ -9,12 +9,14 @@ from . import operations as ops
 from . import walk
 from .graph import Block, Branch, End, HandBack, Jump, Program, Raise, Return, Routine, Suspend
 from .printer import type_text
+from .types import Container, Instance
 from .types import BOOL, DYNAMIC, INT, Instance, Int, Scalar, Struct, Type, Union, is_held_alike
 from .values import Fixed, Value
 
 # What an operand must be: held like a type, of a class of types, or for None anything.
 Wanted = Optional["Type | type[Type] | tuple[type[Type], ...]"]
 _SCALARS = (Scalar, Int)
+_POINTERS = (Container, Instance)
 _TARGETS = {Jump: 1, Branch: 2, Suspend: 1, Return: 0, Raise: 0, HandBack: 0}
 
 
@@ -41,7 +43,7 @@ def _signature(op: ops.Op, program: Program) -> tuple[Sequence[Wanted], Wanted]:
     if isinstance(op, ops.Primitive):
         return [None] * count, None
     if isinstance(op, ops.Copy):
-        is_converted = isinstance(result, _SCALARS) and isinstance(first, _SCALARS)
+        is_converted = isinstance(result, _SCALARS) and isinstance(first, (*_SCALARS, *_POINTERS))
         is_converted &= DYNAMIC not in (first, result)
         return [
             None if is_converted or not isinstance(result, (Struct, Union, *_SCALARS)) else result

@@ -193,9 +193,7 @@ def _of_object(b: Builder, value: Value, name: str) -> Value:
     for cls in b.facts.bag("classes"):
         # An instance that a row fills in later gets its methods this way.
         if isinstance(getattr(cls.value, name, None), (FunctionType, property)):
-            layout = b.outside.layout(b, cls)
-            layout.is_shared.set()
-            b.facts.dynamic.admit(Instance("instance", layout))
+            data.expect_outside(b, Instance("instance", b.outside.layout(b, cls)))
     found = b.call(OBJECT, "rt_attribute", value, data.interned(b, name))
     b.require(b.copy(found, BOOL), AttributeError)
     return data.unbox(b, found, DYNAMIC)

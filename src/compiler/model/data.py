@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from ..front import source
 from ..infer.builder import Builder
 from ..infer.flow import Dead, Label
 from ..infer.table import CHECKED, rule
@@ -81,7 +82,32 @@ def global_value(b: Builder, known: Known, type: Type | None = None) -> Value:
     value = b.once(("global", known), read)
     value = b.only_value(value.type) if value.type.is_unit else value
     value.known = known
+    known.may_change |= not b.where.inner and not _is_settled(known)
     return value
+
+
+def _is_settled(known: Known) -> bool:
+    """Whether it cannot be changed, and its file never rebinds it."""
+    link = known.links[0]
+    if link.step != "global" or not link.parent:
+        return False
+    is_rebound = link.name in source.rebound_names(source.path_of(link.parent.value))
+    return not is_rebound and _is_immutable(known.value)
+
+
+def _is_immutable(value: Any) -> bool:
+    if type(value) in (tuple, frozenset):
+        return all(map(_is_immutable, value))
+    return type(value) in (type(None), bool, int, float, str, bytes) or type(value) in survey.TYPES
+
+
+def expect_outside(b: Builder, type: Type) -> None:
+    """Lets a dynamic value hold CPython's own instances of a class that no global has shown."""
+    if isinstance(type, Instance) and survey.is_plain_class(type.layout.cls.value):
+        type.layout.is_shared.set()
+        b.facts.dynamic.admit(type)
+    elif classes.own_class(type) or type.kind in _FAMILIES:
+        b.facts.dynamic.admit(type)
 
 
 def _has_class(b: Builder, object: Value, cls: Value) -> Value:
@@ -210,7 +236,7 @@ def copy(b: Builder, type: Container, keeps: bool, object: Value) -> Value:
 
         def put(entry: Value) -> None:
             parts = (unbox(b, part, cell.type, keeps) for part, cell in zip(b.fields(entry), cells))
-            dicts.put(b, result, *parts)
+            dicts.put_new(b, result, *parts)
 
         with b.within(b.scope._replace(catcher=None, is_unordered=False)):
             iterators.each(b, b.apply("builtins.zip", *[items] * len(cells)), put)

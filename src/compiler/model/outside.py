@@ -43,6 +43,7 @@ class Known:
         self.implied: list[Link] = []  # To its bases, and so on.
         self.index = -1  # Among the objects that the worker finds.
         self.is_compiled_in = links.is_code(value)
+        self.may_change = False  # It is data of the user's that a row might change.
         self.type: Type | None = None  # Of data.
 
     def __repr__(self) -> str:

@@ -88,6 +88,11 @@ def _add(b: Builder, table: Value, hashed: Value, key: Value, value: Value | Non
         _write(b, table, entry, i, part)
 
 
+def put_new(b: Builder, table: Value, key: Value, value: Value | None = None) -> None:
+    """The table must not have the key."""
+    _add(b, table, b.apply("hash", key), key, value)
+
+
 @rule("put add_item", "sets any")
 @rule("add_entry", "dicts any any")
 def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> None:
@@ -97,9 +102,6 @@ def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> Non
         if value:
             _write(b, table, entry, 1, value)
 
-    if table.kind in SETS:
-        # Which of two equal values a set keeps may depend on its order.
-        comparisons.require_plain(b, key)
     _look_up(b, table, key, replace, lambda hashed: _add(b, table, hashed, key, value))
 
 
@@ -223,7 +225,9 @@ def _walk(b: Builder, table: Value, step: int = 1) -> Value:
         b.assign(following, b.operate(INT, "+", entry, b.constant(step)))
         return _entry_as(b, table.kind, table, entry)
 
-    return iterators.pulled(b, pull, lists.size_of(b, table), unordered=table.kind in SETS)
+    items = iterators.pulled(b, pull, lists.size_of(b, table), unordered=table.kind in SETS)
+    iterators.iterator_of(b, items).is_distinct = table.kind != "values"
+    return items
 
 
 rule("builtins.reversed", "dicts|keys|values|items")(partial(_walk, step=-1))
@@ -289,16 +293,19 @@ def _new_dict(b: Builder, *parts: Value) -> Value:
     table, keys = new(b, "dict", room=len(parts) // 2), parts[::2]
     are_distinct = len({key.constant for key in keys if key.is_constant}) == len(keys)
     for key, value in zip(keys, parts[1::2]):
-        if are_distinct:
-            _add(b, table, b.apply("hash", key), key, value)
-        else:
-            put(b, table, key, value)
+        (put_new if are_distinct else put)(b, table, key, value)
     return table
 
 
 @rule("add_items", "sets iterable")
 def _add_items(b: Builder, table: Value, items: Value) -> None:
-    iterators.each(b, items, lambda item: put(b, table, item), any_order=True)
+    def add(item: Value) -> None:
+        if iterators.is_unordered(items) and not iterators.iterator_of(b, items).is_distinct:
+            # Which of two equal values a set keeps depends on their order.
+            comparisons.require_plain(b, item)
+        put(b, table, item)
+
+    iterators.each(b, items, add, any_order=True)
 
 
 @rule("add_entries", "dicts any")

@@ -107,9 +107,11 @@ def _from_bytes(b: Builder, data: Value, order: Value | None, is_signed: Value |
     data, b.use = b.apply("builtins.bytes", data), use
     type = WIDE if is_signed else integer(0, WIDE.most)
     parse = partial(b.pure, type, "rt_int_from_bytes", data, is_big, is_signed or b.constant(False))
-    return (
-        _unless_long(b, data, 256, parse) if is_big.constant is True and not is_signed else parse()
-    )
+    if is_big.constant is True and not is_signed and b.use.is_dividend:
+        return _unless_long(b, data, 256, parse)
+    is_long = b.test(b.apply("builtins.len", data), ">", _LONGEST_NUMERALS[256])
+    as_long = partial(b.apply, "long_from_bytes", data, is_big, is_signed or b.constant(False))
+    return b.when(is_long, as_long, parse)
 
 
 @rule(".to_bytes", "integer length:int? byteorder:str? *signed:bool?")

@@ -57,16 +57,7 @@ def _slice(b: Builder, items: Value, *bounds: Value) -> Value:
 
 def _look_up(b: Builder, table_: Value, key: Value) -> Value:
     """The value, or NULL. For a set, only that is told."""
-
-    def as_object(one: Value) -> Value:
-        if one.kind in ("static", "instance", "object"):
-            # One that a row has made hashes in its own way, which CPython cannot ask it for.
-            origin = b.apply("origin", one)
-            b.require(b.quick(BOOL, "rt_equals_only_itself", origin), reason="it looks up an object in a large table")
-            return origin
-        return objects.box(b, one)
-
-    return b.primitive(OBJECT, "rt_object_lookup", objects.RUNS, table_, b.split(key, as_object))
+    return b.primitive(OBJECT, "rt_object_lookup", objects.RUNS, table_, objects.as_key(b, key))
 
 
 def _get(b: Builder, table_: Value, key: Value, otherwise: Callable[[], Value | None]) -> Value:

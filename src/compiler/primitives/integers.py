@@ -113,6 +113,8 @@ def _shift_left(b: Builder, x: Value, count: Value) -> Value:
     if x.is_constant and count.is_constant:
         return b.constant(x.constant << count.constant)
     exact = _corners(operator.lshift, x.type, clamped(count.type, integer(0, 128)))
+    if not is_within(exact, WIDE) and b.facts.flag("long"):
+        return b.apply("long_shift", x, count)
     return _compute(b, "<<", exact, WIDE, x, count)
 
 
@@ -181,7 +183,7 @@ def _true_divide(b: Builder, x: Value, y: Value) -> Value:
 
 @rule("** builtins.pow", "integer int")
 def _power(b: Builder, x: Value, y: Value) -> Value:
-    if y.is_constant and x.is_constant and 0 <= y.constant < 128:
+    if y.is_constant and x.is_constant and 0 <= y.constant <= 1024:
         return b.constant(x.constant**y.constant)
     if y.is_constant and y.constant == 2:
         return b.apply("*", x, x)

@@ -31,6 +31,7 @@ class Iterator(Virtual):
         self.push = push
         self.birth = b.step()
         self.is_unordered = False
+        self.is_distinct = False  # No two items are equal.
         self.is_bounded = False  # It has no more items than a container can.
         self.most: Value | None = None  # A guess at its number of items.
 

@@ -8,7 +8,7 @@ from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.operations import Effect
-from ..ir.types import INT, OBJECT, Container, Type
+from ..ir.types import BOOL, INT, OBJECT, Container, Type
 from ..ir.values import Size, Symbol, Value
 from ..model import classes, data
 from . import iterators, lists
@@ -60,6 +60,20 @@ def _box_items(b: Builder, value: Value) -> Value:
 
 
 table.OUTLINED.add("box")
+
+
+def as_key(b: Builder, value: Value) -> Value:
+    """For one of CPython's own tables, which must find it without running Python code."""
+
+    def as_object(one: Value) -> Value:
+        if one.kind not in ("static", "instance", "object"):
+            return box(b, one)
+        origin = b.apply("origin", one)
+        is_plain = b.quick(BOOL, "rt_equals_only_itself", origin)
+        b.require(is_plain, reason="it looks up an object in a table of CPython's")
+        return origin
+
+    return b.split(value, as_object)
 
 
 def release(b: Builder) -> None:

@@ -125,14 +125,6 @@ def table_of(b: Builder, entries: dict[Any, Any]) -> Value:
     return b.once(("labels", *entries.items()), fill)
 
 
-@reader("enum")
-def _enum(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
-    if form.kind == "enum":
-        return None
-    meanings = {n: n if form.kind == "number" else label for label, n in type.labels.items()}
-    return b.apply("getitem", table_of(b, meanings), read_integer(b, at, type.width, True))
-
-
 def _times(b: Builder, at: Value) -> Value:
     return b.apply("builtins.range", take(b, LENGTH, "cursor_leb128", at))
 

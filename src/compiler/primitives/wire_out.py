@@ -131,15 +131,6 @@ def _string(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value)
     return True
 
 
-@writer("enum")
-def _enum(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -> bool:
-    if value.kind not in ("char", "str", "int"):
-        return False
-    numbers = {n if value.kind == "int" else label: n for label, n in type.labels.items()}
-    number = b.apply("getitem", wire_in.table_of(b, numbers), value)
-    return write_integer(b, out, number, type.width, True)
-
-
 def _count(b: Builder, out: Value, container: Value) -> None:
     b.do("rt_put_count", out, b.apply("builtins.len", container))
 

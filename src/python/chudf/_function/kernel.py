@@ -59,6 +59,9 @@ def _shape(form: Form | None, classes: list[type]) -> object:
             [(c.container, c.is_in_frame, _shape(c.form, classes)) for c in target[0]],
             target[1],
         )
+    elif form.kind == "enum":
+        classes += [type(member) for member in target if member is not None][:1]
+        target = [None if member is None else member._name_ for member in target]
     else:
         classes += [target] if isinstance(target, type) else []
         target = getattr(target, "__name__", None)

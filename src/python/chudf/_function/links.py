@@ -131,6 +131,8 @@ def describe(value: Any, guards: Guards) -> object:
         return "slot", value.__name__
     if class_name(value) == "functools.cached_property":
         return "cached", value.attrname
+    if class_name(value) == "functools._lru_cache_wrapper":
+        return "cache", sorted(value.cache_parameters().items())
     if kind is _MODULE:
         return "module"  # A user's file may run under another name.
     if is_code(value):
@@ -191,6 +193,8 @@ def _find(holder: Any, step: str, name: Any) -> Any:
         return type(holder)
     if step == "base":
         return holder.__mro__[name]
+    if step == "cached":
+        return _inside_cache(holder, name)
     if step == "part":
         return object.__getattribute__(holder, name)
     if step in ("item", "value"):
@@ -199,6 +203,16 @@ def _find(holder: Any, step: str, name: Any) -> Any:
         items = dict.values(holder) if step == "value" else holder
         return next(item for i, item in enumerate(items) if i == name)
     return holder[step, name]
+
+
+def _inside_cache(wrapper: Any, name: str) -> Any:
+    """The function or the table of an lru_cache, which it shows only to the garbage collector."""
+    import gc
+
+    held = [one for one in gc.get_referents(wrapper) if one is not vars(wrapper)]
+    if name == "table":
+        return [one for one in held if type(one) is dict][-1]
+    return next(one for one in held if one is wrapper.__wrapped__)
 
 
 def resolve(roots: Roots, manifest: Manifest) -> tuple[list[Any], list[Any], object] | None:

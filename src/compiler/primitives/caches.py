@@ -1,0 +1,196 @@
+"""functools.lru_cache and functools.cache.
+
+A cache can be seen: a result may be stale, the caller may change it, and 1, 1.0 and True may be one
+key. Where none of that can happen, the kernel keeps a memo of its own. Otherwise it uses CPython's.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..front import source
+from ..infer.builder import Builder
+from ..infer.flow import Dead, Label, Restart
+from ..infer.routines import Specialisation, reached
+from ..infer.table import CHECKED, rule
+from ..ir.places import Unsupported
+from ..ir.types import (
+    ADDRESS,
+    BOOL,
+    BYTES,
+    DYNAMIC,
+    I64_MAX,
+    NEVER,
+    OBJECT,
+    STR,
+    Scalar,
+    Static,
+    Tuple,
+    Type,
+    Union,
+)
+from ..ir.values import Size, Value
+from ..model import data
+from ..model.outside import Known
+from . import objects
+
+_BY_VALUE = ("bool", "double", "Char", "int64_t", "Str")
+_NUMBERS = ("bool", "int", "float")
+# Emptied at this many times its size, a memo still holds all that a cache of that size would hit.
+_SPARE = 4
+
+
+def _is_constant(type: Type) -> bool:
+    """Whether it can be copied as bytes and text, and nobody can tell the copy from the original."""
+    if isinstance(type, (Tuple, Union)):
+        return all(map(_is_constant, type.parts))
+    return type.is_unit or type.kind == "int" or (isinstance(type, Scalar) and type.c_type in _BY_VALUE)
+
+
+def _leaves(b: Builder, value: Value) -> list[Value]:
+    if isinstance(value.type, Tuple):
+        return [leaf for field in b.fields(value) for leaf in _leaves(b, field)]
+    return [value]
+
+
+def _bytes_of(b: Builder, leaf: Value) -> Value:
+    if leaf.type in (STR, BYTES):
+        return leaf
+    held = b.variable(leaf.type, leaf)
+    return b.quick(BYTES, "rt_bytes", b.address_of(held), Size(leaf.type))
+
+
+def _key(b: Builder, value: Value) -> Value:
+    """Values of one type have the same bytes only if they are alike."""
+    if isinstance(value.type, Union):
+        names = {member: b.constant(bytes([i])) for i, member in enumerate(value.type.members)}
+
+        def tagged(one: Value) -> Value:
+            tag = next(name for member, name in names.items() if member.shape == one.type.shape)
+            return b.apply("+", tag, _key(b, one))
+
+        return b.split(value, tagged)
+    leaves = [leaf for leaf in _leaves(b, value) if not leaf.type.is_unit and not leaf.is_constant]
+    parts = [_key(b, leaf) if isinstance(leaf.type, Union) else _bytes_of(b, leaf) for leaf in leaves]
+    parts = [b.copy(part, BYTES) for part in parts]
+    return parts[0] if len(parts) == 1 else b.pure(BYTES, "rt_memo_key", b.constant(len(parts)), b.array(parts))
+
+
+def _stored(b: Builder, memo: Value, value: Value) -> Value:
+    if isinstance(value.type, Union):
+        return b.split(value, partial(_stored, b, memo))
+    if isinstance(value.type, Tuple):
+        return b.pack([_stored(b, memo, field) for field in b.fields(value)], value.type)
+    return b.call(value.type, "rt_memo_text", memo, value) if value.type in (STR, BYTES) else value
+
+
+def _reads_data(routine: Specialisation) -> bool:
+    """Whether the user's code in it reads a global that may change."""
+    return any(isinstance(one.key, tuple) and one.key[0] == "global" and one.key[1].may_change for one in reached(routine))
+
+
+class _Cache:
+    def __init__(self, b: Builder, wrapper: Known) -> None:
+        self.b = b
+        self.wrapper = wrapper
+        self.function = b.outside.read(b, wrapper, "cached", "function")
+        options = wrapper.value.cache_parameters()
+        self.size, self.is_typed = options["maxsize"], options["typed"]
+        inner = self.function.type.known.value if isinstance(self.function.type, Static) else None
+        # A library's cache is taken to be one that its author has made sure nobody can see.
+        self.is_trusted = hasattr(inner, "__code__") and not b.outside.is_own(source.path_of(inner))  # type: ignore[arg-type]
+        self.is_visible = b.facts.flag((wrapper, "visible"))
+
+    def give_up_memo(self) -> None:
+        self.is_visible.set()
+        raise Restart
+
+    def check_keys(self, given: list[Value]) -> None:
+        b = self.b
+        for position, leaf in enumerate(leaf for value in given for leaf in _leaves(b, value)):
+            numbers = b.facts.bag((self.wrapper, position))
+            for member in b.members(leaf.type):
+                if member.kind in _NUMBERS:
+                    numbers.add(member.kind)
+            # Two floats, such as the zeros, may be equal and yet differ.
+            if len(list(numbers)) > 1 or "float" in numbers or not _is_constant(leaf.type):
+                self.give_up_memo()
+            if isinstance(leaf.type, Union) and any(member.parts for member in leaf.type.members):
+                self.give_up_memo()
+
+    def by_memo(self, names: tuple[str, ...], *given: Value) -> Value:
+        b, routine = self.b, self.b.progress.routine
+        assert isinstance(routine, Specialisation)
+        count, type, done = len(given) - len(names), routine.returned.type, Label()
+        has_memo = all(_is_constant(value.type) for value in given)
+        if has_memo:
+            b.include("caches.h")
+            memo, key = b.storage(routine, "Memo"), _key(b, b.pack(given))
+            found = b.pure(ADDRESS, "rt_memo_find", memo, key)
+            if type is not NEVER:
+                held = partial(b.only_value, type) if type.is_unit else partial(b.load, type, found, b.constant(0))
+                b.when(b.copy(found, BOOL), lambda: b.jump(done, held()))
+
+        def compute() -> Value:
+            result = b.invoke(self.function, *given[:count], **dict(zip(names, given[count:])))
+            routine.returned.widen(result.type)
+            type = routine.returned.type
+            if not _is_constant(type) or (not self.is_trusted and _reads_data(routine)):
+                self.give_up_memo()
+            if has_memo:
+                b.do("rt_memo_make_room", memo, b.constant(I64_MAX if self.size is None else _SPARE * max(self.size, 1)))
+                kept = b.coerce(_stored(b, memo, result), type)
+                room = b.call(ADDRESS, "rt_memo_add", memo, key, Size(type))
+                if not type.is_unit:
+                    b.store(type, room, b.constant(0), kept)
+            elif any(used is routine for one in reached(routine) for used, _ in one.uses):
+                self.give_up_memo()
+            return result
+
+        b.arm(None, compute, done)
+        if type is NEVER and not done.edges and any(note.is_obstacle for note in b.progress.notes):
+            self.give_up_memo()
+        return b.enter(done)
+
+    def by_cpython(self, *given: Value) -> Value:
+        """After a miss, the compiled function shows that CPython can run it without an effect."""
+        b = self.b
+        cache = b.outside.object_of(b, b.outside.link(b, self.wrapper, "cached", "table"))
+
+        def boxed() -> list[Value]:
+            return [objects.as_key(b, value) for value in given]
+
+        def on_miss() -> None:
+            b.require(b.constant(not self.is_trusted), reason="CPython fills a cache")
+            with b.within(b.scope._replace(catcher=None)):
+                expected.widen(b.invoke(self.function, *given).type)
+
+        b.include("caches.h")
+        expected, items = b.facts.cell((self.wrapper, "result")), boxed()
+        held = b.primitive(OBJECT, "rt_box_tuple", objects.MAKES, b.constant(len(items)), b.array(items))
+        b.when(b.call(BOOL, "rt_is_cached", cache, held, b.constant(self.is_typed)), lambda: None, on_miss)
+        items, wrapper = boxed(), b.outside.object_of(b, self.wrapper)
+        result = b.primitive(OBJECT, "rt_call", objects.RUNS, wrapper, b.constant(len(items)), b.array(items))
+        result = b.pure(OBJECT, "rt_hold_object", result)
+        objects.release(b)
+        for member in b.members(expected.type) if expected.type is not DYNAMIC else ():
+            data.expect_outside(b, member)
+        is_known = expected.type is not NEVER and _is_constant(expected.type)
+        return data.unbox(b, result, expected.type if is_known else DYNAMIC)
+
+
+@rule("call_cached", "static any*", passes_keywords=True)
+def _call(b: Builder, wrapper: Value, /, *given: Value, **keywords: Value) -> Value:
+    assert isinstance(wrapper.type, Static)
+    cache, every = _Cache(b, wrapper.type.known), [*given, *keywords.values()]
+    if cache.size == 0:
+        return b.invoke(cache.function, *given, **keywords)
+    if "**" in keywords or any(value.kind == "spread" for value in given):
+        raise Unsupported("* or ** in a call of a cached function does not compile")
+    if cache.is_visible:
+        if keywords:
+            raise Unsupported("keyword arguments do not compile for this cached function")
+        return b.outline((cache.wrapper, "CPython's cache"), cache.by_cpython, *given)
+    if not cache.is_trusted:
+        cache.check_keys(every)
+    return b.outline((cache.wrapper, *keywords), partial(cache.by_memo, tuple(keywords)), *every)
