@@ -7,7 +7,7 @@
 
 #define MODULE "chudf._function.hand_backs"
 
-void hand_backs_add(HandBacks *hand_backs, int32_t site, int32_t caller) {
+void hand_backs_add(HandBacks *hand_backs, int32_t site, int32_t caller, int64_t rows) {
     size_t i = 0;
     while (i < hand_backs->size &&
            (hand_backs->counts[i].site != site || hand_backs->counts[i].caller != caller))
@@ -17,7 +17,7 @@ void hand_backs_add(HandBacks *hand_backs, int32_t site, int32_t caller) {
         hand_backs->counts = reallocate(hand_backs->counts, (i + 1) * sizeof(HandBackCount));
         hand_backs->counts[i] = (HandBackCount){site, caller, 0};
     }
-    hand_backs->counts[i].rows++;
+    hand_backs->counts[i].rows += rows;
 }
 
 static PyObject *as_list(const HandBacks *hand_backs) {

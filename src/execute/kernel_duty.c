@@ -37,7 +37,7 @@ bool duty_get_ready(KernelDuty *duty) {
     if (duty->rest_left > 0) {
         duty->rest_left--;
         if (duty->is_profiled)
-            hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0);
+            hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0, 1);
         return false;
     }
     if (duty->is_ready && !duty->has_company && !has_other_threads())
@@ -47,7 +47,8 @@ bool duty_get_ready(KernelDuty *duty) {
     duty->is_ready = kernel_refresh(duty->kernel);
     duty->spent += duty->kernel->binds != binds ? BINDING_COST : 0;
     if (!duty->is_ready) {
-        hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0);
+        /* The note comes first, so it counts the rows of the rest in advance. */
+        hand_backs_add(&duty->hand_backs, SITE_UNBOUND, 0, duty->is_profiled ? 1 : duty->next_rest);
         rest(duty);
     }
     return duty->is_ready;
@@ -118,7 +119,7 @@ Status duty_end_block(const KernelDuty *duty) {
 }
 
 Status duty_hand_back(KernelDuty *duty) {
-    hand_backs_add(&duty->hand_backs, rt.site, rt.caller);
+    hand_backs_add(&duty->hand_backs, rt.site, rt.caller, 1);
     rt.site = rt.caller = SITE_UNKNOWN;
     PyErr_Clear();
     rt_release_objects();

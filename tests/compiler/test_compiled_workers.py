@@ -1,6 +1,7 @@
 """Compiled functions as users reach them: through commands, and inside ClickHouse."""
 
 import os
+import re
 import shutil
 import textwrap
 
@@ -43,7 +44,10 @@ def both_ways(path, rows, *words):
     data = "".join(f"{row}\n" for row in rows).encode()
     plain = chudf(*words, input=data, env={"CHUDF_COMPILE": "off"})
     fast = chudf(*words, input=data)
-    reports = [run.stderr.replace("interpreted\n", "") for run in (plain, fast)]
+    reports = [
+        re.sub("(?m)^(interpreted|.* its kernel rests, .*)\n", "", run.stderr)
+        for run in (plain, fast)
+    ]
     assert (fast.returncode, fast.stdout, reports[1]) == (
         plain.returncode,
         plain.stdout,

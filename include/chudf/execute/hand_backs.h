@@ -19,7 +19,7 @@ typedef struct HandBacks {
     bool is_announced;
 } HandBacks;
 
-void hand_backs_add(HandBacks *hand_backs, int32_t site, int32_t caller);
+void hand_backs_add(HandBacks *hand_backs, int32_t site, int32_t caller, int64_t rows);
 
 /* Says that the kernel rests, and why, unless it has been said. */
 void hand_backs_announce(HandBacks *hand_backs, const Definition *definition);

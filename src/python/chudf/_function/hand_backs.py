@@ -61,7 +61,7 @@ def _lines(function: Function, counts: Iterable[Count]) -> list[tuple[str, int, 
 def note(function: Function, counts: list[Count]) -> bytes:
     path, line, reason, _ = _lines(function, counts)[0]
     return (
-        f"chudf note: {function.name}: its kernel hands most rows back, so they run interpreted; "
+        f"chudf note: {function.name}: its kernel rests, as most rows hand back to CPython; "
         f"most often at {path}:{line}: {reason}\n"
     ).encode(errors="backslashreplace")
 
