@@ -16,7 +16,7 @@ BASE_FLAGS := -std=c11 -D_GNU_SOURCE -DCHUDF_VERSION='"$(VERSION)"' -Iinclude -p
 CORE_LIBS := -lexpat -lyaml -lm -pthread
 
 # These layers compile without Python's headers, so the compiler guards that border.
-CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types descriptor columns format))
+CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types text descriptor columns format))
 EMBED_SOURCES := $(filter-out $(CORE_SOURCES) src/cli/launcher.c,$(wildcard src/*.c src/*/*.c src/*/*/*.c))
 PYTHON_SOURCES := $(shell find src/python -name '*.py')
 KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*.c)

@@ -1,18 +1,12 @@
 #include "chudf/base/scanner.h"
 
+#include "chudf/base/bytes.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool is_digit(int c) { return c >= '0' && c <= '9'; }
-
 bool is_word_character(int c) {
-    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
-static int hex_digit(int c) {
-    if (is_digit(c))
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+    return byte_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 static Slice rest(const Scanner *scanner) {
@@ -90,10 +84,10 @@ enum { WRITTEN_ESCAPES = 6 };
 
 static void unescape(Scanner *scanner, Buffer *content) {
     uint8_t c = *scanner->at++;
-    if (c == 'x' && rest(scanner).size >= 2 && hex_digit(scanner->at[0]) >= 0 &&
-        hex_digit(scanner->at[1]) >= 0) {
-        buffer_put_byte(content,
-                        (uint8_t)(hex_digit(scanner->at[0]) * 16 + hex_digit(scanner->at[1])));
+    if (c == 'x' && rest(scanner).size >= 2 && hex_digit_value(scanner->at[0]) >= 0 &&
+        hex_digit_value(scanner->at[1]) >= 0) {
+        buffer_put_byte(content, (uint8_t)(hex_digit_value(scanner->at[0]) * 16 +
+                                           hex_digit_value(scanner->at[1])));
         scanner->at += 2;
         return;
     }
@@ -131,13 +125,14 @@ Status scanner_quoted(Scanner *scanner, Buffer *content) {
 
 Status scanner_unescape_rest(Scanner *scanner, Buffer *content) {
     while (scanner->at < scanner->end) {
-        uint8_t c = *scanner->at++;
-        if (c != '\\')
-            buffer_put_byte(content, c);
-        else if (scanner->at < scanner->end)
-            unescape(scanner, content);
-        else
+        const uint8_t *start = scanner->at;
+        scanner->at = find_special(start, scanner->end, 0, '\\', '\\');
+        buffer_put_slice(content, slice_between(start, scanner->at));
+        if (scanner->at == scanner->end)
+            break;
+        if (++scanner->at == scanner->end)
             return FAIL(FAIL_USAGE, "the text ends in a lone backslash; write one as \\\\");
+        unescape(scanner, content);
     }
     return OK;
 }
@@ -154,7 +149,7 @@ Status scanner_identifier(Scanner *scanner, Buffer *name) {
 
 Status scanner_integer(Scanner *scanner, int64_t least, int64_t most, int64_t *value) {
     bool negative = !scanner_accept(scanner, "+") && scanner_accept(scanner, "-");
-    if (!is_digit(scanner_peek(scanner)))
+    if (!byte_is_digit(scanner_peek(scanner)))
         return scanner_expected(scanner, "a number");
     Slice word = scanner_word(scanner);
     bool hex = word.size > 2 && word.data[0] == '0' && (word.data[1] | 0x20) == 'x';
@@ -162,7 +157,7 @@ Status scanner_integer(Scanner *scanner, int64_t least, int64_t most, int64_t *v
     bool valid = true;
     int64_t number = 0;
     for (size_t i = hex ? 2 : 0; valid && i < word.size; i++) {
-        int digit = hex_digit(word.data[i]);
+        int digit = hex_digit_value(word.data[i]);
         valid = digit >= 0 && digit < base && !__builtin_mul_overflow(number, base, &number) &&
                 !__builtin_add_overflow(number, negative ? -digit : digit, &number);
     }
@@ -173,10 +168,14 @@ Status scanner_integer(Scanner *scanner, int64_t least, int64_t most, int64_t *v
     return OK;
 }
 
-void put_quoted(Buffer *out, Slice content, char quote) {
-    buffer_put_byte(out, (uint8_t)quote);
-    for (size_t i = 0; i < content.size; i++) {
-        char c = (char)content.data[i];
+void put_escaped(Buffer *out, Slice content, char quote) {
+    for (const uint8_t *at = content.data, *end = slice_end(content);; at++) {
+        const uint8_t *start = at;
+        at = find_special(at, end, '\r' + 1, '\\', (uint8_t)quote);
+        buffer_put_slice(out, slice_between(start, at));
+        if (at == end)
+            return;
+        char c = (char)*at;
         bool escaped = c == quote || c == '\\';
         for (size_t e = 0; !escaped && e < WRITTEN_ESCAPES; e++) {
             escaped = c == ESCAPES[e][1];
@@ -187,6 +186,11 @@ void put_quoted(Buffer *out, Slice content, char quote) {
             buffer_put_byte(out, '\\');
         buffer_put_byte(out, (uint8_t)c);
     }
+}
+
+void put_quoted(Buffer *out, Slice content, char quote) {
+    buffer_put_byte(out, (uint8_t)quote);
+    put_escaped(out, content, quote);
     buffer_put_byte(out, (uint8_t)quote);
 }
 
@@ -194,7 +198,7 @@ void put_identifier(Buffer *out, const char *name) {
     static const char *const KEYWORDS[] = {"null",  "true",   "false", "distinct", "all",
                                            "table", "select", "from",  "values"};
     Slice text = slice_of(name);
-    bool bare = text.size > 0 && !is_digit(name[0]);
+    bool bare = text.size > 0 && !byte_is_digit(name[0]);
     for (size_t i = 0; bare && i < text.size; i++)
         bare = is_word_character(text.data[i]);
     for (size_t i = 0; bare && i < COUNT_OF(KEYWORDS); i++)

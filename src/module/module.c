@@ -3,6 +3,7 @@
 #include "chudf/base/limits.h"
 #include "chudf/kernel/loader.h"
 #include "chudf/runtime/exceptions.h"
+#include "chudf/text/zone.h"
 #include "chudf/values/yql/lazy.h"
 
 static PyMethodDef *const TABLES[] = {
@@ -13,6 +14,7 @@ static PyMethodDef *const TABLES[] = {
 static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT, .m_name = "_chudf", .m_size = -1};
 
 PyObject *module_create(void) {
+    zone_use_database(python_zone_offset);
     OWNED module = PyModule_Create(&definition);
     bool ready = module && exceptions_add(module) && type_class_add(module) &&
                  codec_class_add(module) && PyModule_AddType(module, &kernel_class) == 0 &&

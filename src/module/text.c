@@ -1,70 +1,13 @@
-/* The functions behind literals and the text formats. */
+/* The functions behind literals and other text. */
 #include "chudf/module/module.h"
 
-#include "chudf/base/scanner.h"
+#include "chudf/base/time_text.h"
 #include "chudf/runtime/calls.h"
 #include "chudf/runtime/exceptions.h"
-#include "chudf/types/binary.h"
+#include "chudf/text/read.h"
+#include "chudf/text/scalar.h"
 #include "chudf/types/layout.h"
-#include "chudf/types/literal.h"
 #include "chudf/values/type_handle.h"
-
-/* Walks a Literal, making the nodes of chudf/_text/nodes.py. */
-typedef struct Walk {
-    Literal literal;
-    size_t next;
-    PyObject *word, *pairs, *cast;
-} Walk;
-
-static PyObject *take_node(Walk *walk);
-
-static PyObject *take_pair(Walk *walk) {
-    OWNED key = take_node(walk);
-    OWNED value = key ? take_node(walk) : NULL;
-    return value ? PyTuple_Pack(2, key, value) : NULL;
-}
-
-static PyObject *take_list(Walk *walk, size_t count, PyObject *(*take)(Walk *)) {
-    OWNED list = PyList_New((Py_ssize_t)count);
-    for (size_t i = 0; list && i < count; i++) {
-        PyObject *item = take(walk);
-        if (!item)
-            return NULL;
-        PyList_SET_ITEM(list, (Py_ssize_t)i, item);
-    }
-    return disown(&list);
-}
-
-/* Takes over the reference to `content`, which may be NULL. */
-static PyObject *wrap(PyObject *class, PyObject *content) {
-    OWNED owned = content;
-    return owned ? PyObject_CallOneArg(class, owned) : NULL;
-}
-
-static PyObject *take_content(Walk *walk, const LiteralNode *node) {
-    switch (node->kind) {
-    case LITERAL_WORD:
-        return wrap(walk->word, text_from_bytes(literal_text(&walk->literal, node)));
-    case LITERAL_STRING:
-        return text_from_bytes(literal_text(&walk->literal, node));
-    case LITERAL_ARRAY:
-        return take_list(walk, node->size, take_node);
-    case LITERAL_TUPLE:
-        return wrap((PyObject *)&PyTuple_Type, take_list(walk, node->size, take_node));
-    case LITERAL_MAP:
-        return wrap(walk->pairs, take_list(walk, node->size / 2, take_pair));
-    default:
-        return Py_NewRef(Py_None);
-    }
-}
-
-static PyObject *take_node(Walk *walk) {
-    const LiteralNode *node = literal_node(&walk->literal, walk->next++);
-    PyObject *content = take_content(walk, node);
-    if (!content || !node->cast)
-        return content;
-    return PyObject_CallFunction(walk->cast, "NN", content, type_to_object(node->cast));
-}
 
 static Slice slice_of_bytes(PyObject *bytes) {
     return (Slice){(const uint8_t *)PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes)};
@@ -74,47 +17,105 @@ static PyObject *bytes_of(Slice slice) {
     return PyBytes_FromStringAndSize((const char *)slice.data, (Py_ssize_t)slice.size);
 }
 
-static PyObject *parse_literal(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    Walk walk = {0};
-    PyObject *text;
-    if (!PyArg_ParseTuple(arguments, "SOOO", &text, &walk.word, &walk.pairs, &walk.cast))
-        return NULL;
-    Status status = literal_parse(slice_of_bytes(text), &walk.literal);
-    PyObject *node = status == OK ? take_node(&walk) : raise_status(status);
-    literal_free(&walk.literal);
-    return node;
+/* The UTF-8 of a str, for "O&". */
+typedef struct Utf8 {
+    Slice bytes;
+    PyObject *owner;
+} Utf8;
+
+static void release_utf8(Utf8 *text) { Py_XDECREF(text->owner); }
+#define UTF8 __attribute__((cleanup(release_utf8))) Utf8
+
+static int to_utf8(PyObject *object, Utf8 *text) {
+    return PyUnicode_Check(object) ? text_bytes(object, &text->bytes, &text->owner)
+                                   : PyErr_BadArgument();
 }
 
-static PyObject *unescape(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *text;
-    if (!PyArg_ParseTuple(arguments, "S", &text))
+static int to_type(PyObject *object, const Type **type) {
+    return (*type = type_from_object(object)) != NULL;
+}
+
+static PyObject *read_with(Status (*read)(const Type *, Slice, Buffer *), PyObject *arguments) {
+    UTF8 text = {0};
+    const Type *type;
+    if (!PyArg_ParseTuple(arguments, "O&O&", to_utf8, &text, to_type, &type))
         return NULL;
-    Scanner scanner = scanner_of(slice_of_bytes(text));
-    Buffer content = {0};
-    Status status = scanner_unescape_rest(&scanner, &content);
-    PyObject *bytes = status == OK ? bytes_of(buffer_slice(&content)) : raise_status(status);
-    buffer_free(&content);
+    Buffer value = {0};
+    PyObject *bytes = read(type, text.bytes, &value) == OK ? bytes_of(buffer_slice(&value))
+                                                           : raise_status(FAIL_INPUT);
+    buffer_free(&value);
     return bytes;
 }
 
-static PyObject *type_encoding(PyObject *Py_UNUSED(module), PyObject *object) {
-    const Type *type = type_from_object(object);
-    return type ? bytes_of(type->encoding) : NULL;
+static PyObject *read_literal(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return read_with(text_read_parameter, arguments);
 }
 
-static PyObject *take_type(PyObject *Py_UNUSED(module), PyObject *arguments) {
+/* A file may have spaces around a number, or hexadecimal digits, but a CAST takes neither. */
+static Status cast_scalar(const Type *type, Slice text, Buffer *out) {
+    bool is_bool = slice_is_any_case(text, "true") || slice_is_any_case(text, "false");
+    if (!type_is_scalar(type) || (type_is_number(type) && !is_bool && !text_is_number(text)))
+        return FAIL(FAIL_INPUT, "the text is no %s", type->name);
+    return scalar_read(type, text, true, out);
+}
+
+static PyObject *cast_text(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    return read_with(cast_scalar, arguments);
+}
+
+static PyObject *literal_type(PyObject *Py_UNUSED(module), PyObject *object) {
+    UTF8 text = {0};
+    const Type *type;
+    if (!to_utf8(object, &text))
+        return NULL;
+    Status status = text_infer_parameter(text.bytes, &type);
+    return status == OK ? type_to_object(type) : raise_status(status);
+}
+
+static PyObject *write_literal(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const Type *type;
     PyObject *data;
-    Py_ssize_t offset;
-    if (!PyArg_ParseTuple(arguments, "Sn", &data, &offset))
+    if (!PyArg_ParseTuple(arguments, "O&S", to_type, &type, &data))
         return NULL;
     Reader reader = reader_from_memory(slice_of_bytes(data));
-    const Type *type = NULL;
-    Status status = reader_skip(&reader, (size_t)offset);
+    Buffer text = {0};
+    Status status = value_check(&reader, type);
     if (status == OK)
-        status = type_read_binary(&reader, &type);
-    if (status != OK)
-        return raise_status(status);
-    return Py_BuildValue("(Nn)", type_to_object(type), (Py_ssize_t)reader_offset(&reader));
+        status = text_write(type, &reader.mark, STYLE_LITERAL, &text);
+    PyObject *literal = status == OK ? text_from_bytes(buffer_slice(&text)) : raise_status(status);
+    buffer_free(&text);
+    return literal;
+}
+
+static PyObject *split_moment(PyObject *Py_UNUSED(module), PyObject *object) {
+    UTF8 text = {0};
+    Moment moment;
+    if (!to_utf8(object, &text))
+        return NULL;
+    const char *problem = moment_parse(text.bytes, &moment);
+    if (problem)
+        return PyErr_Format(PyExc_ValueError, "%s", problem);
+    return Py_BuildValue("(LIN)", (long long)moment.clock.whole, moment.clock.nanoseconds,
+                         moment.has_offset ? PyLong_FromLong(moment.offset) : Py_NewRef(Py_None));
+}
+
+static PyObject *split_span(PyObject *Py_UNUSED(module), PyObject *object) {
+    UTF8 text = {0};
+    Seconds span;
+    if (!to_utf8(object, &text))
+        return NULL;
+    const char *problem = span_parse(text.bytes, &span);
+    return problem ? PyErr_Format(PyExc_ValueError, "%s", problem)
+                   : Py_BuildValue("(LI)", (long long)span.whole, span.nanoseconds);
+}
+
+Status python_zone_offset(const char *zone, int64_t instant, int32_t *offset) {
+    OWNED seconds = python_call("chudf._values.zones", "offset_at", "(NL)", optional_text(zone),
+                                (long long)instant);
+    if (!seconds)
+        return exception_to_status(NULL);
+    *offset = (int32_t)PyLong_AsLong(seconds);
+    return OK;
 }
 
 static PyObject *default_value(PyObject *Py_UNUSED(module), PyObject *object) {
@@ -148,10 +149,12 @@ static PyObject *count_values(PyObject *Py_UNUSED(module), PyObject *arguments) 
 }
 
 PyMethodDef TEXT_FUNCTIONS[] = {
-    {"parse_literal", parse_literal, METH_VARARGS, NULL},
-    {"unescape", unescape, METH_VARARGS, NULL},
-    {"type_encoding", type_encoding, METH_O, NULL},
-    {"take_type", take_type, METH_VARARGS, NULL},
+    {"read_literal", read_literal, METH_VARARGS, NULL},
+    {"write_literal", write_literal, METH_VARARGS, NULL},
+    {"literal_type", literal_type, METH_O, NULL},
+    {"cast_text", cast_text, METH_VARARGS, NULL},
+    {"split_moment", split_moment, METH_O, NULL},
+    {"split_span", split_span, METH_O, NULL},
     {"default_value", default_value, METH_O, NULL},
     {"count_values", count_values, METH_VARARGS, NULL},
     {0},

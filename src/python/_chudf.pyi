@@ -118,13 +118,21 @@ class Kernel:
     def answer(self, *arguments: bytes) -> bytes | None:
         """The result for these valid RowBinary values, or None if it hands them back."""
 
-def parse_literal(text: bytes, word: type, pairs: type, cast: type, /) -> Any:
-    """The nodes of chudf/_text/nodes.py, whose classes it takes."""
+def read_literal(text: str, type: Type, /) -> bytes:
+    """The RowBinary value. Text that is the whole literal needs no quotes. Raises InputError."""
 
-def unescape(field: bytes, /) -> bytes: ...
-def type_encoding(type: Type, /) -> bytes: ...
-def take_type(data: bytes, offset: int, /) -> tuple[Type, int]:
-    """The type that is encoded at `offset`, and the offset after it."""
+def write_literal(type: Type, data: bytes, /) -> str:
+    """One line that read_literal reads back as the same value."""
+
+def literal_type(text: str, /) -> Type: ...
+def cast_text(text: str, type: Type, /) -> bytes:
+    """The RowBinary value of a scalar's text, as in a literal. Raises InputError."""
+
+def split_moment(text: str, /) -> tuple[int, int, int | None]:
+    """ISO text as the clock's seconds since 1970, nanoseconds and any offset. Raises ValueError."""
+
+def split_span(text: str, /) -> tuple[int, int]:
+    """Seconds, rounded down, and nanoseconds. Raises ValueError."""
 
 def default_value(type: Type, /) -> bytes: ...
 def count_values(type: Type, data: bytes, /) -> int: ...

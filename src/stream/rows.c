@@ -172,7 +172,7 @@ Status row_writer_split(RowWriter *writer, bool last) {
 
 void row_writer_open(RowWriter *writer, Format format) {
     *writer = (RowWriter){.column = {COLUMN, type_named(slice_of("String"))}};
-    output_open(&writer->output, format, binary_wire(format), &writer->column, 1);
+    output_open(&writer->output, format, wire_of(format), &writer->column, 1);
     output_put_header(&writer->output);
 }
 

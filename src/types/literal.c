@@ -111,12 +111,13 @@ static Status parse_cast(Scanner *scanner, Literal *literal, const Type **type) 
 }
 
 static Status parse_value(Scanner *scanner, Literal *literal, int depth) {
-    size_t index = literal->nodes.size / sizeof(LiteralNode);
+    size_t index = literal_count(literal);
     buffer_put_zeros(&literal->nodes, sizeof(LiteralNode));
     LiteralNode node = {.kind = LITERAL_NULL, .offset = literal->text.size};
     TRY(parse_content(scanner, literal, depth, &node));
     if (scanner_accept(scanner, "::"))
         TRY(parse_cast(scanner, literal, &node.cast));
+    node.next = literal_count(literal);
     *literal_node(literal, index) = node;
     return OK;
 }

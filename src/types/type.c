@@ -2,6 +2,7 @@
 
 #include "chudf/base/limits.h"
 #include "chudf/base/memory.h"
+#include "chudf/base/numeral.h"
 #include "chudf/base/table.h"
 
 #include <stdlib.h>
@@ -28,6 +29,28 @@ long type_find_label(const Type *type, int64_t number) {
     const EnumLabel *label =
         bsearch(&number, type->labels, type->label_count, sizeof *label, compare_number_to_label);
     return label ? label - type->labels : -1;
+}
+
+static int compare_label_texts(const void *a, const void *b) {
+    return slice_compare(((const EnumLabel *)a)->text, ((const EnumLabel *)b)->text);
+}
+
+const EnumLabel *type_find_label_by_text(const Type *type, Slice text) {
+    return bsearch(&(EnumLabel){.text = text}, type->labels_by_text, type->label_count,
+                   sizeof(EnumLabel), compare_label_texts);
+}
+
+const EnumLabel *type_find_label_by_digits(const Type *type, Slice digits) {
+    bool is_negative = slice_starts_with(digits, slice_of("-"));
+    uint64_t magnitude;
+    if (!scan_uint64(digits.data + is_negative, slice_end(digits), &magnitude))
+        return NULL;
+    int64_t number = (int64_t)(is_negative ? -magnitude : magnitude);
+    uint8_t text[NUMERAL_CAPACITY];
+    long index = type_find_label(type, number);
+    return index >= 0 && slice_equals(digits, slice_between(text, put_int64(text, number)))
+               ? &type->labels[index]
+               : NULL;
 }
 
 static int compare_path_to_field(const void *path, const void *field) {
@@ -62,9 +85,12 @@ static Type *copy_type(const Type *draft) {
     Field *children = NEW(Field, draft->child_count);
     for (size_t i = 0; i < draft->child_count; i++)
         children[i] = (Field){own_text(draft->children[i].name), draft->children[i].type};
-    EnumLabel *labels = NEW(EnumLabel, draft->label_count);
+    EnumLabel *labels = NEW(EnumLabel, 2 * draft->label_count),
+              *by_text = labels + draft->label_count;
     for (size_t i = 0; i < draft->label_count; i++)
-        labels[i] = (EnumLabel){own_slice(draft->labels[i].text), draft->labels[i].number};
+        labels[i] = by_text[i] =
+            (EnumLabel){own_slice(draft->labels[i].text), draft->labels[i].number};
+    qsort(by_text, draft->label_count, sizeof *by_text, compare_label_texts);
     Type *type = NEW(Type, 1);
     *type = *draft;
     type->name = text_copy(draft->name);
@@ -72,6 +98,7 @@ static Type *copy_type(const Type *draft) {
     type->zone = own_text(draft->zone);
     type->children = children;
     type->labels = labels;
+    type->labels_by_text = by_text;
     return type;
 }
 

@@ -55,9 +55,9 @@ static PyObject *texts_of(const FieldList *list) {
     return disown(&texts);
 }
 
-PyObject *load_literal_io(const RunRequest *request, int keyboard) {
-    return python_call("chudf._function.call", "Call", "(Niii)", texts_of(&request->literals),
-                       request->prints_json, request->debugs, keyboard);
+Status load_call_helpers(const RunRequest *request, int keyboard) {
+    OWNED done = python_call("chudf._function.call", "prepare", "(ii)", request->debugs, keyboard);
+    return done ? OK : exception_to_status(NULL);
 }
 
 Status load_function(const RunRequest *request, const FunctionSpec *spec, PyObject **function) {

@@ -8,6 +8,7 @@
 #include "chudf/process/pipes.h"
 #include "chudf/process/relay.h"
 #include "chudf/process/send.h"
+#include "chudf/text/zone.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -92,7 +93,7 @@ Status report_end_output(Report *report, Status status) {
         put_owed_header(flow, report->breaks_stream);
         Status flushed = flow_flush(flow);
         /* An earlier row may turn out to have no text form. */
-        if (flushed == FAIL_FUNCTION && flow->output.wire->needs_python) {
+        if (flushed == FAIL_FUNCTION && format_is_text(flow->output.format)) {
             exception_forget_traceback();
             status = flushed;
             describe_failure(report, status, &line);
@@ -152,10 +153,11 @@ void report_last_words(Report *report, const char *message) {
     if (!flow->output_is_busy && !flow->is_flushing && !protocol_holds_answers(&flow->protocol)) {
         /* With every row answered, a pool's query would succeed. */
         bool would_succeed = unanswered > row && (output->rows || output->encoded.size);
-        if (would_succeed)
+        if (would_succeed) {
             output->encoded.size = 0;
-        if (would_succeed || output->wire->needs_python)
             output_forget_rows(output);
+        }
+        zone_use_database(NULL); /* It runs Python, which nothing may do now. */
         output_leave_heap(output);
         put_owed_header(flow, report->breaks_stream);
         status = send_rows(output);

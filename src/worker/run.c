@@ -3,6 +3,7 @@
 
 #include "chudf/execute/execute.h"
 #include "chudf/format/header.h"
+#include "chudf/format/text.h"
 #include "chudf/module/module.h"
 #include "chudf/process/children.h"
 #include "chudf/process/footprint.h"
@@ -17,10 +18,10 @@
 #include "chudf/runtime/environment.h"
 #include "chudf/runtime/exceptions.h"
 #include "chudf/runtime/interpreter.h"
+#include "chudf/worker/call_wire.h"
 #include "chudf/worker/definition.h"
 #include "chudf/worker/protocol.h"
 #include "chudf/worker/report.h"
-#include "chudf/worker/text_wire.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -71,13 +72,17 @@ static bool must_break(const RunRequest *request, bool has_loaded) {
     return request->output_format == FORMAT_NATIVE || pipes_may_lead_to_clickhouse();
 }
 
-static void open_output(Format format, FieldList *results, bool is_table) {
+static void open_output(const RunRequest *request, Format format, FieldList *results,
+                        bool is_table) {
     /* ClickHouse expects a scalar function's answer without a top-level LowCardinality. */
     for (size_t i = 0; !is_table && i < results->count; i++)
         results->items[i].type = type_without_dictionary(results->items[i].type);
-    format = first_set(format, FORMAT_ROW_BINARY);
+    format = request->prints_json
+                 ? FORMAT_JSON_EACH_ROW
+                 : first_set(request->output_format, first_set(format, FORMAT_ROW_BINARY));
+    const Wire *wire = request->is_call && !request->prints_json ? &CALL_WIRE : wire_of(format);
     output_close(&flow.output);
-    output_open(&flow.output, format, wire_of(format), results->items, results->count);
+    output_open(&flow.output, format, wire, results->items, results->count);
 }
 
 static void handle_tracebacks(bool of_all_threads) {
@@ -127,10 +132,22 @@ static Status define(const RunRequest *request, Format *format) {
     return OK;
 }
 
-static Status connect_pipes(const RunRequest *request, Format format, PyObject *literal_io) {
+static Status open_input(const RunRequest *request, Format format) {
+    flow_open_input(&flow, format, request->is_call ? &CALL_WIRE : wire_of(format),
+                    &definition.arguments);
+    flow.input.align = definition.mode == MODE_BATCH;
+    if (request->is_call)
+        return call_wire_read(&flow.input, &request->literals);
+    if (format_is_text(format))
+        text_input_open(&flow.input,
+                        (TextOrigin){pipes_input_is_file(), pipes_may_lead_to_clickhouse});
+    return OK;
+}
+
+static Status connect_pipes(const RunRequest *request, Format format) {
     Format input_format = first_set(request->input_format, format);
     bool is_table = definition.mode == MODE_TABLE;
-    open_output(first_set(request->output_format, format), &definition.results, is_table);
+    open_output(request, format, &definition.results, is_table);
     flow.output.is_format_assumed = report.breaks_stream && !request->output_format && !spec.path &&
                                     !request->pool && format == FORMAT_ROW_BINARY &&
                                     pipes_may_lead_to_clickhouse();
@@ -139,11 +156,9 @@ static Status connect_pipes(const RunRequest *request, Format format, PyObject *
                        flow.output.format));
     if (flow.protocol.pool && parent_is_clickhouse())
         header_pad_type_names();
-    flow_open_input(&flow, input_format, wire_of(input_format), &definition.arguments);
-    flow.input.align = definition.mode == MODE_BATCH;
+    TRY(open_input(request, input_format));
     /* A pooled dictionary may be told of by --chunk-header alone. */
-    bool stays_open = flow.protocol.pool || request->chunk_header;
-    TRY(text_wire_open(literal_io, &flow.input, &flow.output, stays_open));
+    flow.output.stays_open = flow.protocol.pool || request->chunk_header;
     if (flow.protocol.pool == POOL_OF_TABLE) {
         heartbeat_open(slice_of("0"), false); /* The row count may have leading zeros. */
     } else if (protocol_is_stream(&flow.protocol)) {
@@ -170,12 +185,11 @@ static Status run(const RunRequest *request, const char *executable, int keyboar
     snprintf(answer_descriptor, sizeof answer_descriptor, "%s", probe ? probe : "");
     unsetenv(PROBE_VARIABLE);
     TRY(start_python(request, executable));
-    OWNED literal_io = request->is_call ? load_literal_io(request, keyboard) : NULL;
-    if (PyErr_Occurred())
-        return exception_to_status(NULL);
+    if (request->is_call)
+        TRY(load_call_helpers(request, keyboard));
     Format format = FORMAT_ROW_BINARY;
     TRY(define(request, &format));
-    TRY(connect_pipes(request, format, literal_io));
+    TRY(connect_pipes(request, format));
     if (definition.memory_limit && !request->debugs)
         limit_memory();
     TRY(execute(&definition, &flow));
@@ -186,7 +200,7 @@ static int finish(Status status) {
     status = report_end_output(&report, status);
     guards_limit_memory(0, NULL);
     guards_set_tracebacks(false);
-    text_wire_close();
+    text_input_close(&flow.input);
     definition_release(&definition);
     interpreter_stop();
     fflush(stdout);
@@ -229,8 +243,7 @@ int worker_run(RunRequest *request) {
     report.caller = (Caller){.target = request->target,
                              .is_unknown = !request->pool && !is_declared_table(request)};
     flow.protocol = protocol_of(request, descriptor(), is_declared_table(request));
-    open_output(first_set(request->output_format, spec.format), &spec.results,
-                is_declared_table(request));
+    open_output(request, spec.format, &spec.results, is_declared_table(request));
     monitor_start(protocol_tick_ms(descriptor()));
     guards_install(say_last_words);
     if (status == OK)

@@ -9,23 +9,22 @@ from together import check_together
 
 # Runs inside the binary, the only place where the module exists.
 ROUND_TRIP = """
-from _chudf import parse_type
-from chudf._text.literals import from_wire, to_wire
+from _chudf import parse_type, read_literal, write_literal
 
 def f(type, data):
     type, data = parse_type(type), bytes.fromhex(data)
-    text = from_wire(type, data)
+    text = write_literal(type, data)
     assert text.isprintable(), text
-    assert to_wire(text, type) == data, text
+    assert read_literal(text, type) == data, text
     return text
 """
 TO_PYTHON = """
 from _chudf import InputError, parse_type
-from chudf._text.literals import to_python
+from chudf._values.literals import value_maker
 
 def f(type, text):
     try:
-        return ascii(to_python(text, parse_type(type) if type else None))
+        return ascii(value_maker(text, parse_type(type) if type else None)())
     except InputError as error:
         return f"error: {error}"
 """

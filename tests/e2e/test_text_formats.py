@@ -251,26 +251,6 @@ def test_chunks(run):
     assert "chunk header" in last_line(run(["String"], "String", b"a\n", chunk_header=True))
 
 
-def test_input_in_pieces_of_any_size(tmp_path):
-    source = r"""
-    from _chudf import parse_fields
-    from chudf._text import Reader
-
-    def f(size):
-        data = "\ufeff2\r\n1\té\r\n\r\n2\t\\t\n1\n3\tc".encode()
-        reader = Reader("TabSeparated", parse_fields("n UInt8, s String"), True)
-        blocks = []
-        for piece in [*(data[at : at + size] for at in range(0, len(data), size)), b""]:
-            assert piece or reader.holds_input
-            reader.feed(piece)
-            blocks += iter(reader.take, None)
-        assert not reader.holds_input and sum(block[1] for block in blocks) == 3
-        return b"".join(block[0][i] for i in (0, 1) for block in blocks).hex()
-    """
-    path = write_function(tmp_path, source, ["UInt8"], "String", format="TSV", pool=False)
-    assert output(chudf("run", path, input=b"1\n2\n3\n7\n99\n")) == b"01020302c3a901090163\n" * 5
-
-
 @pytest.mark.parametrize("format", LOST)
 @pytest.mark.parametrize("structure", ["s String", "n UInt64", "s String, n UInt64"])
 @pytest.mark.each_engine

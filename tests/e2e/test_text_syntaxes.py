@@ -3,54 +3,32 @@
 import ast
 
 import pytest
-from engine import NEWEST, EngineError
-from harness import BINARY, ECHO, Functions, chudf, last_line, write_function
+from engine import EngineError
+from harness import BINARY, ECHO, chudf, last_line, write_function
 from text_cases import EVERY_BYTE
 
 SYNTAXES = ("TabSeparated", "TabSeparatedRaw", "CSV", "JSONCompactEachRow")
 HEADERS = ("", "WithNames", "WithNamesAndTypes")
 FORMATS = ("JSONEachRow", *(syntax + header for syntax in SYNTAXES for header in HEADERS))
 
-# Feeds many inputs to one worker's Reader, whole and byte by byte. Each answer is the rows as
-# Python values, and then any error.
-READ = """
-from _chudf import Codec, InputError, parse_fields
-from chudf._text import Reader
 
-def read(format, columns, pieces, from_file):
-    reader, rows = Reader(format, columns, False, False, from_file, not from_file), []
-    try:
-        for piece in [*pieces, b""]:
-            reader.feed(piece)
-            while block := reader.take():
-                values = [Codec(t).decode_all(v, block[1]) for (_, t), v in zip(columns, block[0])]
-                rows += zip(*values)
-    except InputError as error:
-        return f"{rows} {error}"
-    return str(rows)
-
-def f(format, structure, data: bytes, from_file):
-    whole = read(format, parse_fields(structure), [data], from_file)
-    pieces = [data[i : i + 1] for i in range(len(data))]
-    assert whole == read(format, parse_fields(structure), pieces, from_file)
-    return whole.encode(errors="backslashreplace")
-"""
-
-
-@pytest.fixture(scope="module")
-def read(engines):
-    functions = Functions(engines(NEWEST))
-    name = functions.define(READ, ["String", "String", "String", "Bool"], "String", pool_size=1)
+@pytest.fixture
+def read(tmp_path):
+    """The rows as Python values, and then any error."""
 
     def read(format, structure, text, from_file=True):
         data = text if isinstance(text, bytes) else text.encode()
-        words = ", ".join(
-            f"unhex('{w.hex()}')" for w in (format.encode(), structure.encode(), data)
-        )
-        return functions.engine.text(f"SELECT {name}({words}, {str(from_file).lower()})")
+        (tmp_path / "f.py").write_text("def f(*values): return ascii(values)")
+        (tmp_path / "input").write_bytes(data)
+        words = ["--arguments", structure, "--returns", "String", "--input-format", format]
+        with open(tmp_path / "input") as file:
+            input = {"input": None, "stdin": file} if from_file else {"input": data}
+            result = chudf("run", tmp_path / "f.py", *words, "--output-format", "Raw", **input)
+        rows = f"[{', '.join(result.stdout.decode().splitlines())}]"
+        assert result.returncode in (0, 3), result.stderr
+        return f"{rows} {last_line(result)}" if result.returncode else rows
 
-    yield read
-    functions.clear()
+    return read
 
 
 PEOPLE = "n UInt8, s String"
@@ -129,7 +107,6 @@ def test_a_bad_line_names_its_cause_after_the_rows_before_it(read, format, text,
     ],
 )
 def test_a_row_of_empty_fields_is_a_row(read, format, structure, text, rows):
-    format = format.replace("TSV", "TabSeparated").replace("Raw", "TabSeparatedRaw")
     found = ast.literal_eval(read(format, structure, text))
     assert ";".join(",".join(str(value or "") for value in row) for row in found) == rows
 

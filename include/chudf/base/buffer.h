@@ -83,5 +83,17 @@ PRINTF_LIKE(2, 3) void buffer_printf(Buffer *buffer, const char *format, ...);
 /* Inserts a count at `position`, for content whose length was unknown when it began. */
 void buffer_insert_leb128(Buffer *buffer, size_t position, uint64_t value);
 
+/* The same, but quicker for a short count: buffer_begin_count keeps one byte for it. */
+static inline size_t buffer_begin_count(Buffer *buffer) {
+    buffer_extend(buffer, 1);
+    return buffer->size - 1;
+}
+
+static inline void buffer_end_count(Buffer *buffer, size_t position, uint64_t count) {
+    buffer->data[position] = (uint8_t)(count < 0x80 ? count : count | 0x80);
+    if (count >= 0x80)
+        buffer_insert_leb128(buffer, position + 1, count >> 7);
+}
+
 /* The content as a C string, valid until the next change. */
 char *buffer_text(Buffer *buffer);

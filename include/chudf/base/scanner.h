@@ -43,3 +43,6 @@ MUST_USE Status scanner_integer(Scanner *scanner, int64_t least, int64_t most, i
 /* The inverses of scanner_quoted and scanner_identifier, spelled as ClickHouse spells them. */
 void put_quoted(Buffer *out, Slice content, char quote);
 void put_identifier(Buffer *out, const char *name);
+
+/* put_quoted without the quotes around the content. */
+void put_escaped(Buffer *out, Slice content, char quote);

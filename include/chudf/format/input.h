@@ -11,8 +11,8 @@ typedef struct InputColumn {
     const Type *type; /* On the wire: the header's, or else the declared one. */
     Cursor at;        /* Of a column whose values lie end to end. */
     Column *native;   /* Of any other column. */
-    Buffer scratch;
-    size_t start; /* In RowBinary, from the reader's mark. */
+    Buffer scratch;   /* One value of `native`, or all that were read from text. */
+    size_t start;     /* In RowBinary, from the reader's mark. */
 } InputColumn;
 
 struct Input {
@@ -27,6 +27,7 @@ struct Input {
 
     InputColumn *columns;
     FieldList header; /* Of RowBinaryWithNames and RowBinaryWithNamesAndTypes. */
+    TextInput *text;
     NativeBlock block;
     NativePieces pieces;
     ColumnView *views; /* Of `block`, made on first use. */

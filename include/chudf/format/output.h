@@ -18,6 +18,7 @@ struct Output {
     uint64_t earlier_rows; /* All that came before those. */
     Buffer encoded;        /* Bytes of the wire that are yet to be taken. */
     bool has_header;
+    bool stays_open;        /* ClickHouse may read up to the last row, and find no end after it. */
     bool is_format_assumed; /* Nothing named it, so the reader may expect another. */
 };
 

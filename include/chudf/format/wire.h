@@ -8,13 +8,11 @@
 
 typedef struct Input Input;
 typedef struct Output Output;
+typedef struct TextInput TextInput;
 
 typedef struct Wire {
     /* Whether each column's values lie apart. Otherwise the columns take turns, as in RowBinary. */
     bool is_columnar;
-
-    /* Whether it runs Python, which nothing may do after a crash. */
-    bool needs_python;
 
     /* Waits for the next block, which may be empty, and sets `rows_left`. */
     Status (*next_block)(Input *input, bool *more);
@@ -37,9 +35,10 @@ typedef struct Wire {
     void (*put_break)(const Output *output, const char *message, Buffer *out);
 } Wire;
 
-extern const Wire ROW_BINARY_WIRE, NATIVE_WIRE;
+extern const Wire ROW_BINARY_WIRE, NATIVE_WIRE, TEXT_WIRE;
 
-/* For any format that is not text. */
-static inline const Wire *binary_wire(Format format) {
-    return format == FORMAT_NATIVE ? &NATIVE_WIRE : &ROW_BINARY_WIRE;
+static inline const Wire *wire_of(Format format) {
+    return format_is_text(format)    ? &TEXT_WIRE
+           : format == FORMAT_NATIVE ? &NATIVE_WIRE
+                                     : &ROW_BINARY_WIRE;
 }

@@ -13,6 +13,9 @@ PyObject *spec_to_object(const FunctionSpec *spec);
 /* A list of (name or None, Type). */
 PyObject *fields_to_object(const FieldList *fields);
 
+/* A ZoneDatabase, so that text and datetime objects agree on every zone. */
+Status python_zone_offset(const char *zone, int64_t instant, int32_t *offset);
+
 /* Each file of module/ adds a class, or has a table of functions. */
 bool type_class_add(PyObject *module);
 bool codec_class_add(PyObject *module);

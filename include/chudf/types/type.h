@@ -80,6 +80,7 @@ struct Type {
     size_t child_count;
 
     const EnumLabel *labels; /* Sorted by number. */
+    const EnumLabel *labels_by_text;
     size_t label_count;
 };
 
@@ -102,6 +103,10 @@ static inline bool type_has_field_names(const Type *type) {
     return type->kind == TYPE_TUPLE && type->child_count > 0 && type->children[0].name;
 }
 
+static inline bool type_has_members(const Type *type) {
+    return type->kind == TYPE_VARIANT || type->kind == TYPE_DYNAMIC;
+}
+
 /* Whether NULL is one of the type's values. */
 bool type_holds_null(const Type *type);
 
@@ -111,11 +116,15 @@ bool type_fits_in_nullable(const Type *type);
 /* The index in `labels`, or -1. */
 long type_find_label(const Type *type, int64_t number);
 
+/* These two give NULL if there is none. The digits must be as ClickHouse writes the number. */
+const EnumLabel *type_find_label_by_text(const Type *type, Slice text);
+const EnumLabel *type_find_label_by_digits(const Type *type, Slice digits);
+
 /* A JSON type's typed path, or NULL. */
 const Field *type_find_path(const Type *type, Slice path);
 
 /* Returns the one Type with the draft's name, copying all that the draft points to if it is new.
- * Fills in `depth` and `min_size`. */
+ * Fills in `depth`, `min_size` and `labels_by_text`. */
 MUST_USE Status type_intern(const Type *draft, const Type **type);
 
 const Type *type_find_interned(Slice name);

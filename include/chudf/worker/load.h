@@ -14,5 +14,5 @@ MUST_USE Status load_descriptor(RunRequest *request, FunctionSpec *spec);
 MUST_USE Status load_function(const RunRequest *request, const FunctionSpec *spec,
                               PyObject **function);
 
-/* For `chudf call`: what reads its literals and prints its result. NULL with an exception set. */
-PyObject *load_literal_io(const RunRequest *request, int keyboard);
+/* For `chudf call`: gives the function the user's stdin, and the debugger if it is asked for. */
+MUST_USE Status load_call_helpers(const RunRequest *request, int keyboard);

@@ -10,10 +10,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from _chudf import UsageError, default_value, finds_descriptor, is_python_script
+from _chudf import UsageError, default_value, finds_descriptor, is_python_script, write_literal
 from chudf._deploy.hazards import is_chudf
 from chudf._deploy.probe import this_binary
-from chudf._text.literals import from_wire
 
 if TYPE_CHECKING:
     from _chudf import Spec
@@ -128,7 +127,7 @@ def _in_place(word: str, descriptor: Path, caveats: list[str]) -> str:
 
 
 def _default_literals(spec: Spec) -> dict[str | None, str]:
-    return {name: from_wire(type, default_value(type)) for name, type in spec["parameters"]}
+    return {name: write_literal(type, default_value(type)) for name, type in spec["parameters"]}
 
 
 def run_words(spec: Spec) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from _chudf import ConversionError, InputError, UsageError
-from chudf._text.literals import value_maker
+from chudf._values.literals import value_maker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 
-from _chudf import Type
+from _chudf import Type, write_literal
 from chudf._function.definition import Function
 from chudf._function.errors import summarize
 
@@ -72,10 +72,8 @@ def describe_arguments(
     target: str, function: Function, values: list[tuple[Type, memoryview]]
 ) -> str:
     """A command that repeats the call, or the start of each argument where they are long."""
-    from chudf._text.literals import from_wire
-
     literals = [
-        from_wire(type, bytes(data)) if len(data) <= _SHOWN_BYTES else f"({len(data)} bytes)"
+        write_literal(type, bytes(data)) if len(data) <= _SHOWN_BYTES else f"({len(data)} bytes)"
         for type, data in values
     ]
     shown = [_shorten(literal, _ARGUMENT_LENGTH) for literal in literals]

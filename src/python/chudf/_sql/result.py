@@ -13,8 +13,6 @@ from _chudf import Codec, InputError, Type, UsageError, count_values, parse_type
 from chudf._sql.engine import Engine
 from chudf._sql.tokens import statements as statements
 from chudf._sql.tokens import tokens
-from chudf._text.nodes import to_bytes, to_text
-from chudf._text.wire import Cursor
 
 _FORMAT = "RowBinaryWithNamesAndTypes"
 _NOT_A_TABLE = "the result is not a table; remove the query's FORMAT clause"
@@ -29,7 +27,7 @@ class Fetched(NamedTuple):
 
 
 def _text_or_bytes(value: str | bytes) -> str | bytes:
-    data = to_bytes(value) if isinstance(value, str) else value
+    data = value.encode(errors="surrogateescape") if isinstance(value, str) else value
     try:
         return data.decode()
     except UnicodeDecodeError:
@@ -48,19 +46,30 @@ def _tidy(value: Any) -> Any:
     return value
 
 
+def _count_at(data: bytes, at: int) -> tuple[int, int]:
+    """A LEB128 number, and the offset after it."""
+    count = shift = 0
+    while data[at] & 0x80:
+        count, shift, at = count | (data[at] & 0x7F) << shift, shift + 7, at + 1
+    return count | data[at] << shift, at + 1
+
+
 class Table:
     def __init__(self, fetched: Fetched) -> None:
         data, self._totals = fetched
-        cursor = Cursor(data)
         try:
-            width = cursor.count() if data else 0
-            header = [to_text(cursor.string()) for _ in range(2 * width)]
+            width, at = _count_at(data, 0) if data else (0, 0)
+            header = []
+            for _ in range(2 * width):
+                size, at = _count_at(data, at)
+                header.append(data[at : at + size].decode(errors="surrogateescape"))
+                at += size
             self.columns = list(zip(header[:width], header[width:]))
             if not all(type[:1].isupper() for _, type in self.columns) or (data and not width):
                 raise IndexError
         except (IndexError, InputError):
             raise UsageError(_NOT_A_TABLE) from None
-        self._data, self._start = data, cursor.at
+        self._data, self._start = data, at
 
     def _row_type(self) -> Type:
         return parse_type(f"Tuple({', '.join(type for _, type in self.columns)})")

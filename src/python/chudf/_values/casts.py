@@ -8,11 +8,12 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Any, Callable
 
-from _chudf import Codec, Type
-from chudf._values import number_text, scalar_text, time_text
+from _chudf import Codec, InputError, Type, cast_text
+from chudf._values.time_text import parse_moment
 
+_NUMBERS = ("bool", "integer", "decimal", "float")
 # Text becomes a moment by a rule of its own, as that may need a zone.
-_FROM_TEXT = set(scalar_text.QUOTED) - {*scalar_text.STRINGS, "datetime"}
+_FROM_TEXT = ("date", "time", "uuid", "ipv4", "ipv6", "enum")
 
 
 class NeedsZone(ValueError):
@@ -39,24 +40,11 @@ def _number(declared: Type, by_digits: bool) -> Callable[[Any], bytes]:
     return convert
 
 
-def _text_to_number(declared: Type) -> Callable[[Any], bytes]:
-    pack = scalar_text.packer(declared, is_literal=False)
-
-    def convert(text: str) -> bytes:
-        # A file may have spaces around a number, or hexadecimal digits, but a CAST takes neither.
-        if text.lower() not in ("true", "false") and not number_text.is_number(text):
-            raise ValueError("not a number")
-        return pack(text)
-
-    return convert
-
-
 def _text_to_moment(declared: Type) -> Callable[[Any], bytes]:
     def convert(text: str) -> bytes:
-        moment = time_text.parse_moment(text)
-        if not moment.tzinfo and not declared.zone:
+        if not parse_moment(text).tzinfo and not declared.zone:
             raise NeedsZone
-        return number_text.store(time_text.moment_ticks(moment, declared), declared)
+        return cast_text(text, declared)
 
     return convert
 
@@ -65,10 +53,10 @@ def _conversion(wire: Type, declared: Type) -> Callable[[Any], bytes] | None:
     kinds = wire.kind, declared.kind
     if wire.name.startswith("Interval") or declared.name.startswith("Interval"):
         return None
-    if wire.kind in scalar_text.NUMBERS and declared.kind in scalar_text.NUMBERS:
+    if wire.kind in _NUMBERS and declared.kind in _NUMBERS:
         return _number(declared, by_digits="decimal" in kinds)
-    if wire.kind == "string" and declared.kind in scalar_text.NUMBERS:
-        return _text_to_number(declared)
+    if wire.kind == "string" and declared.kind in _NUMBERS:
+        return lambda text: cast_text(text, declared)
     if kinds == ("string", "datetime"):
         return _text_to_moment(declared)
     if (
@@ -92,7 +80,7 @@ def converter(wire: Type, declared: Type) -> Callable[[bytes], bytes | str] | No
             return conversion(decode(data))
         except NeedsZone:
             return "depends on the server's time zone as"
-        except (ValueError, ArithmeticError):
+        except (ValueError, ArithmeticError, InputError):
             return "does not convert exactly to"
 
     return convert

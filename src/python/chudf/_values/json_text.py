@@ -101,5 +101,5 @@ def write(value: Any) -> str:
     elif isinstance(value, datetime):
         value = str(value).removesuffix("+00:00") if value.tzname() == "UTC" else str(value)
     elif hasattr(value, "total_seconds"):
-        value = spell_span(total_nanoseconds(value), 9).rstrip("0").rstrip(".")
+        value = spell_span(total_nanoseconds(value))
     return json.dumps(value, ensure_ascii=False, default=str)
