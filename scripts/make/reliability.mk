@@ -19,6 +19,12 @@ generated: setup
 	$(MAKE) -j2 all
 	$(CHECK_ENV) $(TOOLS)/python tests/compiler/generated/generated.py $(ARGS)
 
+.PHONY: patterns
+
+patterns: setup
+	$(MAKE) -j2 all
+	$(CHECK_ENV) $(TOOLS)/python tests/compiler/generated/pattern_differential.py $(ARGS)
+
 .PHONY: test-check
 
 # Also runs `chudf check` on each descriptor that a test registers, which takes a second each.

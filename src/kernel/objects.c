@@ -3,8 +3,7 @@
 #include "chudf/kernel/floats.h"
 #include "chudf/kernel/objects.h"
 
-/* A hand-back skips every cleanup, so each new reference goes straight into `host.held`. */
-static PyObject *hold(PyObject *object) {
+PyObject *host_hold(PyObject *object) {
     bool is_held = object && PyList_Append(host.held, object) == 0;
     Py_XDECREF(object);
     if (!is_held) {
@@ -49,7 +48,7 @@ Wide rt_unbox_int(Object object) {
     if (!overflow)
         return small;
     int64_t high =
-        PyLong_AsLongLongAndOverflow(hold(PyNumber_Rshift(object, rt_box_int(64))), &overflow);
+        PyLong_AsLongLongAndOverflow(host_hold(PyNumber_Rshift(object, rt_box_int(64))), &overflow);
     rt_require(!overflow);
     return WIDE((uint64_t)high, PyLong_AsUnsignedLongLongMask(object));
 }
@@ -67,7 +66,7 @@ Str rt_unbox_str(Object object) {
     Py_ssize_t size;
     const char *data = PyUnicode_AsUTF8AndSize(object, &size);
     if (!data)
-        hold(NULL);
+        host_hold(NULL);
     return copy_of(data, size, PyUnicode_GET_LENGTH((PyObject *)object));
 }
 
@@ -89,10 +88,10 @@ PyObject *container_items(PyObject *container) {
 
 List *rt_unbox_items(Object container) {
     PyObject *object = container;
-    PyObject *items = PyTuple_Check(object) ? object : hold(container_items(object));
+    PyObject *items = PyTuple_Check(object) ? object : host_hold(container_items(object));
     if (host.watched && items != object && !PyFrozenSet_CheckExact(object) &&
-        PyList_Append(host.watched, hold(PyTuple_Pack(2, object, items))) < 0)
-        hold(NULL);
+        PyList_Append(host.watched, host_hold(PyTuple_Pack(2, object, items))) < 0)
+        host_hold(NULL);
     rt_require(PyTuple_GET_SIZE(items) <= MOST_ITEMS);
     List *list = rt_list_new(0, sizeof(Object));
     *list = (List){PySequence_Fast_ITEMS(items), (int32_t)PyTuple_GET_SIZE(items), SHARED};
@@ -105,42 +104,43 @@ Object rt_box_bool(bool value) { return value ? Py_True : Py_False; }
 
 Object rt_box_int(Wide value) {
     if (rt_is_narrow(value))
-        return hold(PyLong_FromLongLong((int64_t)value));
-    PyObject *high = hold(PyNumber_Lshift(rt_box_int(value >> 64), rt_box_int(64)));
-    return hold(PyNumber_Or(high, hold(PyLong_FromUnsignedLongLong((uint64_t)value))));
+        return host_hold(PyLong_FromLongLong((int64_t)value));
+    PyObject *high = host_hold(PyNumber_Lshift(rt_box_int(value >> 64), rt_box_int(64)));
+    return host_hold(PyNumber_Or(high, host_hold(PyLong_FromUnsignedLongLong((uint64_t)value))));
 }
 
-Object rt_box_float(double value) { return hold(PyFloat_FromDouble(rt_number(value))); }
+Object rt_box_float(double value) { return host_hold(PyFloat_FromDouble(rt_number(value))); }
 
 Object rt_box_str(Str text) {
-    return hold(PyUnicode_DecodeUTF8((const char *)text.data, text.size, NULL));
+    return host_hold(PyUnicode_DecodeUTF8((const char *)text.data, text.size, NULL));
 }
 
 Object rt_intern(Str name) {
     PyObject *text = Py_NewRef((PyObject *)rt_box_str(name));
     PyUnicode_InternInPlace(&text);
-    return hold(text);
+    return host_hold(text);
 }
 
 Object rt_box_bytes(Str bytes) {
-    return hold(PyBytes_FromStringAndSize((const char *)bytes.data, bytes.size));
+    return host_hold(PyBytes_FromStringAndSize((const char *)bytes.data, bytes.size));
 }
 
 Object rt_box_items(const List *objects, bool as_tuple) {
-    PyObject *sequence = hold(as_tuple ? PyTuple_New(objects->size) : PyList_New(objects->size));
+    PyObject *sequence =
+        host_hold(as_tuple ? PyTuple_New(objects->size) : PyList_New(objects->size));
     for (int32_t i = 0; i < objects->size; i++)
         PySequence_Fast_ITEMS(sequence)[i] = Py_NewRef((PyObject *)ITEM(Object, objects, i));
     return sequence;
 }
 
 Object rt_call(Object function, size_t count, const Object *arguments) {
-    return hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, NULL));
+    return host_hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, NULL));
 }
 
 Object rt_call_method(Object name, size_t count, const Object *arguments) {
-    return hold(PyObject_VectorcallMethod(name, (PyObject *const *)arguments, count, NULL));
+    return host_hold(PyObject_VectorcallMethod(name, (PyObject *const *)arguments, count, NULL));
 }
 
 Object rt_format(Object value, Object specification) {
-    return hold(PyObject_Format(value, specification));
+    return host_hold(PyObject_Format(value, specification));
 }

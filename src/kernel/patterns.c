@@ -1,115 +1,120 @@
-#include "chudf/kernel/patterns.h"
-
-#include "chudf/base/cursor.h"
+#include "chudf/kernel/pattern_engines.h"
 
 #include <stdio.h>
 
-/* A text with one byte for each character, which is what PCRE2 searches. */
-typedef struct Subject {
-    Str text;
-    const uint8_t *letters;
-    const uint32_t *offsets;
-} Subject;
-
 /* The JIT takes no anchoring at match time, so each anchoring has its own code. */
-static COLD void prepare(Pattern *pattern, Anchoring anchoring) {
-    rt_require(!pattern->is_refused[anchoring]);
-    size_t room = strlen(pattern->source) + sizeof "(?:)\\z";
+static COLD bool prepare(Pattern *pattern, Anchoring anchoring) {
+    const Translation *translation = &pattern->translation;
+    size_t room = strlen(translation->source) + sizeof "(?:)\\z";
     char *source = rt_allocate(room);
     int size =
-        snprintf(source, room, anchoring == WHOLE_TEXT ? "(?:%s)\\z" : "%s", pattern->source);
-    int error;
-    size_t where;
-    uint32_t options = anchoring == ANYWHERE ? 0 : PCRE_ANCHORED;
-    void *code = pattern->pcre.compile(source, (size_t)size, options, &error, &where, NULL);
-    if (!pattern->results)
-        pattern->results = pattern->pcre.match_data_create(pattern->groups + 1, NULL);
-    pattern->is_refused[anchoring] =
-        !code || !pattern->results || pattern->pcre.jit_compile(code, PCRE_JIT_COMPLETE) != 0;
-    rt_require(!pattern->is_refused[anchoring]);
-    pattern->found = pattern->pcre.get_ovector_pointer(pattern->results);
-    pattern->codes[anchoring] = code;
+        snprintf(source, room, anchoring == WHOLE_TEXT ? "(?:%s)\\z" : "%s", translation->source);
+    const uint8_t *first = translation->starts ? memchr(translation->starts, true, 256) : NULL;
+    bool is_only = first && first == memrchr(translation->starts, true, 256);
+    pattern->only_start = is_only ? (int)(first - translation->starts) : -1;
+    pattern->is_refused[anchoring] = !pcre_compile(&pattern->codes[anchoring], source, (size_t)size,
+                                                   anchoring != ANYWHERE, pattern->groups);
+    return !pattern->is_refused[anchoring];
 }
 
-static uint32_t range_at(const Pattern *pattern, size_t index) {
-    return (uint32_t)load_unsigned(pattern->ranges + index * sizeof(uint32_t), sizeof(uint32_t));
+static ALWAYS_INLINE bool suits_pcre(Pattern *pattern, Anchoring anchoring,
+                                     const Subject *subject) {
+    return subject->letters && (LIKELY(pattern->codes[anchoring].code) ||
+                                (pattern->translation.source && !pattern->is_refused[anchoring] &&
+                                 prepare(pattern, anchoring)));
 }
 
-static uint8_t letter_of(const Pattern *pattern, Char c) {
-    size_t low = 0, high = pattern->range_count - 1;
-    rt_require(c < range_at(pattern, high) >> 8);
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(c < range_at(pattern, middle) >> 8 ? &high : &low) = middle;
+/* The first position from `start` on at which a match can begin, or `stop`. */
+static int64_t first_start(const Pattern *pattern, const uint8_t *letters, int64_t start,
+                           int64_t stop) {
+    if (pattern->only_start >= 0) {
+        const uint8_t *at = memchr(letters + start, pattern->only_start, (size_t)(stop - start));
+        return at ? at - letters : stop;
     }
-    return (uint8_t)range_at(pattern, low);
-}
-
-static Subject rewrite(const Pattern *pattern, Str text) {
-    rt_require(!pattern->needs_ascii);
-    uint32_t *offsets = rt_allocate(((size_t)text.length + 1) * sizeof *offsets);
-    uint8_t *letters = rt_allocate(text.length);
-    uint32_t offset = 0;
-    for (uint32_t i = 0; i < text.length; i++) {
-        Char c = rt_char_at_offset(text, offset);
-        offsets[i] = offset;
-        letters[i] = c < 0x80 ? (uint8_t)c : letter_of(pattern, c);
-        offset += (uint32_t)rt_char_size(c);
-    }
-    offsets[text.length] = offset;
-    return (Subject){text, letters, offsets};
-}
-
-static ALWAYS_INLINE Subject subject_of(const Pattern *pattern, Str text) {
-    rt_require(text.length < INT32_MAX);
-    return rt_is_ascii(text) ? (Subject){text, text.data, NULL} : rewrite(pattern, text);
+    while (start < stop && !pattern->translation.starts[letters[start]])
+        start++;
+    return start;
 }
 
 /* PCRE2 gives up on a search that backtracks for long, so that CPython and its timeout get it. */
-static const Match *search(Pattern *pattern, Anchoring anchoring, const Subject *subject,
-                           size_t start, uint32_t options) {
-    if (UNLIKELY(!pattern->codes[anchoring]))
-        prepare(pattern, anchoring);
-    int count =
-        pattern->pcre.jit_match(pattern->codes[anchoring], subject->letters, subject->text.length,
-                                start, options, pattern->results, NULL);
+static ALWAYS_INLINE const Match *pcre_search(Pattern *pattern, Anchoring anchoring,
+                                              const Subject *subject, int64_t start, int64_t stop,
+                                              uint32_t options) {
+    if (anchoring == ANYWHERE && pattern->translation.starts) {
+        start = first_start(pattern, subject->letters, start, stop);
+        if (start == stop)
+            return NULL;
+    }
+    const Pcre *pcre = &pattern->codes[anchoring];
+    int count = pcre->match(pcre->code, subject->letters, (size_t)stop, (size_t)start, options,
+                            pcre->results, NULL);
     if (count == PCRE_NO_MATCH)
         return NULL;
     rt_require(count > 0);
-    size_t spans = pattern->groups + 1;
-    Match *match = rt_allocate(sizeof(Match) + spans * sizeof match->spans[0]);
-    match->text = subject->text;
-    match->offsets = subject->offsets;
-    for (size_t i = 0; i < spans; i++) {
-        match->spans[i][0] = i < (size_t)count ? (int32_t)pattern->found[2 * i] : -1;
-        match->spans[i][1] = i < (size_t)count ? (int32_t)pattern->found[2 * i + 1] : -1;
+    Match *match = match_new(pattern, subject);
+    for (size_t i = 0; i <= pattern->groups; i++) {
+        match->spans[i][0] = i < (size_t)count ? (int32_t)pcre->found[2 * i] : -1;
+        match->spans[i][1] = i < (size_t)count ? (int32_t)pcre->found[2 * i + 1] : -1;
     }
     return match;
 }
 
-static size_t start_in(Str text, int64_t start) {
-    return start < 0 ? 0 : (size_t)rt_clamp(start, text.length);
+/* What bounds that cross mean differs by method. */
+static ALWAYS_INLINE Scanner scanner_of(Pattern *pattern, Str text, int64_t start, int64_t stop) {
+    start = start < 0 ? 0 : rt_clamp(start, text.length);
+    stop = stop < 0 ? 0 : rt_clamp(stop, text.length);
+    rt_require(text.length < INT32_MAX && start <= stop);
+    Subject subject = LIKELY(rt_is_ascii(text)) ? (Subject){text, text.data, NULL}
+                                                : subject_beyond_ascii(pattern, text);
+    return (Scanner){.pattern = pattern, .subject = subject, .start = start, .stop = stop};
 }
 
-const Match *rt_re_search(Pattern *pattern, Anchoring anchoring, Str text, int64_t start) {
-    Subject subject = subject_of(pattern, text);
-    return search(pattern, anchoring, &subject, start_in(text, start), 0);
+const Match *rt_re_search(Pattern *pattern, Anchoring anchoring, Str text, int64_t start,
+                          int64_t stop) {
+    Scanner once = scanner_of(pattern, text, start, stop);
+    if (LIKELY(suits_pcre(pattern, anchoring, &once.subject)))
+        return pcre_search(pattern, anchoring, &once.subject, once.start, once.stop, 0);
+    return sre_search(pattern, anchoring, &once.subject, once.start, once.stop);
 }
 
-List *rt_re_matches(Pattern *pattern, Str text, int64_t from, int64_t most) {
+Scanner *rt_re_scan(Pattern *pattern, Str text, int64_t start, int64_t stop) {
+    Scanner *scanner = rt_allocate(sizeof(Scanner));
+    *scanner = scanner_of(pattern, text, start, stop);
+    if (UNLIKELY(!suits_pcre(pattern, ANYWHERE, &scanner->subject))) {
+        scanner->iterator = sre_iterator(scanner);
+        sre_keep(scanner);
+        rt_release_objects();
+    }
+    return scanner;
+}
+
+const Match *rt_re_next(Scanner *scanner) {
+    if (scanner->start < 0)
+        return NULL;
+    rt_poll();
+    uint32_t options = scanner->must_advance ? PCRE_NOT_EMPTY_AT_START : 0;
+    const Match *match = UNLIKELY(scanner->iterator)
+                             ? sre_next(scanner)
+                             : pcre_search(scanner->pattern, ANYWHERE, &scanner->subject,
+                                           scanner->start, scanner->stop, options);
+    scanner->start = match ? match->spans[0][1] : -1;
+    scanner->must_advance = match && match->spans[0][0] == match->spans[0][1];
+    return match;
+}
+
+List *rt_re_matches(Pattern *pattern, Str text, int64_t start, int64_t stop, int64_t most) {
     enum { USUAL_COUNT = 8 };
-    Subject subject = subject_of(pattern, text);
+    Scanner scanner = scanner_of(pattern, text, start, stop);
+    if (UNLIKELY(!suits_pcre(pattern, ANYWHERE, &scanner.subject)))
+        scanner.iterator = sre_iterator(&scanner);
     List *matches = rt_list_new(USUAL_COUNT, sizeof(Match *));
-    size_t start = start_in(text, from);
-    uint32_t options = 0;
-    for (const Match *match; (most == 0 || matches->size < most) &&
-                             (match = search(pattern, ANYWHERE, &subject, start, options));) {
+    for (const Match *match;
+         (most == 0 || matches->size < most) && (match = rt_re_next(&scanner));) {
         int32_t place = rt_list_push(matches, sizeof(Match *));
         ITEM(const Match *, matches, place) = match;
-        rt_poll();
-        start = (size_t)match->spans[0][1];
-        options = match->spans[0][0] == match->spans[0][1] ? PCRE_NOT_EMPTY_AT_START : 0;
     }
+    if (UNLIKELY(scanner.iterator))
+        rt_release_objects();
     return matches;
 }
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 from judge import CASES, judge_file, judge_programs
+from pattern_differential import compare
 from programs import random_program
 
 # Their globals are not of a kind that a kernel may copy.
@@ -25,6 +26,19 @@ def test_generated_programs():
     assert {seed: v.failure for seed, v in zip(seeds, verdicts) if v.failure} == {}
     assert sum(not verdict.refusal for verdict in verdicts) >= 28
     assert sum(v.answered for v in verdicts) >= 0.8 * sum(v.finished for v in verdicts) > 0
+
+
+def test_generated_patterns():
+    counts, failures = compare(0, 2000)
+    assert failures == []
+    assert counts["patterns on PCRE2"] > 1200 and counts["patterns on CPython's engine"] > 200
+    assert counts["patterns handed back"] < 20
+
+
+def test_patterns_without_pcre2(tmp_path):
+    (tmp_path / "libpcre2-8.so.0").write_text("not a library")
+    counts, failures = compare(0, 100, {"LD_LIBRARY_PATH": str(tmp_path)})
+    assert (failures, counts["patterns on CPython's engine"]) == ([], 100)
 
 
 @pytest.mark.long

@@ -57,5 +57,9 @@ static inline void arena_enter(Arena *arena) {
     arena_rewind(arena);
 }
 
+/* A hand-back skips every cleanup, so each new reference goes straight into `host.held`. NULL
+ * clears the exception and hands back. */
+PyObject *host_hold(PyObject *object);
+
 /* A tuple of what rt_unbox_items gives, or NULL with an exception set. */
 PyObject *container_items(PyObject *container);

@@ -11,6 +11,7 @@ typedef enum NoteKind {
     NOTE_ROOM_AFTER,  /* The end of the free bytes after a text. */
     NOTE_STORAGE,     /* The memory around the items of a list. */
     NOTE_SUBJECT,     /* A text made ready for a pattern, whose address is the detail. */
+    NOTE_OBJECT,      /* The str or bytes of a text. */
 } NoteKind;
 
 typedef union Note {

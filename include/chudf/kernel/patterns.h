@@ -1,4 +1,5 @@
-/* Regular expressions, as chudf/_compiler/regex translates them, on PCRE2's JIT. */
+/* Regular expressions. PCRE2's JIT runs those that chudf/_compiler/regex has translated, where it
+ * can. CPython's own engine answers in every other case, behind the same functions. */
 #pragma once
 
 #include "chudf/kernel/objects.h"
@@ -6,53 +7,84 @@
 
 typedef enum Anchoring { ANYWHERE, AT_START, WHOLE_TEXT, ANCHORINGS } Anchoring;
 
-typedef struct Pattern {
-    Pcre pcre;
-    Str written; /* As Python has it, with its flags. */
-    int64_t flags;
-    const char *source;
+/* As chudf/_compiler/regex/translate.py has it. */
+typedef struct Translation {
+    const char *source; /* NULL if there is none. */
     /* For each range of characters past ASCII, its first code point times 256 plus its byte, in
      * 32 bits. The last entry is where the known characters end. */
     const uint8_t *ranges;
     uint32_t range_count;
-    uint32_t groups;
     bool needs_ascii;
+    const uint8_t *starts; /* For each byte, whether a match can begin with it. NULL if any can. */
+} Translation;
 
-    /* PCRE2's own objects, made on first use. */
-    void *codes[ANCHORINGS];
+typedef struct Pattern {
+    Str written; /* As Python has it, with its flags. */
+    int64_t flags;
+    bool is_bytes;
+    uint32_t groups;
+    Translation translation;
+
+    /* Made on first use. */
+    Object object; /* The re.Pattern. */
+    Pcre codes[ANCHORINGS];
     bool is_refused[ANCHORINGS];
-    void *results;
-    const size_t *found;
+    uint8_t *letters; /* The byte for each code point, or 0 until it is looked up. */
+    int only_start;   /* The one byte in `starts`, or -1. */
 } Pattern;
 
-#define STATIC_PATTERN(text, its_flags, translated, table, table_size, group_count, is_ascii_only) \
+/* The last arguments are the fields of its Translation. */
+#define STATIC_PATTERN(text, its_flags, in_bytes, group_count, ...)                                \
     ({                                                                                             \
         static Pattern pattern = {.flags = (its_flags),                                            \
-                                  .source = (const char *)(translated),                            \
-                                  .ranges = (table),                                               \
-                                  .range_count = (table_size),                                     \
+                                  .is_bytes = (in_bytes),                                          \
                                   .groups = (group_count),                                         \
-                                  .needs_ascii = (is_ascii_only)};                                 \
-        pattern.pcre = LINKED_PCRE;                                                                \
+                                  .translation = {__VA_ARGS__}};                                   \
         pattern.written = (text);                                                                  \
         &pattern;                                                                                  \
     })
 
+/* A text as the engines search it. */
+typedef struct Subject {
+    Str text;
+    const uint8_t *letters; /* A byte for each character, or NULL if PCRE2 cannot search it. */
+    /* Of each character, counted so that the text begins at the first. NULL for ASCII and bytes. */
+    const uint32_t *offsets;
+} Subject;
+
 typedef struct Match {
     Str text;
-    const uint32_t *offsets; /* Of each character in `text`. NULL for ASCII and for bytes. */
+    const uint32_t *offsets; /* As in Subject. */
     int32_t spans[][2];      /* Of the whole match and each group. -1 if the group took no part. */
 } Match;
 
+/* The state of `finditer`. */
+typedef struct Scanner {
+    Pattern *pattern;
+    Subject subject;
+    int64_t start; /* Of the next search, or -1 after the last. */
+    int64_t stop;
+    bool must_advance; /* The last match was empty. */
+    Object iterator;   /* CPython's, if its engine answers. */
+} Scanner;
+
 /* The one of the known patterns, which end with NULL, that the object is. Otherwise NULL. */
-EXPORTED Pattern *rt_re_find(Object object, bool is_bytes, Pattern *const *known);
+EXPORTED Pattern *rt_re_find(Object object, Pattern *const *known);
 EXPORTED bool rt_re_is_flag(Object object, int64_t flags);
 
-/* NULL if there is no match. */
-EXPORTED const Match *rt_re_search(Pattern *pattern, Anchoring anchoring, Str text, int64_t start);
+/* Any re.Pattern, for CPython's engine, until the row ends. Another object hands back. */
+EXPORTED Pattern *rt_re_of_object(Object object);
+
+/* `start` and `stop` are the `pos` and `endpos` of `re`, and hand back if they cross. The text
+ * must be bytes if the pattern is, and a str otherwise. NULL if there is no match. */
+EXPORTED const Match *rt_re_search(Pattern *pattern, Anchoring anchoring, Str text, int64_t start,
+                                   int64_t stop);
+
+EXPORTED Scanner *rt_re_scan(Pattern *pattern, Str text, int64_t start, int64_t stop);
+EXPORTED const Match *rt_re_next(Scanner *scanner);
 
 /* A list of `const Match *`. With 0 for `most` there is no limit, as in `re`. */
-EXPORTED List *rt_re_matches(Pattern *pattern, Str text, int64_t start, int64_t most);
+EXPORTED List *rt_re_matches(Pattern *pattern, Str text, int64_t start, int64_t stop, int64_t most);
 
 /* The pieces of `text` before, between and after the matches. */
 EXPORTED List *rt_re_gaps(Str text, const List *matches);
@@ -62,8 +94,9 @@ static ALWAYS_INLINE bool rt_re_has_group(const Match *match, int64_t group) {
 }
 
 static ALWAYS_INLINE Str rt_re_between(const Match *match, uint32_t start, uint32_t stop) {
-    uint32_t from = match->offsets ? match->offsets[start] : start;
-    uint32_t to = match->offsets ? match->offsets[stop] : stop;
+    const uint32_t *offsets = match->offsets;
+    uint32_t from = offsets ? offsets[start] - *offsets : start;
+    uint32_t to = offsets ? offsets[stop] - *offsets : stop;
     return (Str){match->text.data + from, to - from, stop - start};
 }
 

@@ -231,3 +231,11 @@ static inline struct _frozen frozen_entry(const char *name, const unsigned char 
 /* Starts a static PyTypeObject. Unlike CPython's macro it has no comma, which confuses formatters.
  */
 #define TYPE_OBJECT_HEAD .ob_base = {PyObject_HEAD_INIT(NULL) 0}
+
+/* The start and the end of an re.Match and of each of its groups. They are its last field, which
+ * follows their count. NULL if the object is not laid out so. */
+static inline const Py_ssize_t *match_marks(PyObject *match, size_t groups) {
+    const Py_ssize_t *marks = (Py_ssize_t *)((char *)match + Py_TYPE(match)->tp_basicsize) - 1;
+    Py_ssize_t count = (Py_ssize_t)groups + 1;
+    return Py_SIZE(match) == 2 * count && marks[-1] == count ? marks : NULL;
+}

@@ -1,6 +1,7 @@
 """`re`, as people write it."""
 
 import re
+import sys
 from re import IGNORECASE, findall
 from typing import Optional
 
@@ -14,7 +15,7 @@ SOURCE = r"[,;]\s*"
 TEXTS = ["", "a=1", "key", " naïve=٣, 中=2;x", "a\n", "=😀="]
 
 
-@case(*TEXTS, others=["\U000e0041"])
+@case(*TEXTS, "\U000e0041")
 def three_anchorings(s: str) -> tuple[bool, bool, bool]:
     return bool(PAIR.match(s)), PAIR.search(s) is not None, re.fullmatch(r"a|a=1", s) is None
 
@@ -91,6 +92,39 @@ def a_table_of_patterns(agent: str) -> str:
     return next((name for name, pattern in NAMED.items() if pattern.match(agent)), "")
 
 
-@case("aa bb", "ab", others=["éè éé"])
+@case("aa bb", "ab", "éè éé")
 def refers_back(s: str) -> list[str]:
     return re.findall(r"(\w)\1", s)
+
+
+# PCRE2 10.42 gets these wrong when it optimises, and the atomic groups need Python 3.11.
+MISREAD = [r"(?:\+1|1|)\s*\d{10}", r"(?:/|^)[^.]*/", r"(?=#)\s*#\w*"]
+MISREAD += [r"(?>\w+?)\d", r"\d+(?>|a)(?!a)"] * (sys.version_info >= (3, 11))
+MISREAD = [re.compile(source) for source in MISREAD]
+
+
+@case("tel:1234567890", "/img", "#a", "ab12", "11a")
+def no_match_is_lost(s: str) -> tuple[str, list[list[str]]]:
+    return re.sub(r"(\+1|1|)\s*\d{10}", "***", s), [pattern.findall(s) for pattern in MISREAD]
+
+
+@case("<a> b", "é<é", "", "x" * 200 + "<é>")
+def on_the_engine_of_cpython(s: str) -> tuple[list[tuple[str, str]], list[int], str, list[bytes]]:
+    ends = [m.end() for m in re.finditer(r"(?:a*|é)*", s)]
+    replaced = re.sub(r"(?=(\w))", r"[\1]", s)
+    return re.findall(r"(<)?(\w)(?(1)>)", s), ends, replaced, re.split(rb"(?L)\W", s.encode())
+
+
+TOKENS = [re.compile(r"\w+|\W"), re.compile(r"(?:\w*)+\W?")]
+
+
+@case("", "naïve 中 = 12; " * 30, "a b" * 70)
+def tokenizes(s: str) -> list[str]:
+    tokens = []
+    for pattern in TOKENS:
+        rest, at = s, 0
+        while rest:
+            m = pattern.match(rest)
+            tokens += [m.group(), pattern.search(s, at, at + 3).group()]
+            rest, at = rest[m.end() :], at + m.end()
+    return tokens

@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from chudf._compiler.builder import Builder
+from chudf._compiler.flow import Label
 from chudf._compiler.ir import Unsupported, Value
 from chudf._compiler.primitives import attributes, comparisons, dicts, iterators, lists, objects
 from chudf._compiler.primitives.text import joined, list_of
 from chudf._compiler.regex import sre
-from chudf._compiler.regex.alphabet import KNOWN_END
-from chudf._compiler.regex.translate import Translation, Untranslatable, translate
+from chudf._compiler.regex.translate import translate
 from chudf._compiler.table import rule
-from chudf._compiler.types import BYTES, INDEX, STR, Type, integer, scalar
+from chudf._compiler.types import BYTES, I64_MAX, INDEX, STR, Type, integer, scalar
 
 _PATTERN = scalar("pattern", "Pattern *", "chudf/kernel/patterns.h")
 _MATCH = scalar("match", "const Match *", "chudf/kernel/patterns.h")
+_SCANNER = scalar("scanner", "Scanner *", "chudf/kernel/patterns.h")
 _FLAGS = scalar("RegexFlag", "Unit")
 attributes.CLASSES.update(pattern=re.Pattern, match=re.Match)
 comparisons.FAMILIES.update(pattern="pattern", match="match")
@@ -41,41 +42,32 @@ class Groups(NamedTuple):
 _in_globals: WeakKeyDictionary[object, dict[re.Pattern[Any], Type]] = WeakKeyDictionary()
 
 
-def _translation(pattern: re.Pattern[Any]) -> Translation:
-    from chudf._compiler.regex import pcre2
-
-    try:
-        translation = translate(pattern)
-        code = pcre2.compiled(translation.source)
-    except Untranslatable as part:
-        raise Unsupported(f"a pattern does not compile with {part}") from None
-    except OSError:
-        raise Unsupported(f"`re` compiles only where PCRE2 is; install {pcre2.LIBRARY}") from None
-    pcre2.free(code)
-    if not code:
-        raise Unsupported("PCRE2's JIT refuses this pattern; make it smaller")
-    return translation
-
-
 def _type_of(pattern: re.Pattern[Any]) -> Type:
     text = BYTES if isinstance(pattern.pattern, bytes) else STR
-    names, certain = tuple(pattern.groupindex.items()), _translation(pattern).certain_groups
+    names, translation = tuple(pattern.groupindex.items()), translate(pattern)
+    certain = translation.certain_groups if translation else frozenset([0])
     return _PATTERN._replace(detail=Groups(text, pattern.groups, names, certain))
+
+
+def _translation(b: Builder, pattern: re.Pattern[Any]) -> str:
+    translation, blob = translate(pattern), b.program.blob
+    if not translation:
+        return "NULL"
+    source, ranges = blob(translation.source.encode() + b"\0"), translation.ranges
+    return (
+        f"(const char *){source}, {blob(ranges)}, {len(ranges) // 4}, "
+        f"{int(translation.needs_ascii)}, {blob(translation.starts) if translation.starts else 0}"
+    )
 
 
 def _pattern(b: Builder, pattern: re.Pattern[Any]) -> Value:
     """It is static, so that PCRE2's work outlasts a change of the globals."""
     if pattern not in b.memo:
-        from chudf._compiler.regex.pcre2 import LIBRARY
-
-        type, translation = _type_of(pattern), translate(pattern)
-        b.include("chudf/kernel/patterns.h", f":{LIBRARY}")
-        ranges = [start << 8 | byte for start, byte in (*translation.ranges, (KNOWN_END, 0))]
-        table = b"".join(number.to_bytes(4, "little") for number in ranges)
-        source = b.program.blob(translation.source.encode() + b"\0")
+        type = _type_of(pattern)
+        b.include("chudf/kernel/patterns.h")
         template = (
-            f"STATIC_PATTERN({{0}}, {int(pattern.flags)}, {source}, {b.program.blob(table)}, "
-            f"{len(ranges)}, {pattern.groups}, {int(translation.needs_ascii)})"
+            f"STATIC_PATTERN({{0}}, {int(pattern.flags)}, {int(type.detail.text == BYTES)}, "
+            f"{pattern.groups}, {_translation(b, pattern)})"
         )
         written = partial(b.coerce, b.constant(pattern.pattern), type.detail.text)
         b.memo[pattern] = b.once(lambda: b.call(type, template, written()))
@@ -90,8 +82,7 @@ def _type_of_global(b: Builder, pattern: re.Pattern[Any]) -> Type:
 def _find_global(b: Builder, object: Value, type: Type) -> Value:
     known = [_pattern(b, one) for one, its in _in_globals[b.outside].items() if its == type]
     slots = ", ".join(f"{{{i + 1}}}" for i in range(len(known)))
-    is_bytes = int(type.detail.text == BYTES)
-    template = f"rt_re_find({{0}}, {is_bytes}, (Pattern *[]){{{{{slots}, NULL}}}})"
+    template = f"rt_re_find({{0}}, (Pattern *[]){{{{{slots}, NULL}}}})"
     return b.call(type, template, object, *known)
 
 
@@ -154,12 +145,7 @@ def _check_text(pattern: Value, text: Value) -> None:
 
 
 def _window(b: Builder, text: Value, start: Value | None, stop: Value | None) -> list[Value]:
-    """The text up to `stop`, and `start`. What bounds that cross mean differs by method."""
-    start, nothing = start or b.constant(0), b.constant(None)
-    if stop:
-        b.require(b.test("{1} >= 0 && {0} <= {1}", start, stop))
-        text = b.apply("getslice", text, nothing, stop, nothing)
-    return [text, start]
+    return [text, start or b.constant(0), stop or b.constant(I64_MAX)]
 
 
 _WINDOW = "pattern string:str|bytes pos:int? endpos:int?"
@@ -168,7 +154,7 @@ _WINDOW = "pattern string:str|bytes pos:int? endpos:int?"
 def _search(anchoring: str, b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
     _check_text(pattern, text)
     type = _MATCH._replace(detail=pattern.type.detail)
-    template = f"rt_re_search({{0}}, {anchoring}, {{1}}, {{2}})"
+    template = f"rt_re_search({{0}}, {anchoring}, {{1}}, {{2}}, {{3}})"
     match = b.call(type, template, pattern, *_window(b, text, *bounds))
     return b.when(b.test("{0} != NULL", match), lambda: match, lambda: b.constant(None))
 
@@ -177,19 +163,26 @@ for _name, _where in (("search", "ANYWHERE"), ("match", "AT_START"), ("fullmatch
     rule(f".{_name}", _WINDOW)(partial(_search, _where))
 
 
-def _matches(b: Builder, pattern: Value, text: Value, start: Value, most: Value | None) -> Value:
-    _check_text(pattern, text)
-    type, template = (
-        _MATCH._replace(detail=pattern.type.detail),
-        "rt_re_matches({0}, {1}, {2}, {3})",
-    )
-    return list_of(b, type, template, pattern, text, start, most or b.constant(0), pure=False)
+def _matches(b: Builder, pattern: Value, window: list[Value], most: Value | None) -> Value:
+    _check_text(pattern, window[0])
+    type = _MATCH._replace(detail=pattern.type.detail)
+    template = "rt_re_matches({0}, {1}, {2}, {3}, {4})"
+    return list_of(b, type, template, pattern, *window, most or b.constant(0), pure=False)
 
 
 @rule(".finditer", _WINDOW)
 def _find_each(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
-    text, start = _window(b, text, *bounds)
-    return b.apply("iter", _matches(b, pattern, text, start, None))
+    _check_text(pattern, text)
+    scanner = b.call(
+        _SCANNER, "rt_re_scan({0}, {1}, {2}, {3})", pattern, *_window(b, text, *bounds)
+    )
+
+    def pull(done: Label) -> Value:
+        match = b.call(_MATCH._replace(detail=pattern.type.detail), "rt_re_next({0})", scanner)
+        b.leave_if(b.test("{0} == NULL", match), done)
+        return match
+
+    return iterators.pulled(b, pull)
 
 
 @rule(".findall", _WINDOW)
@@ -199,7 +192,7 @@ def _find_all(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
         texts = [_text_of(b, match, b.constant(number)) for number in numbers]
         return b.pack(texts) if len(texts) > 1 else texts[0]
 
-    matches = _find_each(b, pattern, text, *bounds)
+    matches = _matches(b, pattern, _window(b, text, *bounds), None)
     return iterators.collect(b, b.apply("builtins.map", b.function(found), matches))
 
 
@@ -222,7 +215,7 @@ def _interleaved(b: Builder, text: Value, matches: Value, between: Any) -> Value
 
 @rule(".split", "pattern string:str|bytes maxsplit:int?")
 def _split(b: Builder, pattern: Value, text: Value, most: Value | None) -> Value:
-    matches = _matches(b, pattern, text, b.constant(0), most)
+    matches = _matches(b, pattern, _window(b, text, None, None), most)
     if not pattern.type.detail.groups:
         return _gaps(b, text, matches)
     return _interleaved(b, text, matches, lambda match: b.fields(_groups(b, match, None)))
@@ -256,7 +249,7 @@ def _replace(b: Builder, pattern: Value, by: Value, text: Value, most: Value | N
     separator = b.coerce(b.constant("" if text.type == STR else b""), text.type)
     is_function = by.kind in ("static", "closure")
     parts = [] if is_function else _template(b, pattern.type.detail, by)
-    matches = _matches(b, pattern, text, b.constant(0), most)
+    matches = _matches(b, pattern, _window(b, text, None, None), most)
     if is_function:
         pieces = _interleaved(b, text, matches, lambda match: [b.invoke(by, match)])
     elif any(isinstance(part, int) for part in parts):

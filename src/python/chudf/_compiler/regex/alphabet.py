@@ -11,14 +11,14 @@ import functools
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from chudf._compiler.regex import sre
 
 ASCII_END = 128
 BYTE_END = 256
 # The end of Unicode's second plane, which has the emoji. Asking about all seventeen would slow
-# compiling, so a row with a later character is handed back.
+# compiling, so CPython's engine searches a text with a later character.
 KNOWN_END = 0x20000
 
 # Code points at which membership flips: the first one is in the set, the second is not, and so on.
@@ -48,6 +48,11 @@ def _holds(characters: Characters, code_point: int) -> bool:
     return bisect_right(characters, code_point) % 2 == 1
 
 
+def overlap(a: Characters, b: Characters) -> bool:
+    """Where two ranges overlap, one starts inside the other."""
+    return any(_holds(x, start) for x, y in ((a, b), (b, a)) for start in y[::2])
+
+
 class Alphabet:
     """`ranges` has the first code point of each range past ASCII, with the byte for that range."""
 
@@ -74,6 +79,11 @@ class Alphabet:
     @property
     def fits(self) -> bool:
         return len(self.examples) <= BYTE_END
+
+    def bytes_of(self, sets: Sequence[Characters]) -> bytes:
+        """For each byte, whether it stands for characters of any of the sets."""
+        held = bytes(any(_holds(one, example) for one in sets) for example in self.examples)
+        return held.ljust(BYTE_END, b"\0")
 
     def spell(self, characters: Characters) -> str:
         """PCRE2's text for one byte that stands for any of the characters."""

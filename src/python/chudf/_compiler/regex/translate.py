@@ -1,4 +1,8 @@
-"""Writes a pattern for PCRE2, or refuses it where the two engines could answer differently."""
+"""Writes a pattern for PCRE2, unless the two engines could answer differently.
+
+PCRE2's own guesses at where a match can start, and at which repeats need not backtrack, are turned
+off, because some versions guess wrongly. The plainest cases of both are worked out here instead.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Union
 
 from chudf._compiler.regex import sre
-from chudf._compiler.regex.alphabet import Alphabet, Characters, matched_by
+from chudf._compiler.regex.alphabet import KNOWN_END, Alphabet, Characters, matched_by, overlap
 
 # PCRE2 copies a group for each count, and a compiled pattern may take 64 kB.
 MOST_COUNTS = 1000
@@ -18,15 +22,18 @@ MOST_COUNTS = 1000
 Pieces = list[Union[str, Characters]]
 
 
-class Untranslatable(Exception):
+class _Untranslatable(Exception):
     """The text names the part of the pattern that is in the way."""
 
 
 @dataclass(frozen=True)
 class Translation:
+    """The fields but the last are those of the runtime's Translation."""
+
     source: str
-    ranges: tuple[tuple[int, int], ...]  # As in Alphabet.
+    ranges: bytes
     needs_ascii: bool  # A backreference would take two characters that share a byte for equal.
+    starts: bytes | None
     certain_groups: frozenset[int]  # Those that take part in every match.
 
 
@@ -35,26 +42,68 @@ class _Place:
     flags: int
     # Where Python can keep what a group matched in an attempt that failed, and PCRE2 does not.
     bars_groups: str = ""
+    # The rest of the pattern begins with a character of these sets. None if that is not known.
+    following: tuple[Characters, ...] | None = None
 
     def barring(self, where: str) -> _Place:
         return replace(self, bars_groups=self.bars_groups or where)
 
 
 @functools.cache
-def translate(pattern: re.Pattern[Any]) -> Translation:
+def translate(pattern: re.Pattern[Any]) -> Translation | None:
+    """None leaves the pattern to CPython's engine."""
+    try:
+        return _translate(pattern)
+    except _Untranslatable:
+        return None
+
+
+def _translate(pattern: re.Pattern[Any]) -> Translation:
     if pattern.flags & re.LOCALE:
-        raise Untranslatable("re.LOCALE")
+        raise _Untranslatable("re.LOCALE")
     translator, is_bytes = _Translator(), isinstance(pattern.pattern, bytes)
     nodes = sre.parse(pattern)
     pieces = translator.sequence(nodes, _Place(pattern.flags))
     sets = {piece for piece in pieces if not isinstance(piece, str)}
     alphabet = Alphabet(sets, is_bytes)
     if not alphabet.fits:
-        raise Untranslatable("more than 128 different characters outside ASCII")
+        raise _Untranslatable("more than 128 different characters outside ASCII")
     spelt = {characters: alphabet.spell(characters) for characters in sets}
     source = "".join(piece if isinstance(piece, str) else spelt[piece] for piece in pieces)
     needs_ascii = translator.refers_back and not is_bytes
-    return Translation(source, tuple(alphabet.ranges), needs_ascii, _certain_groups(nodes) | {0})
+    ranges = (start << 8 | byte for start, byte in (*alphabet.ranges, (KNOWN_END, 0)))
+    table = b"".join(number.to_bytes(4, "little") for number in ranges)
+    first = _first(nodes, pattern.flags, None)
+    starts = None if first is None else alphabet.bytes_of(first)
+    return Translation(source, table, needs_ascii, starts, _certain_groups(nodes) | {0})
+
+
+def _first(
+    nodes: Any, flags: int, following: tuple[Characters, ...] | None
+) -> tuple[Characters, ...] | None:
+    """The sets that hold the first character of the nodes and what follows, if one must come."""
+    found: tuple[Characters, ...] = ()
+    for node in nodes:
+        name, argument = node[0].name, node[1]
+        if _is_one_character([node]):
+            return (*found, matched_by(node, flags))
+        if name == "SUBPATTERN":
+            choices, inner = [argument[3]], (flags | argument[1]) & ~argument[2]
+        elif name == "BRANCH":
+            choices, inner = argument[1], flags
+        elif name.endswith("_REPEAT"):
+            choices, inner = [argument[2]], flags
+        else:
+            return None
+        for choice in choices:
+            own = _first(choice, inner, ())
+            if own is None:
+                return None
+            found += own
+        may_be_absent = name.endswith("_REPEAT") and argument[0] == 0
+        if not may_be_absent and all(choice.getwidth()[0] for choice in choices):
+            return found
+    return None if following is None else found + following
 
 
 def _certain_groups(nodes: Any) -> frozenset[int]:
@@ -72,7 +121,11 @@ class _Translator:
         self.refers_back = False
 
     def sequence(self, nodes: Any, place: _Place) -> Pieces:
-        return [piece for node in nodes for piece in self.node(node, place)]
+        pieces: Pieces = []
+        for i, node in enumerate(nodes):
+            following = _first(nodes.data[i + 1 :], place.flags, place.following)
+            pieces += self.node(node, replace(place, following=following))
+        return pieces
 
     def node(self, node: sre.Node, place: _Place) -> Pieces:
         name, argument = node[0].name, node[1]
@@ -89,24 +142,24 @@ class _Translator:
         if name in ("ASSERT", "ASSERT_NOT"):
             direction, body = argument
             opening = f"(?{'<' * (direction < 0)}{'=' if name == 'ASSERT' else '!'}"
-            return [opening, *self.sequence(body, place.barring("a lookaround")), ")"]
-        if name == "ATOMIC_GROUP":
-            return ["(?>", *self.sequence(argument, place.barring("an atomic group")), ")"]
+            inner = replace(place.barring("a lookaround"), following=None)
+            return [opening, *self.sequence(body, inner), ")"]
         if name == "FAILURE":
             return ["(?!)"]
         if name == "GROUPREF":
             if place.flags & re.IGNORECASE:
-                raise Untranslatable("a backreference that ignores case")
+                raise _Untranslatable("a backreference that ignores case")
             self.refers_back = True
             return [f"\\g{{{argument}}}"]
-        raise Untranslatable("a conditional group" if name == "GROUPREF_EXISTS" else name)
+        # A conditional group, or an atomic one, which PCRE2's JIT has got wrong.
+        raise _Untranslatable(name)
 
     def group(self, number: int | None, on: int, off: int, body: Any, *, place: _Place) -> Pieces:
         # Python picks the places at which to try a search by the outer flags.
         if on & (re.ASCII | re.UNICODE | re.LOCALE):
-            raise Untranslatable("the flag a, u or L for one group")
+            raise _Untranslatable("the flag a, u or L for one group")
         if number and place.bars_groups:
-            raise Untranslatable(f"a capturing group in {place.bars_groups}; write it as (?:...)")
+            raise _Untranslatable(f"a capturing group in {place.bars_groups}")
         inner = replace(place, flags=(place.flags | on) & ~off)
         return ["(" if number else "(?:", *self.sequence(body, inner), ")"]
 
@@ -119,19 +172,24 @@ class _Translator:
     def repeat(self, name: str, least: int, most: int, body: Any, *, place: _Place) -> Pieces:
         is_bounded = most != sre.UNBOUNDED
         if max(least, most * is_bounded) > MOST_COUNTS:
-            raise Untranslatable(f"a count above {MOST_COUNTS}")
+            raise _Untranslatable(f"a count above {MOST_COUNTS}")
         manner = {"MAX_REPEAT": "", "MIN_REPEAT": "?", "POSSESSIVE_REPEAT": "+"}[name]
         count = f"{{{least},{most if is_bounded else ''}}}{manner}"
         if _is_one_character(body):
-            return [*self.sequence(body, place), count]
+            # Giving back a character is no use if what follows cannot begin with it.
+            own = matched_by(body[0], place.flags)
+            is_final = place.following is not None and not any(
+                overlap(own, other) for other in place.following
+            )
+            return [own, count + "+" * (is_final and not manner)]
         if manner == "+":
-            raise Untranslatable("a possessive repeat of more than one character")
+            raise _Untranslatable("a possessive repeat of more than one character")
         # The engines stop such a loop at different turns.
         if most > 1 and body.getwidth()[0] == 0:
-            raise Untranslatable("a repeated part that can match nothing")
+            raise _Untranslatable("a repeated part that can match nothing")
         if most > 1 and sys.version_info < (3, 11):
             place = place.barring("a repeat, before Python 3.11")
-        return ["(?:", *self.sequence(body, place), ")", count]
+        return ["(?:", *self.sequence(body, replace(place, following=None)), ")", count]
 
 
 def _anchor(name: str, flags: int) -> Pieces:
