@@ -1,8 +1,11 @@
 """Compiled functions as users reach them: through commands, and inside ClickHouse."""
 
 import os
+import re
 import shutil
+import subprocess
 import textwrap
+from pathlib import Path
 
 import pytest
 from harness import BINARY, BINARY_FORMATS, VENV, chudf, last_line, output, write_function
@@ -318,3 +321,56 @@ def test_sql_compiles_into_the_users_cache(tmp_path):
         result = chudf("sql", "-f", path, "SELECT triple(2)", env={**env, "CC": compiler})
         assert output(result) == b"6\n"
     assert sorted(os.listdir(tmp_path)) == ["cache", "f.py"]
+
+
+def test_sql_waits_only_once_for_a_slow_c_compiler(tmp_path):
+    impatient = "from chudf._compiler import cc\ncc._PATIENCE = 0.3\n"
+    path = written(tmp_path, impatient + TRIPLE.format(""))
+    slow = written(tmp_path, f"#!/bin/sh\necho >>{tmp_path}/calls\nsleep 20\n", "slow-cc")
+    slow.chmod(0o755)
+    env = {"CHUDF_VENV": str(VENV), "XDG_CACHE_HOME": str(tmp_path / "cache"), "CC": str(slow)}
+    for _ in range(2):
+        assert output(chudf("sql", "-f", path, "SELECT triple(2)", env=env)) == b"6\n"
+    assert (tmp_path / "calls").read_text() == "\n"
+    assert b"took over 0.3 seconds" in output(chudf("compile", path, env=env))
+    assert (tmp_path / "calls").read_text() == "\n\n"
+
+
+def with_noexec(folder, *words):
+    """What the binary prints while, for it alone, the folder is a noexec mount."""
+    script = 'mount --bind "$0" "$0" && mount -o remount,bind,noexec "$0" && exec "$@"'
+    command = ["unshare", "-rm", "sh", "-c", script, folder]
+    if subprocess.run([*command, "true"], capture_output=True).returncode:
+        pytest.skip("this machine gives a process no mounts of its own")
+    result = subprocess.run([*command, BINARY, *words], capture_output=True, text=True)
+    return result.stdout + result.stderr
+
+
+def test_no_kernel_on_a_noexec_mount_is_called_compiled(tmp_path):
+    site = Site(tmp_path)
+    path = site.write("f.py", TRIPLE.format(""))
+    folders = ["--config-dir", site.config, "--scripts-dir", site.scripts]
+    assert "which is mounted noexec" in with_noexec(site.project, "compile", path)
+    compiled(path)
+    assert "is on a noexec mount" in with_noexec(site.project, "check", path)
+    assert "triple: compiled" in with_noexec(site.project, "install", path, *folders)
+    assert "is on a noexec mount" in with_noexec(site.config, "list", *folders)
+    assert "which is mounted noexec" in with_noexec(site.config, "install", path, *folders)
+
+
+def test_a_large_row_leaves_no_memory_behind(tmp_path):
+    source = "def f(n: int) -> int:\n    return len([str(i) for i in range(n)][-1])"
+    compiled(path := marked(tmp_path, source))
+    words = [BINARY, "run", path, "f", "--format", "TabSeparated"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(words, bufsize=0, **pipes) as worker:
+
+        def mib_after(row):
+            worker.stdin.write(b"%d\n" % row)
+            assert worker.stdout.readline() == b"%d\n" % len(str(row - 1))
+            status = Path(f"/proc/{worker.pid}/status").read_text()
+            return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
+
+        before, after = mib_after(5), mib_after(900_000)
+        assert b"interpreted" not in worker.communicate()[1]
+    assert after - before < 16 or b"__asan_init" in BINARY.read_bytes()  # ASan keeps freed memory.

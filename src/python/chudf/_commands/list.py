@@ -17,6 +17,7 @@ _STATES = {
     "current": "compiled",
     "missing": "",
     "stale": "interpreted, as its kernel is damaged; install it again",
+    "noexec": "interpreted, as its kernel is on a noexec mount",
     "outdated": "interpreted, as another chudf compiled it; install it again",
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +18,15 @@ from chudf._function import kernel
 if TYPE_CHECKING:
     from chudf._compiler.translation import Translation
     from chudf._function.definition import Function
+
+# The machine may only have been busy, so the C compiler gets another try after a day.
+_TIMEOUT_MARK_SECONDS = 24 * 3600
+
+
+class _TimedOut(Interpreted):
+    def __init__(self, refusal: Interpreted, mark: str) -> None:
+        super().__init__(refusal.place, refusal.reason)
+        self.mark = mark
 
 
 def place_of(function: Function) -> Place:
@@ -42,7 +52,7 @@ def link(function: Function, translation: Translation, flags: Sequence[str] = ()
     try:
         shared_object = cc.shared_object(c, translation.libraries, flags)
     except cc.Failure as failure:
-        raise Interpreted(place_of(function), str(failure)) from None
+        raise Interpreted(place_of(function), str(failure)) from failure
     record: kernel.Record = {
         "runtime": RUNTIME,
         "key": kernel.key_of(function),
@@ -61,10 +71,36 @@ def in_memory(content: bytes) -> str:
     return f"/proc/self/fd/{descriptor}"
 
 
+def _is_recent(mark: Path) -> bool:
+    try:
+        return time.time() - mark.stat().st_mtime < _TIMEOUT_MARK_SECONDS
+    except OSError:
+        return False
+
+
+def _linked(function: Function, translation: Translation, folders: Sequence[str]) -> bytes:
+    """Does not wait again for a C compiler that has timed out on the same C."""
+    from chudf._compiler import cc
+
+    command = cc.find()
+    mark = f"{hash_bytes(repr((command, RUNTIME, translation.c)).encode()):016x}.timeout"
+    if command and any(_is_recent(Path(folder, mark)) for folder in folders):
+        reason = f"{cc.TimedOut(command[0])}, or try again with `chudf compile`"
+        raise Interpreted(place_of(function), reason)
+    try:
+        return link(function, translation)
+    except Interpreted as refusal:
+        if isinstance(refusal.__cause__, cc.TimedOut):
+            raise _TimedOut(refusal, mark) from None
+        raise
+
+
 def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome:
     place = place_of(function)
     if obstacle := kernel.obstacle(function):
         raise Interpreted(place, obstacle)
+    if kernel.is_noexec(destination := request.destination or outcome.folder):
+        raise Interpreted(place, f"no kernel can run from {destination}, which is mounted noexec")
     name = kernel.file_name(function)
     paths = (os.path.join(folder, name) for folder in (*request.folders, outcome.folder))
     found = next((path for path in paths if kernel.load(function, path)[1]), None)
@@ -76,7 +112,7 @@ def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome
         lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
         outcome = outcome._replace(hand_backs=lines, c=translation.c if request.shows else "")
         if not record or record["identity"] != _identity(translation):
-            content = link(function, translation)
+            content = _linked(function, translation, request.folders)
             if not function.parameters and not kernel.load(function, in_memory(content))[1]:
                 raise Interpreted(place, "its kernel does not load, or cannot hold its globals")
     return outcome._replace(state="current", file=name, content=b64encode(content).decode())
@@ -92,6 +128,8 @@ def build(function: Function, request: Request) -> Outcome:
         return _compiled(function, request, outcome)
     except Interpreted as refusal:
         place, reason = refusal.place, refusal.reason
+        if isinstance(refusal, _TimedOut):
+            outcome = outcome._replace(timeout_mark=refusal.mark)
     except Exception as error:
         # A fault of the compiler must not stop a function that CPython can run.
         place, reason = place_of(function), f"the compiler failed on it: {error!r:.200}"

@@ -23,6 +23,11 @@ class Failure(Exception):
     pass
 
 
+class TimedOut(Failure):
+    def __init__(self, compiler: str) -> None:
+        super().__init__(f"{compiler} took over {_PATIENCE} seconds; split it")
+
+
 def find() -> list[str] | None:
     """The command: CC, or else cc."""
     command = shlex.split(os.environ.get("CC", "")) or ["cc"]
@@ -39,7 +44,7 @@ def _run(command: list[str], folder: str) -> tuple[int, str]:
             printed = process.communicate(timeout=_PATIENCE)[1]
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
-            raise Failure(f"{command[0]} took over {_PATIENCE} seconds; split it") from None
+            raise TimedOut(command[0]) from None
     return process.returncode, printed.decode(errors="replace")
 
 

@@ -15,6 +15,7 @@ class Request(NamedTuple):
     shows: bool = False  # So is the C.
     only_required: bool = False
     name: str | None = None  # Of the only function to compile.
+    destination: str = ""  # The folder that the kernel will run from, if not the function's own.
 
 
 class Outcome(NamedTuple):
@@ -28,6 +29,7 @@ class Outcome(NamedTuple):
     is_required: bool = False
     hand_backs: Sequence[str] = ()
     c: str = ""
+    timeout_mark: str = ""  # A file of this name spares a later request the wait for cc.
 
     @property
     def line(self) -> str:

@@ -40,7 +40,9 @@ def announce(outcomes: Sequence[Outcome]) -> None:
 def mismatches(outcomes: Sequence[Outcome]) -> Iterator[str]:
     causes = {"stale": "does not match its code", "outdated": "was compiled by another chudf"}
     for each in outcomes:
-        if each.state in causes:
+        if each.state == "noexec":
+            yield f"the kernel of {each.name} is on a noexec mount, so it runs interpreted"
+        elif each.state in causes:
             yield (
                 f"the kernel of {each.name} {causes[each.state]}, so it runs interpreted; "
                 "run `chudf compile` on it, or install it again"
@@ -85,9 +87,11 @@ class Cache:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         is_ours = os.access(folder, os.W_OK) and folder.stat().st_uid == os.geteuid()
-        self._folder = folder.resolve() if is_ours else otherwise
+        is_usable = is_ours and not kernel.is_noexec(str(folder))
+        self._folder = folder.resolve() if is_usable else otherwise
         self._has_noted = False
-        self.request = None if kernel.is_off() else Request([str(self._folder)])
+        request = Request([str(self._folder)], destination=str(self._folder))
+        self.request = None if kernel.is_off() else request
         self.export = f"export {kernel.FOLDER_VARIABLE}={shlex.quote(str(self._folder))}"
 
     def keep(self, outcomes: Sequence[Outcome]) -> str:
@@ -95,6 +99,8 @@ class Cache:
         # On a full disk, the function runs interpreted. Another session may be tidying up too.
         with suppress(OSError):
             store(outcomes, self._folder, replaces_older=False)
+            for mark in filter(None, (each.timeout_mark for each in outcomes)):
+                (self._folder / os.path.basename(mark)).touch()
             by_age = sorted(self._folder.iterdir(), key=lambda path: path.stat().st_mtime)
             for path in by_age[:-_MOST_CACHED]:
                 path.unlink()

@@ -68,7 +68,8 @@ class StagedRelease:
         venv = choose_venv(source, copy)
         earlier = [str(folder) for folder in place.releases.glob(f"*/{CODE}/**/{FOLDER}")]
         try:
-            loaded = _load(target, code, copied, venv, Request(earlier))
+            request = Request(earlier, destination=str(place.releases))
+            loaded = _load(target, code, copied, venv, request)
         finally:
             for secret in copied.secrets:
                 print(f"chudf note: left out {secret}, which may hold secrets", file=sys.stderr)

@@ -134,6 +134,15 @@ def own_folder(function: Function) -> str:
     return os.path.join(os.path.dirname(os.path.realpath(function.origin)), FOLDER)
 
 
+def is_noexec(path: str) -> bool:
+    """Whether the path, which need not exist yet, is on a mount that forbids machine code."""
+    try:
+        return bool(os.statvfs(path).f_flag & os.ST_NOEXEC)
+    except OSError:
+        parent = os.path.dirname(os.path.abspath(path))
+        return parent != path and is_noexec(parent)
+
+
 def pack(shared_object: bytes, record: Record) -> bytes:
     tail = marshal.dumps({**record}, _MARSHAL_VERSION)
     content = shared_object + tail + len(tail).to_bytes(_WORD, "little")
@@ -141,7 +150,7 @@ def pack(shared_object: bytes, record: Record) -> bytes:
 
 
 def read(path: str) -> tuple[str, Record | None]:
-    """The state is current, missing, stale, or outdated if another chudf made the file."""
+    """The state is current, missing, stale, noexec, or outdated if another chudf made the file."""
     from _chudf_build import RUNTIME
 
     try:
@@ -149,6 +158,8 @@ def read(path: str) -> tuple[str, Record | None]:
             content = file.read()
     except OSError as error:
         return "missing" if isinstance(error, FileNotFoundError) else "stale", None
+    if is_noexec(path):
+        return "noexec", None
     if hash_bytes(content[:-_WORD]).to_bytes(_WORD, "little") != content[-_WORD:]:
         return "stale", None
     size = int.from_bytes(content[-2 * _WORD : -_WORD], "little")
@@ -198,6 +209,8 @@ def attach(function: Function, is_trial: bool) -> None:
     if is_off() or os.environ.get(REQUEST_VARIABLE):
         return
     state, function.kernel = _find(function)
+    if function.options.compile == "require" and state == "noexec" and not is_trial:
+        raise UsageError(f"{function.name} requires compiling, but its folder is mounted noexec")
     if function.options.compile == "require" and state in ("missing", "stale") and not is_trial:
         reason = obstacle(function) or "run `chudf compile` on it, or install it again"
         raise UsageError(f"{function.name} requires compiling, but no kernel matches it; {reason}")

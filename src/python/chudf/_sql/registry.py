@@ -133,8 +133,8 @@ class Registry:
         path.chmod(0o700)
 
     def _keep(self, loaded: probe.Loaded) -> None:
-        kernels.enforce(loaded.kernels)
         self.log.add(self._kernels.keep(loaded.kernels))
+        kernels.enforce(loaded.kernels)
 
     def _compile(self, spec: Spec) -> None:
         if not self._kernels.request or spec["python"].get("compile") == "off":
