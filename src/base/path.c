@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* Python would drop a ".." together with the folder before it, even if that is a link. */
-static bool climbs(const char *path) {
+static bool has_parent_step(const char *path) {
     return strncmp(path, "../", 3) == 0 || strstr(path, "/../");
 }
 
@@ -18,7 +18,7 @@ char *path_beside(const char *anchor, const char *path) {
         return text_copy(path);
     const char *slash = strrchr(anchor, '/');
     char *folder = slash ? text_format("%.*s/", (int)(slash - anchor), anchor) : text_copy(".");
-    bool keeps_links = anchor[0] == '/' && !climbs(anchor) && !climbs(path);
+    bool keeps_links = anchor[0] == '/' && !has_parent_step(anchor) && !has_parent_step(path);
     char *absolute =
         keeps_links ? text_format("%.*s", (int)(slash - anchor), anchor) : realpath(folder, NULL);
     char *result = text_format("%s/%s", absolute ? absolute : folder, path);
@@ -38,7 +38,7 @@ char *path_follow(const char *path) {
         free(current);
         current = next;
     }
-    char *plain = climbs(current) ? realpath(current, NULL) : NULL;
+    char *plain = has_parent_step(current) ? realpath(current, NULL) : NULL;
     free(plain ? current : NULL);
     return plain ? plain : current;
 }

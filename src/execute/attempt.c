@@ -59,11 +59,11 @@ PyObject *attempt_begin(Job *job, size_t from, size_t to) {
     return disown(&arguments);
 }
 
-void attempt_excuse(Job *job, size_t place, size_t first, size_t count) {
+void attempt_answer_error(Job *job, size_t place, size_t first, size_t count) {
     Policy *policy = &job->execution->policy;
     Buffer answer = {0};
-    policy_excuse(policy, place, job_row_number(job, first), job_row_number(job, first + count - 1),
-                  count, &answer);
+    policy_answer_error(policy, place, job_row_number(job, first),
+                        job_row_number(job, first + count - 1), count, &answer);
     policy_accept_column(policy, &job->answers);
     for (size_t called = first; called < first + count; called++) {
         builder_read_value(&job->answers, &(Cursor){buffer_slice(&answer).data});
@@ -72,27 +72,28 @@ void attempt_excuse(Job *job, size_t place, size_t first, size_t count) {
     buffer_free(&answer);
 }
 
-typedef struct JobMisfits {
-    Misfits misfits;
+typedef struct JobRowErrors {
+    RowErrorHandler on_row_error;
     Job *job;
-} JobMisfits;
+} JobRowErrors;
 
-static bool answer_misfit(Misfits *misfits, size_t row, ColumnBuilder *Py_UNUSED(out)) {
-    Job *job = ((JobMisfits *)misfits)->job;
+static bool answer_row_error(RowErrorHandler *on_row_error, size_t row,
+                             ColumnBuilder *Py_UNUSED(out)) {
+    Job *job = ((JobRowErrors *)on_row_error)->job;
     if (!policy_covers_exception(&job->execution->policy))
         return false;
-    attempt_excuse(job, IN_RESULT, job->attempt.from + row, 1);
+    attempt_answer_error(job, IN_RESULT, job->attempt.from + row, 1);
     return true;
 }
 
 static bool encode_column(Job *job, PyObject *result, ColumnBuilder *out) {
     Execution *execution = job->execution;
     Attempt *attempt = &job->attempt;
-    JobMisfits each = {{answer_misfit}, job};
+    JobRowErrors each = {{answer_row_error}, job};
     BatchOutcome outcome =
         batch_encode(execution->result, result, attempt->to - attempt->from, out,
-                     execution->definition->answers_errors ? &each.misfits : NULL);
-    attempt->is_misshapen = outcome == BATCH_MISSHAPEN;
+                     execution->definition->answers_errors ? &each.on_row_error : NULL);
+    attempt->has_wrong_shape = outcome == BATCH_WRONG_SHAPE;
     return outcome == BATCH_DONE;
 }
 

@@ -5,13 +5,13 @@
 
 typedef struct BatchExecutor {
     Executor executor;
-    Promises promises;
+    PendingCalls pending;
     Job job;
     bool has_failed;
 } BatchExecutor;
 
 static Status run_attempt(Executor *executor, Job *job, size_t from, size_t to) {
-    TRY(execution_take_turn(executor->execution));
+    TRY(execution_throttle(executor->execution));
     OWNED arguments = attempt_begin(job, from, to);
     if (arguments) {
         OWNED result = PyObject_Call(executor->execution->definition->callable, arguments, NULL);
@@ -27,7 +27,7 @@ static Status settle(Executor *executor, bool keeps_batch) {
     if (keeps_batch || job->rows == 0 || self->has_failed)
         return OK;
     Status status = job->called_rows ? run_attempt(executor, job, 0, job->called_rows) : OK;
-    status = status == OK ? job_conclude(job, executor, run_attempt) : status;
+    status = status == OK ? job_finish(job, executor, run_attempt) : status;
     self->has_failed = status != OK;
     return status;
 }
@@ -53,7 +53,7 @@ static void trim(Executor *executor) { job_trim(&((BatchExecutor *)executor)->jo
 static void close_executor(Executor *executor) {
     BatchExecutor *self = (BatchExecutor *)executor;
     job_close(&self->job);
-    promises_free(&self->promises);
+    pending_calls_free(&self->pending);
 }
 
 Executor *batch_executor_open(Execution *execution) {
@@ -63,6 +63,6 @@ Executor *batch_executor_open(Execution *execution) {
                                 .trim = trim,
                                 .close = close_executor,
                                 .execution = execution};
-    job_open(&self->job, execution, &self->promises);
+    job_open(&self->job, execution, &self->pending);
     return &self->executor;
 }

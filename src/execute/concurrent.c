@@ -14,7 +14,7 @@ typedef enum Progress { AWAITS_TURN, RUNNING, DONE } Progress;
 typedef struct Window {
     Executor executor;
     PyObject *runner;
-    Promises promises;
+    PendingCalls pending;
     Job *jobs; /* A ring. The one after the last in flight is being filled. */
     size_t capacity;
     size_t oldest;
@@ -78,7 +78,7 @@ static Status run_attempt(Executor *executor, Job *job, size_t from, size_t to) 
 static Status finish_oldest(Window *window) {
     Job *job = &window->jobs[window->oldest];
     Status status = await(window, job);
-    status = status == OK ? job_conclude(job, &window->executor, run_attempt) : status;
+    status = status == OK ? job_finish(job, &window->executor, run_attempt) : status;
     window->has_failed = status != OK;
     TRY(status);
     window->oldest = (window->oldest + 1) % window->capacity;
@@ -119,7 +119,7 @@ static Status run_block(Executor *executor) {
     while (input->rows_left > 0) {
         Job *job = filling(window);
         if (!job->execution)
-            job_open(job, execution, &window->promises);
+            job_open(job, execution, &window->pending);
         TRY(job_fill(job));
         TRY(job_is_full(job) ? submit(window) : OK);
         note_held_rows(window);
@@ -144,7 +144,7 @@ static void close_window(Executor *executor) {
     for (size_t i = 0; i < window->capacity; i++)
         job_close(&window->jobs[i]);
     free(window->jobs);
-    promises_free(&window->promises);
+    pending_calls_free(&window->pending);
 }
 
 Executor *concurrent_executor_open(Execution *execution) {

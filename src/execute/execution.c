@@ -57,10 +57,10 @@ Status execution_next_block(Execution *execution, bool *more) {
     return status;
 }
 
-Status execution_wait_for_turn(Execution *execution) {
+Status execution_wait_for_rate_limit(Execution *execution) {
     enum { LONGEST_SLEEP_NS = 100000000 };
     for (;;) {
-        OWNED answer = PyObject_CallNoArgs(execution->definition->take_turn);
+        OWNED answer = PyObject_CallNoArgs(execution->definition->rate_limiter);
         if (!answer)
             return exception_to_status(NULL);
         double wait_ns = PyFloat_AsDouble(answer) * 1e9;
@@ -153,9 +153,9 @@ Status execute(const Definition *definition, Flow *flow) {
     execution->result = codec_of_binding(returns, TRAIT_NONE);
     Executor *executor = execution->result ? executor_open(execution) : NULL;
     execution->executor = executor;
-    Status status = !executor                  ? exception_to_status(NULL)
-                    : definition->is_rehearsal ? OK
-                                               : run(executor);
+    Status status = !executor                ? exception_to_status(NULL)
+                    : definition->is_dry_run ? OK
+                                             : run(executor);
     close_all(execution, executor);
     return status;
 }

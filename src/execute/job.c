@@ -11,7 +11,7 @@ typedef enum StepKind { STEP_EARLY, STEP_CALL, STEP_FAILED_CALL, STEP_SAME } Ste
 /* How one row gets its answer. */
 typedef struct Step {
     StepKind kind;
-    Promise *promise; /* With a cache, unless the answer was early. */
+    PendingCall *call; /* With a cache, unless the answer was early. */
 } Step;
 
 static Step *steps_of(const Job *job) { return (Step *)job->plan.data; }
@@ -20,12 +20,12 @@ static size_t step_index(const Job *job, size_t called) {
     return ((const size_t *)job->called_steps.data)[called];
 }
 
-static bool has_plan(const Job *job) { return policy_spares_calls(&job->execution->policy); }
+static bool has_plan(const Job *job) { return policy_may_skip_calls(&job->execution->policy); }
 
-void job_open(Job *job, Execution *execution, Promises *promises) {
+void job_open(Job *job, Execution *execution, PendingCalls *pending) {
     const FieldList *fields = &execution->definition->arguments;
     *job = (Job){.execution = execution,
-                 .promises = promises,
+                 .pending = pending,
                  .copies = NEW(ColumnBuilder, fields->count),
                  .lent = NEW(PyObject *, fields->count),
                  .views = NEW(ColumnView, fields->count)};
@@ -38,8 +38,8 @@ void job_close(Job *job) {
     if (!job->execution)
         return;
     for (size_t row = 0; row < job->plan.size / sizeof(Step); row++)
-        if (steps_of(job)[row].promise)
-            promise_release(steps_of(job)[row].promise);
+        if (steps_of(job)[row].call)
+            pending_call_release(steps_of(job)[row].call);
     for (size_t i = 0; i < job->execution->arguments.count; i++) {
         shared_block_close_builder(&job->lent[i], &job->copies[i]);
         builder_close(&job->copies[i]);
@@ -100,8 +100,9 @@ static Step plan_step(Job *job) {
                       &job->early, &ticket))
         return (Step){STEP_EARLY, NULL};
     bool is_new = true;
-    Promise *promise = ticket.is_cached ? promise_take(job->promises, &ticket.key, &is_new) : NULL;
-    return (Step){is_new ? STEP_CALL : STEP_SAME, promise};
+    PendingCall *call =
+        ticket.is_cached ? pending_call_acquire(job->pending, &ticket.key, &is_new) : NULL;
+    return (Step){is_new ? STEP_CALL : STEP_SAME, call};
 }
 
 static Status add_row(Job *job) {
@@ -162,10 +163,10 @@ void job_mark_failed(Job *job, size_t called) {
         steps_of(job)[step_index(job, called)].kind = STEP_FAILED_CALL;
 }
 
-static void keep_promise(Job *job, const Step *step, Slice answer) {
+static void complete_call(Job *job, const Step *step, Slice answer) {
     if (step->kind == STEP_CALL)
-        cache_put(job->execution->policy.cache, &step->promise->key, answer);
-    promise_keep(job->promises, step->promise, answer, step->kind == STEP_FAILED_CALL);
+        cache_put(job->execution->policy.cache, &step->call->key, answer);
+    pending_call_complete(job->pending, step->call, answer, step->kind == STEP_FAILED_CALL);
 }
 
 /* Puts the called rows' answers among the others. */
@@ -178,15 +179,16 @@ static void follow_plan(Job *job, const ColumnView *answers, Buffer *out) {
         if (step->kind == STEP_EARLY) {
             buffer_put_slice(out, value_take(&early, policy->answer_type));
         } else if (step->kind == STEP_SAME) {
-            buffer_put_slice(out, buffer_slice(&step->promise->answer));
-            policy->failed_rows += step->promise->has_failed;
+            buffer_put_slice(out, buffer_slice(&step->call->answer));
+            policy->failed_rows += step->call->has_failed;
         } else {
             view_write_row(answers, called++, out);
-            if (step->promise)
-                keep_promise(job, step, (Slice){buffer_slice(out).data + start, out->size - start});
+            if (step->call)
+                complete_call(job, step,
+                              (Slice){buffer_slice(out).data + start, out->size - start});
         }
-        if (step->promise)
-            promise_release(step->promise);
+        if (step->call)
+            pending_call_release(step->call);
     }
 }
 

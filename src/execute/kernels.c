@@ -88,7 +88,7 @@ static ALWAYS_INLINE Status answer_rows_of(KernelExecutor *self, size_t count, b
 static __attribute__((noinline)) Status answer_rows(KernelExecutor *self) {
     const Execution *execution = self->executor.execution;
     size_t count = execution->arguments.count;
-    if (policy_spares_calls(&execution->policy) || execution->policy.captures_errors ||
+    if (policy_may_skip_calls(&execution->policy) || execution->policy.captures_errors ||
         execution->arguments.has_casts)
         return answer_rows_of(self, count, true);
     if (count == 1)

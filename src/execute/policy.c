@@ -1,6 +1,6 @@
 #include "chudf/execute/policy.h"
 
-#include "chudf/execute/blame.h"
+#include "chudf/execute/call_error.h"
 #include "chudf/process/guards.h"
 #include "chudf/process/relay.h"
 #include "chudf/runtime/calls.h"
@@ -16,7 +16,7 @@ void policy_open(Policy *policy, const Definition *definition) {
         .captures_errors = definition->captures_errors,
         .cache = definition->cache_entries ? cache_new(definition->cache_entries) : NULL,
         .cache_may_rest = definition->mode == MODE_ROW && !definition_is_concurrent(definition) &&
-                          !definition->take_turn,
+                          !definition->rate_limiter,
     };
 }
 
@@ -50,7 +50,7 @@ bool policy_covers_exception(const Policy *policy) {
 /* "ValueError: text". The exception stays pending. */
 static void put_captured_error(const Policy *policy, size_t place, Buffer *out) {
     Buffer subject = {0};
-    blame_put_place(policy->definition, place, &subject);
+    call_error_put_place(policy->definition, place, &subject);
     PyObject *exception = exception_take();
     OWNED text = python_call("chudf._function.errors", "summarize", "(ON)", exception,
                              text_from_bytes(buffer_slice(&subject)));
@@ -71,17 +71,17 @@ static void announce(Buffer *text) {
 static void announce_first(const Definition *definition, size_t place, uint64_t first_row,
                            uint64_t last_row) {
     Buffer text = {0};
-    __attribute__((unused)) Status answered = blame(definition, place);
+    __attribute__((unused)) Status answered = call_error(definition, place);
     buffer_printf(&text, "%schudf note: %s: ", exception_traceback(), definition->name);
-    blame_put_rows(first_row, last_row, &text);
+    call_error_put_rows(first_row, last_row, &text);
     buffer_printf(&text, ": %s (answered by on_error; later errors are only counted)\n",
                   error_text());
     exception_forget_traceback();
     announce(&text);
 }
 
-void policy_excuse(Policy *policy, size_t place, uint64_t first_row, uint64_t last_row,
-                   size_t count, Buffer *out) {
+void policy_answer_error(Policy *policy, size_t place, uint64_t first_row, uint64_t last_row,
+                         size_t count, Buffer *out) {
     const Type *type = policy->answer_type;
     value_put_default(out, policy->captures_errors ? type_child(type, 0) : type);
     if (policy->captures_errors)

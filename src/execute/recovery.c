@@ -18,15 +18,15 @@ static COLD Status fail(Job *job) {
     Execution *execution = job->execution;
     const Attempt *attempt = &job->attempt;
     if (execution->definition->mode == MODE_BATCH) {
-        Status status = blame(execution->definition, attempt->place);
+        Status status = call_error(execution->definition, attempt->place);
         error_set_rows(job->first_row, job->first_row + job->rows - 1);
         return status;
     }
     Slice *values = NEW(Slice, execution->arguments.count);
     for (size_t i = 0; i < execution->arguments.count; i++)
         values[i] = value_at(job, i, 0, &execution->arguments.each[i].scratch);
-    Status status =
-        blame_row(execution->definition, execution->flow, attempt->place, values, job->first_row);
+    Status status = call_error_for_row(execution->definition, execution->flow, attempt->place,
+                                       values, job->first_row);
     free(values);
     return status;
 }
@@ -88,7 +88,7 @@ static Status recover(Job *job, Executor *executor, RunAttempt run) {
         return OK;
     raise_again(&job->attempt);
     const Attempt failed = job->attempt;
-    if (failed.is_misshapen || !policy_covers_exception(&job->execution->policy))
+    if (failed.has_wrong_shape || !policy_covers_exception(&job->execution->policy))
         return fail(job);
     size_t rows = failed.to - failed.from;
     bool was_called = failed.place >= IN_RESULT;
@@ -101,11 +101,11 @@ static Status recover(Job *job, Executor *executor, RunAttempt run) {
     if (rows > 1 && !leading && !may_lose_whole_batch(job->execution->definition))
         return fail_for_other_rows(job);
     size_t lost = leading ? leading : rows;
-    attempt_excuse(job, failed.place, failed.from, lost);
+    attempt_answer_error(job, failed.place, failed.from, lost);
     return try_again(job, executor, run, failed.from + lost, failed.to);
 }
 
-Status job_conclude(Job *job, Executor *executor, RunAttempt run) {
+Status job_finish(Job *job, Executor *executor, RunAttempt run) {
     TRY(recover(job, executor, run));
     return job_commit(job);
 }

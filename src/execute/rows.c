@@ -7,9 +7,9 @@ static COLD Status handle_failure(Execution *execution, size_t place) {
     Flow *flow = execution->flow;
     uint64_t row = flow->input.row;
     if (!policy_covers_exception(&execution->policy))
-        return blame_row(execution->definition, flow, place, flow->input.values, row);
+        return call_error_for_row(execution->definition, flow, place, flow->input.values, row);
     output_roll_back(&flow->output);
-    policy_excuse(&execution->policy, place, row, row, 1, flow->output.values);
+    policy_answer_error(&execution->policy, place, row, row, 1, flow->output.values);
     return OK;
 }
 
@@ -36,7 +36,7 @@ static ALWAYS_INLINE Status answer_plainly(Execution *execution, Flow *flow, siz
 
 static ALWAYS_INLINE Status answer_by_call(Execution *execution, Flow *flow, size_t count,
                                            const Ticket *ticket) {
-    TRY(execution_take_turn(execution));
+    TRY(execution_throttle(execution));
     size_t start = flow->output.values->size;
     size_t place;
     if (UNLIKELY(!call(execution, flow, count, &place)))
@@ -76,8 +76,8 @@ static ALWAYS_INLINE Status answer_block(Execution *execution, size_t count, boo
 static Status run_block(Executor *executor) {
     Execution *execution = executor->execution;
     size_t count = execution->arguments.count;
-    if (policy_spares_calls(&execution->policy) || execution->policy.captures_errors ||
-        execution->arguments.has_casts || execution->definition->take_turn)
+    if (policy_may_skip_calls(&execution->policy) || execution->policy.captures_errors ||
+        execution->arguments.has_casts || execution->definition->rate_limiter)
         return count == 1 ? answer_block(execution, 1, true) : answer_block(execution, count, true);
     if (count == 1)
         return answer_block(execution, 1, false);

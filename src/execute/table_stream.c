@@ -65,7 +65,7 @@ static PyTypeObject rows_class = {
 };
 
 Status table_run_stream(Executor *executor) {
-    TRY(execution_take_turn(executor->execution));
+    TRY(execution_throttle(executor->execution));
     OWNED rows =
         PyType_Ready(&rows_class) == 0 ? (PyObject *)PyObject_New(Rows, &rows_class) : NULL;
     if (!rows)

@@ -25,9 +25,9 @@ static COLD Status fail_at(Table *table, size_t place) {
         error_restore(&table->input_error);
         return table->input_status;
     }
-    return table->stream_row ? blame(execution->definition, place)
-                             : blame_row(execution->definition, execution->flow, place,
-                                         execution->flow->input.values, 0);
+    return table->stream_row ? call_error(execution->definition, place)
+                             : call_error_for_row(execution->definition, execution->flow, place,
+                                                  execution->flow->input.values, 0);
 }
 
 static Status write_frame(Table *table, PyObject *frame) {
@@ -85,7 +85,7 @@ Status table_call(Table *table, size_t count) {
         return fail_at(table, IN_FUNCTION);
     OWNED rows = iterate_rows(table->executor.execution->result, result);
     if (UNLIKELY(!rows))
-        return blame(table->executor.execution->definition, IN_FUNCTION);
+        return call_error(table->executor.execution->definition, IN_FUNCTION);
     Status status = write_rows(table, rows);
     if (UNLIKELY(status != OK))
         close_generator(rows);
@@ -96,7 +96,7 @@ Status table_answer_in_python(Table *table) {
     Execution *execution = table->executor.execution;
     const Input *input = &execution->flow->input;
     size_t place;
-    TRY(execution_take_turn(execution));
+    TRY(execution_throttle(execution));
     if (UNLIKELY(!arguments_decode(&execution->arguments, input->values, input->count, &place)))
         return fail_at(table, place);
     return table_call(table, input->count);

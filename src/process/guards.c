@@ -122,8 +122,8 @@ static void in_forked_child(void) {
         _exit(FAIL_FUNCTION);
 }
 
-void guards_install(void (*last_words)(const char *message)) {
-    reporter = last_words;
+void guards_install(void (*on_fatal_error)(const char *message)) {
+    reporter = on_fatal_error;
     main_thread = pthread_self();
     worker_process = getpid();
     signal_stacks_install();

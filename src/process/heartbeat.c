@@ -28,6 +28,6 @@ Status heartbeat_beat(void) {
     last_beat_ms = now;
     if (beat.size)
         return pipes_write(buffer_slice(&beat));
-    relay_show_life();
+    relay_send_heartbeat();
     return OK;
 }

@@ -167,10 +167,10 @@ void monitor_end_wait(void) {
 
 bool monitor_is_this_thread(void) { return is_running && pthread_equal(pthread_self(), thread); }
 
-void monitor_hand_over(void (*last_words)(void)) {
+void monitor_hand_over(void (*on_fatal_error)(void)) {
     if (!is_running || monitor_is_this_thread())
-        last_words();
-    final_task = last_words;
+        on_fatal_error();
+    final_task = on_fatal_error;
     must_stop = true;
     pthread_kill(thread, WAKE_SIGNAL);
     for (;;)

@@ -15,12 +15,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SIP_SIZE = 4096, MOST_SIPPED = 32 << 20, LOOK_MS = 100 };
+enum { READ_AHEAD_SIZE = 4096, MOST_READ_AHEAD = 32 << 20, LOOK_MS = 100 };
 
 static int input = STDIN_FILENO;
 static int output = STDOUT_FILENO;
-static Buffer sipped;
-static size_t sipped_used;
+static Buffer ahead;
+static size_t ahead_used;
 static bool has_read;
 static int64_t written_ms;
 static struct {
@@ -104,15 +104,15 @@ static bool wait_for(int descriptor, short event, int timeout_ms) {
 
 int pipes_input(void) { return input; }
 
-bool pipes_ready(int timeout_ms) { return sipped.size > 0 || wait_for(input, POLLIN, timeout_ms); }
+bool pipes_ready(int timeout_ms) { return ahead.size > 0 || wait_for(input, POLLIN, timeout_ms); }
 
 Status pipes_read(uint8_t *into, size_t capacity, size_t *size) {
-    if (sipped.size > 0) {
-        *size = sipped.size - sipped_used < capacity ? sipped.size - sipped_used : capacity;
-        memcpy(into, sipped.data + sipped_used, *size);
-        sipped_used += *size;
-        if (sipped_used == sipped.size)
-            sipped.size = sipped_used = 0;
+    if (ahead.size > 0) {
+        *size = ahead.size - ahead_used < capacity ? ahead.size - ahead_used : capacity;
+        memcpy(into, ahead.data + ahead_used, *size);
+        ahead_used += *size;
+        if (ahead_used == ahead.size)
+            ahead.size = ahead_used = 0;
         return OK;
     }
     has_read = true;
@@ -125,17 +125,17 @@ Status pipes_read(uint8_t *into, size_t capacity, size_t *size) {
     return OK;
 }
 
-static bool sip(size_t most) {
+static bool read_ahead(size_t most) {
     if (!wait_for(input, POLLIN, 0) || isatty(input))
         return false;
-    ssize_t size = read(input, buffer_reserve(&sipped, most), most);
-    sipped.size += size > 0 ? (size_t)size : 0;
+    ssize_t size = read(input, buffer_reserve(&ahead, most), most);
+    ahead.size += size > 0 ? (size_t)size : 0;
     return size > 0;
 }
 
 void pipes_sip(void) {
     if (!has_read)
-        sip(SIP_SIZE);
+        read_ahead(READ_AHEAD_SIZE);
     has_read = false;
 }
 
@@ -143,21 +143,21 @@ void pipes_expect_limit(LimitPlan plan) {
     fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
     limit.is_expected = true;
     limit.plan = plan;
-    limit.plan.last_words.data = (const uint8_t *)slice_copy(plan.last_words);
+    limit.plan.error_bytes.data = (const uint8_t *)slice_copy(plan.error_bytes);
 }
 
 /* ClickHouse finishes sending before it waits for us. */
-static void sip_while_blocked(void) {
-    while (sipped.size < MOST_SIPPED && !wait_for(output, POLLOUT, 0) &&
-           wait_for(input, POLLIN, LOOK_MS) && sip(WORKER_PIPE_SIZE))
+static void read_ahead_while_blocked(void) {
+    while (ahead.size < MOST_READ_AHEAD && !wait_for(output, POLLOUT, 0) &&
+           wait_for(input, POLLIN, LOOK_MS) && read_ahead(WORKER_PIPE_SIZE))
         continue;
 }
 
-static bool is_out_of_patience(int64_t waited_ms) {
+static bool has_timed_out(int64_t waited_ms) {
     /* A later engine might wait in a way that /proc does not show as we expect. */
     enum { SLOW_READER_MS = 120000 };
-    bool is_only_slow = limit.plan.spares_slow_reader && sipped.size < MOST_SIPPED;
-    return limit.plan.patience_ms && waited_ms >= limit.plan.patience_ms &&
+    bool is_only_slow = limit.plan.waits_for_slow_reader && ahead.size < MOST_READ_AHEAD;
+    return limit.plan.write_timeout_ms && waited_ms >= limit.plan.write_timeout_ms &&
            (!is_only_slow || waited_ms >= SLOW_READER_MS);
 }
 
@@ -165,12 +165,12 @@ static bool is_out_of_patience(int64_t waited_ms) {
 static bool wait_for_room(void) {
     enum { LARGEST_PIPE = 1 << 20 };
     for (int64_t start = now_ms(); !wait_for(output, POLLOUT, limit.is_expected ? LOOK_MS : -1);) {
-        sip_while_blocked();
+        read_ahead_while_blocked();
         if (limit.has_run_out)
             return false;
         if (parent_awaits_our_exit())
             return false;
-        if (is_out_of_patience(now_ms() - start)) {
+        if (has_timed_out(now_ms() - start)) {
             limit.has_run_out = true;
             fcntl(output, F_SETPIPE_SZ, LARGEST_PIPE); /* Room for the last words. */
         }
@@ -215,8 +215,8 @@ static Status write_holding(Slice bytes) {
  * slow must get an error and not fewer rows, so where no bytes can tell it, the status does. */
 static Status give_up(bool rows_are_whole) {
     const LimitPlan *plan = &limit.plan;
-    bool is_told = rows_are_whole && plan->last_words.size && write_held_byte() == OK &&
-                   write_all(plan->last_words) == OK;
+    bool is_told = rows_are_whole && plan->error_bytes.size && write_held_byte() == OK &&
+                   write_all(plan->error_bytes) == OK;
     held.size = 0;
     limit.has_given_up = true;
     return is_told || plan->shows_any_cut ? OUTPUT_CLOSED : FAIL(FAIL_FUNCTION, LIMIT_MESSAGE);
@@ -243,7 +243,7 @@ bool pipes_await_end_of_input(void) {
     return false;
 }
 
-void pipes_fall_silent(void) {
+void pipes_stall_output(void) {
     enum { PAST_THE_DEFAULT_TIMEOUT_MS = 12000 };
     for (int64_t start = now_ms(); now_ms() - start < PAST_THE_DEFAULT_TIMEOUT_MS;)
         if (wait_for(output, 0, LOOK_MS) || parent_awaits_our_exit())
@@ -260,7 +260,8 @@ void pipes_finish(Drain drain) {
     if ((drain == DRAIN_NOTHING && !is_after_limit) || fstat(input, &info) != 0 ||
         !S_ISFIFO(info.st_mode))
         return;
-    int64_t deadline = now_ms() + (is_after_limit ? limit.plan.patience_ms + BRIEF_MS : BRIEF_MS);
+    int64_t deadline =
+        now_ms() + (is_after_limit ? limit.plan.write_timeout_ms + BRIEF_MS : BRIEF_MS);
     int pause_ms = is_after_limit ? BRIEF_MS : PAUSE_MS;
     while (drain == DRAIN_ALL ? wait_for(input, POLLIN, -1)
                               : now_ms() < deadline && wait_for(input, POLLIN, pause_ms))

@@ -59,7 +59,7 @@ int relay_give_back(void) {
     return diverted < 0 ? STDERR_FILENO : dup2(diverted, DIVERTED_PIPE);
 }
 
-void relay_show_life(void) {
+void relay_send_heartbeat(void) {
     if (diverted < 0 || write(diverted, " ", 1) < 0)
         relay_print(" ");
 }

@@ -33,7 +33,7 @@ void send_counted_break(const Output *output, const char *message) {
     send_break_after("1000\n", output, message);
 }
 
-void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {
+void send_as_table(const Output *output, int64_t write_timeout_ms, bool is_checked) {
     const Wire *wire = output->wire;
     Buffer bytes = {0};
     if (wire->put_no_rows)
@@ -52,9 +52,9 @@ void send_as_table(const Output *output, int64_t patience_ms, bool is_checked) {
     bool shows_any_cut = wire == &NATIVE_WIRE;
     if (is_watched)
         pipes_expect_limit(
-            (LimitPlan){.patience_ms = shows_any_cut || is_checked ? patience_ms : 0,
-                        .last_words = buffer_slice(&bytes),
+            (LimitPlan){.write_timeout_ms = shows_any_cut || is_checked ? write_timeout_ms : 0,
+                        .error_bytes = buffer_slice(&bytes),
                         .shows_any_cut = shows_any_cut,
-                        .spares_slow_reader = is_checked && parent_shows_its_waits()});
+                        .waits_for_slow_reader = is_checked && parent_shows_its_waits()});
     buffer_free(&bytes);
 }

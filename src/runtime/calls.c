@@ -48,6 +48,15 @@ PyObject *python_call(const char *module, const char *name, const char *format, 
     return function ? PyObject_Call(function, arguments, NULL) : NULL;
 }
 
+PyObject *python_call_with_keywords(const char *module, const char *name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    OWNED keywords = Py_VaBuildValue(format, values);
+    va_end(values);
+    OWNED function = keywords ? python_import(module, name) : NULL;
+    return function ? PyObject_VectorcallDict(function, NULL, 0, keywords) : NULL;
+}
+
 PyObject *call_method(PyObject *object, MethodName *name, PyObject *argument) {
     if (!name->interned)
         name->interned = PyUnicode_InternFromString(name->text);

@@ -1,6 +1,6 @@
-/* The program runs under a guardian: a second process, in a session of its own, that inherits the
- * program's orphans and ends them all when its lifeline closes. That works even when chudf, or
- * chudf's whole process group, is killed. */
+/* The program runs under a supervisor: a second process, in a session of its own, that inherits the
+ * program's orphans and ends them all when its control socket closes. That works even when chudf,
+ * or chudf's whole process group, is killed. */
 #include "chudf/stream/child.h"
 
 #include "chudf/base/buffer.h"
@@ -93,21 +93,22 @@ static int spawn(char *const *words, pid_t *program) {
     return error;
 }
 
-static void tell(int lifeline, int number) { send(lifeline, &number, sizeof number, MSG_NOSIGNAL); }
+static void send_number(int control, int number) {
+    send(control, &number, sizeof number, MSG_NOSIGNAL);
+}
 
-static bool hear(int lifeline, int *number) {
-    return TEMP_FAILURE_RETRY(recv(lifeline, number, sizeof *number, MSG_WAITALL)) ==
-           sizeof *number;
+static bool receive_number(int control, int *number) {
+    return TEMP_FAILURE_RETRY(recv(control, number, sizeof *number, MSG_WAITALL)) == sizeof *number;
 }
 
 /* Tells the error number of the start, and later the program's wait status. */
-static _Noreturn void guard(char *const *words, int *streams, int lifeline) {
+static _Noreturn void supervise(char *const *words, int *streams, int control) {
     sigset_t signals;
     sigfillset(&signals);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_NAME, "stream-guardian"); /* So that killing chudf by name spares it. */
+    prctl(PR_SET_NAME, "stream-reaper"); /* So that killing chudf by name spares it. */
     for (int i = 0; i < STANDARD_STREAMS; i++) {
         dup2(streams[i], i);
         close_descriptor(&streams[i]);
@@ -116,18 +117,18 @@ static _Noreturn void guard(char *const *words, int *streams, int lifeline) {
     sigaddset(&signals, SIGCHLD);
     int endings = signalfd(-1, &signals, SFD_CLOEXEC);
     pid_t program = 0;
-    tell(lifeline, endings < 0 ? errno : spawn(words, &program));
+    send_number(control, endings < 0 ? errno : spawn(words, &program));
     for (int i = 0; i < STANDARD_STREAMS; i++)
         close(i);
 
-    struct pollfd events[] = {{lifeline, POLLIN, 0}, {endings, POLLIN, 0}};
+    struct pollfd events[] = {{control, POLLIN, 0}, {endings, POLLIN, 0}};
     struct signalfd_siginfo ending;
     while (TEMP_FAILURE_RETRY(poll(events, COUNT_OF(events), -1)) > 0 && !events[0].revents &&
            read(endings, &ending, sizeof ending) > 0) {
         int status;
         for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
             if (ended == program)
-                tell(lifeline, status);
+                send_number(control, status);
     }
     end_descendants();
     _exit(0);
@@ -145,33 +146,33 @@ static bool open_pipe(int *read_end, int *write_end) {
 static void close_ours(Child *child) {
     close_descriptor(&child->input);
     close_descriptor(&child->output);
-    close_descriptor(&child->lifeline);
+    close_descriptor(&child->control);
 }
 
 /* Returns an error number. */
-static int start_guardian(Child *child, char *const *words) {
-    int theirs[STANDARD_STREAMS] = {-1, -1, -1}, lifeline[2] = {-1, -1};
+static int start_supervisor(Child *child, char *const *words) {
+    int theirs[STANDARD_STREAMS] = {-1, -1, -1}, control[2] = {-1, -1};
     signal(SIGCHLD, SIG_DFL); /* If it were inherited as ignored, exit statuses would be lost. */
     bool opened = open_pipe(&theirs[0], &child->input) && open_pipe(&child->output, &theirs[1]) &&
                   open_pipe(&child->errors, &theirs[2]) &&
-                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, lifeline) == 0;
-    child->lifeline = lifeline[0];
-    child->guardian = opened ? fork() : -1;
-    if (child->guardian == 0) {
+                  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) == 0;
+    child->control = control[0];
+    child->supervisor = opened ? fork() : -1;
+    if (child->supervisor == 0) {
         close_ours(child);
         close_descriptor(&child->errors);
-        guard(words, theirs, lifeline[1]);
+        supervise(words, theirs, control[1]);
     }
     int error = errno;
     for (int i = 0; i < STANDARD_STREAMS; i++)
         close_descriptor(&theirs[i]);
-    close_descriptor(&lifeline[1]);
-    return child->guardian < 0 || hear(child->lifeline, &error) ? error : ECHILD;
+    close_descriptor(&control[1]);
+    return child->supervisor < 0 || receive_number(child->control, &error) ? error : ECHILD;
 }
 
 Status child_start_program(Child *child, char *const *words) {
     child->name = words[0];
-    int error = start_guardian(child, words);
+    int error = start_supervisor(child, words);
     if (error)
         return FAIL(FAIL_USAGE, "cannot start %s: %s", words[0], strerror(error));
     fcntl(child->input, F_SETFL, O_NONBLOCK);
@@ -240,7 +241,7 @@ Status child_start_script(Child *child, const char *script, char *const *argumen
 
 Status child_result(Child *child) {
     int status;
-    if (!hear(child->lifeline, &status))
+    if (!receive_number(child->control, &status))
         return FAIL(FAIL_FUNCTION, "the process that watches %s was killed", child->name);
     if (WIFSIGNALED(status))
         return FAIL(FAIL_FUNCTION, "%s was killed by signal %d (%s)", child->name, WTERMSIG(status),
@@ -252,9 +253,9 @@ Status child_result(Child *child) {
 
 void child_stop(Child *child) {
     /* The pipes stay open meanwhile, or the program would take its input for complete. */
-    close_descriptor(&child->lifeline);
-    if (child->guardian > 0)
-        TEMP_FAILURE_RETRY(waitpid(child->guardian, NULL, 0));
-    child->guardian = 0;
+    close_descriptor(&child->control);
+    if (child->supervisor > 0)
+        TEMP_FAILURE_RETRY(waitpid(child->supervisor, NULL, 0));
+    child->supervisor = 0;
     close_ours(child);
 }

@@ -99,7 +99,7 @@ static Status step(Pump *pump, bool *readable) {
         [ITS_INPUT] = {pump->sink.lines.size ? child->input : -1, POLLOUT, 0},
         [ITS_OUTPUT] = {child->output, POLLIN, 0},
         [ITS_ERRORS] = {child->errors, POLLIN, 0},
-        [ITS_END] = {pump->exited ? -1 : child->lifeline, POLLIN, 0},
+        [ITS_END] = {pump->exited ? -1 : child->control, POLLIN, 0},
     };
     if (poll(events, COUNT_OF(events), TICK_MS) < 0 && !must_retry())
         return FAIL(FAIL_FUNCTION, "cannot wait for %s: %s", child->name, strerror(errno));

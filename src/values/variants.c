@@ -4,7 +4,7 @@
 #include "chudf/types/parse.h"
 #include "chudf/values/type_handle.h"
 
-enum { CHANGED = 0, SAME = 4 }; /* Two of the scores of chudf._values.likeness. */
+enum { CHANGED = 0, SAME = 4 }; /* Two of the scores of chudf._values.member_scores. */
 
 static _Thread_local int trials; /* How many calls of try_member are under way. */
 
@@ -81,12 +81,12 @@ static int try_member(Codec *member, PyObject *value, Buffer *out) {
     trials--;
     Cursor at = buffer_slice(out).data + start;
     OWNED stored = status == OK ? codec_decode(member, &at) : NULL;
-    OWNED likeness = stored ? python_call("chudf._values.likeness", "likeness", "(OON)", value,
-                                          stored, type_to_object(member->type))
-                            : NULL;
+    OWNED match_score = stored ? python_call("chudf._values.member_scores", "match_score", "(OON)",
+                                             value, stored, type_to_object(member->type))
+                               : NULL;
     out->size = start;
-    if (likeness)
-        return (int)PyLong_AsLong(likeness);
+    if (match_score)
+        return (int)PyLong_AsLong(match_score);
     return exception_discard() && status == OK ? CHANGED : -1;
 }
 
@@ -96,10 +96,10 @@ static Status encode_by_trial(Codec *codec, PyObject *value, Buffer *out) {
     int best_likeness = -1;
     size_t best = 0;
     for (size_t i = 0; i < codec->child_count && best_likeness < SAME; i++) {
-        int likeness = try_member(codec->children[i], repeatable, out);
+        int match_score = try_member(codec->children[i], repeatable, out);
         TRY(status_of(!PyErr_Occurred()));
-        if (likeness > best_likeness) {
-            best_likeness = likeness;
+        if (match_score > best_likeness) {
+            best_likeness = match_score;
             best = i;
         }
     }

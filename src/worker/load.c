@@ -64,13 +64,20 @@ Status load_function(const RunRequest *request, const FunctionSpec *spec, PyObje
     PyObject *target = spec->path ? spec_to_object(spec) : optional_text(request->target);
     if (!target)
         return exception_to_status(NULL);
-    *function =
-        python_call("chudf._function.start", "prepare", "(NNNNNNNNOO)", target,
-                    optional_text(request->name), optional_text(request->mode),
-                    optional_text(request->arguments), optional_text(request->returns),
-                    optional_text(request->signature), texts_of(&request->parameters),
-                    request->is_call ? PyList_New(0) : texts_of(&request->literals),
-                    request->is_script ? Py_True : Py_False, request->is_call ? Py_True : Py_False);
+    /* clang-format off */
+    *function = python_call_with_keywords(
+        "chudf._function.start", "prepare", "{sN sN sN sN sN sN sN sN sN sN}",
+        "target", target,
+        "name", optional_text(request->name),
+        "mode", optional_text(request->mode),
+        "arguments", optional_text(request->arguments),
+        "returns", optional_text(request->returns),
+        "signature", optional_text(request->signature),
+        "assignments", texts_of(&request->parameters),
+        "words", request->is_call ? PyList_New(0) : texts_of(&request->literals),
+        "is_script", PyBool_FromLong(request->is_script),
+        "is_call", PyBool_FromLong(request->is_call));
+    /* clang-format on */
     guards_check_fork();
     return *function ? OK : exception_to_status(NULL);
 }

@@ -2,7 +2,7 @@
 
 #include "chudf/worker/report.h"
 
-#include "chudf/execute/blame.h"
+#include "chudf/execute/call_error.h"
 #include "chudf/process/children.h"
 #include "chudf/process/guards.h"
 #include "chudf/process/pipes.h"
@@ -36,7 +36,7 @@ static void put_position(const Input *input, Status status, Buffer *line) {
     uint64_t row = error->first_row ? error->first_row : input->row;
     if (row == 0 || status == FAIL_USAGE)
         return;
-    blame_put_rows(row, error->last_row, line);
+    call_error_put_rows(row, error->last_row, line);
     bool ran_out = error->code == ERROR_INPUT_RAN_OUT;
     if (status == FAIL_INPUT && !format_is_text(input->format) && (ran_out || !input->is_columnar))
         buffer_printf(line, ", byte %" PRIu64,
@@ -119,7 +119,7 @@ static void end_pipes(const Report *report, Status status) {
     children_end();
     monitor_stop();
     if (is_failure(status) && may_pass_for_rows(report))
-        pipes_fall_silent();
+        pipes_stall_output();
     bool has_input = status != OUTPUT_CLOSED && (status != OK || flow->input.count > 0);
     pipes_finish(!has_input ? DRAIN_NOTHING : status == OK ? DRAIN_ALL : DRAIN_BRIEFLY);
 }
@@ -131,7 +131,7 @@ int report_finish(Report *report, Status status) {
     return is_failure(status) ? (int)status : 0;
 }
 
-void report_last_words(Report *report, const char *message) {
+void report_fatal(Report *report, const char *message) {
     Flow *flow = report->flow;
     Output *output = &flow->output;
     uint64_t row = flow->input.row;
@@ -140,7 +140,7 @@ void report_last_words(Report *report, const char *message) {
     if (report->name)
         buffer_printf(&line, "%s: ", report->name);
     if (row) {
-        blame_put_rows(unanswered < row ? unanswered : row, row, &line);
+        call_error_put_rows(unanswered < row ? unanswered : row, row, &line);
         buffer_put_text(&line, ": ");
     }
     buffer_put_text(&line, message);

@@ -52,8 +52,7 @@ static bool is_declared_table(const RunRequest *request) {
  * status is checked, and a break could hide its traceback. Where nothing tells which of the two has
  * started us, a hidden message is the lesser evil. caller.c then looks further. */
 static bool must_break(const RunRequest *request, bool has_loaded) {
-    bool has_other_reader =
-        request->is_call || definition.is_rehearsal || pipes_output_is_terminal();
+    bool has_other_reader = request->is_call || definition.is_dry_run || pipes_output_is_terminal();
     if (has_other_reader || request->is_checked)
         return false;
     /* A dictionary stops after its number of rows, and bytes made for no particular columns could
@@ -163,7 +162,7 @@ static Status connect_pipes(const RunRequest *request, Format format) {
         heartbeat_open(slice_of("0"), false); /* The row count may have leading zeros. */
     } else if (protocol_is_stream(&flow.protocol)) {
         output_put_header(&flow.output);
-        send_as_table(&flow.output, definition.patience_ms, request->is_checked);
+        send_as_table(&flow.output, definition.write_timeout_ms, request->is_checked);
     } else {
         heartbeat_open((Slice){0}, spec.logs_stderr || request->is_checked);
     }
@@ -193,7 +192,7 @@ static Status run(const RunRequest *request, const char *executable, int keyboar
     if (definition.memory_limit && !request->debugs)
         limit_memory();
     TRY(execute(&definition, &flow));
-    return definition.is_rehearsal ? answer_check(answer_descriptor) : OK;
+    return definition.is_dry_run ? answer_check(answer_descriptor) : OK;
 }
 
 static int finish(Status status) {
@@ -215,7 +214,7 @@ static int finish(Status status) {
     return report_finish(&report, status);
 }
 
-static void say_last_words(const char *message) { report_last_words(&report, message); }
+static void say_last_words(const char *message) { report_fatal(&report, message); }
 
 /* By default glibc returns a block's buffers to the system and faults them in again for the next
  * block. An idle worker gives them back itself. */
@@ -235,7 +234,7 @@ int worker_run(RunRequest *request) {
     keep_memory_between_blocks();
     int keyboard = request->is_call ? pipes_lend_stdin() : -1;
     pipes_take();
-    definition.is_rehearsal = getenv(PROBE_VARIABLE) != NULL;
+    definition.is_dry_run = getenv(PROBE_VARIABLE) != NULL;
     /* Until the function has loaded, a failure is reported with what is known so far. */
     report.name = spec.path ? spec.name : request->name;
     report.breaks_stream = must_break(request, false);

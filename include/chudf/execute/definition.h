@@ -14,8 +14,8 @@ typedef enum Mode { EACH_MODE(MODE_CONSTANT) } Mode;
 typedef struct Definition {
     PyObject *function; /* A chudf._function.definition.Function. */
     PyObject *callable;
-    PyObject *take_turn; /* Of a rate limit, or NULL; see chudf._function.rate. */
-    PyObject *kernel;    /* A _chudf.Kernel, or NULL. */
+    PyObject *rate_limiter; /* Or NULL; see chudf._function.rate. */
+    PyObject *kernel;       /* A _chudf.Kernel, or NULL. */
     const char *name;
     const char *target; /* The file that `chudf call` would need. */
     FieldList arguments;
@@ -24,14 +24,14 @@ typedef struct Definition {
     size_t batch_size; /* 0 for a whole block. */
     size_t concurrency;
     size_t cache_entries;
-    int64_t timeout_ms;    /* 0 for none. */
-    int64_t patience_ms;   /* How long a table function waits for its rows to be read. */
-    int64_t idle_ms;       /* 0 for never. */
-    uint64_t memory_limit; /* In bytes; 0 for none. */
+    int64_t timeout_ms;       /* 0 for none. */
+    int64_t write_timeout_ms; /* How long a table function waits for its rows to be read. */
+    int64_t idle_ms;          /* 0 for never. */
+    uint64_t memory_limit;    /* In bytes; 0 for none. */
     bool is_async;
     bool is_deterministic;
     bool has_descriptor;
-    bool is_rehearsal; /* For `chudf check`: all is made ready, and nothing is called. */
+    bool is_dry_run; /* For `chudf check`: all is made ready, and nothing is called. */
     bool shows_values;
     bool skips_null;
     bool answers_errors;

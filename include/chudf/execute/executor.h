@@ -3,7 +3,7 @@
 #pragma once
 
 #include "chudf/execute/arguments.h"
-#include "chudf/execute/blame.h"
+#include "chudf/execute/call_error.h"
 #include "chudf/execute/policy.h"
 
 /* What every executor works with. */
@@ -51,9 +51,10 @@ EACH_MODE(DECLARE_EXECUTOR)
 /* Waits for the next block, and prepares its casts. */
 MUST_USE Status execution_next_block(Execution *execution, bool *more);
 
-COLD MUST_USE Status execution_wait_for_turn(Execution *execution);
+COLD MUST_USE Status execution_wait_for_rate_limit(Execution *execution);
 
 /* Call it before each call that the main thread makes itself. */
-static inline MUST_USE Status execution_take_turn(Execution *execution) {
-    return UNLIKELY(execution->definition->take_turn) ? execution_wait_for_turn(execution) : OK;
+static inline MUST_USE Status execution_throttle(Execution *execution) {
+    return UNLIKELY(execution->definition->rate_limiter) ? execution_wait_for_rate_limit(execution)
+                                                         : OK;
 }

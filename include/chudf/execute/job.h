@@ -5,7 +5,7 @@
 #pragma once
 
 #include "chudf/execute/executor.h"
-#include "chudf/execute/promises.h"
+#include "chudf/execute/pending_calls.h"
 
 /* One call, with some of a job's called rows. */
 typedef struct Attempt {
@@ -14,12 +14,13 @@ typedef struct Attempt {
     PyObject *exception; /* NULL unless it failed. */
     size_t place;
     char *path;
-    bool is_misshapen; /* Its result was not a value for each row, which on_error never covers. */
+    bool
+        has_wrong_shape; /* Its result was not a value for each row, which on_error never covers. */
 } Attempt;
 
 typedef struct Job {
     Execution *execution;
-    Promises *promises;
+    PendingCalls *pending;
     uint64_t first_row;
     size_t rows;
     size_t called_rows; /* The others are answered by on_null, the cache or an equal row. */
@@ -40,8 +41,8 @@ typedef struct Job {
     PyObject *handle;      /* Of a call in flight. */
 } Job;
 
-/* The jobs of one executor share `promises`. */
-void job_open(Job *job, Execution *execution, Promises *promises);
+/* The jobs of one executor share `pending`. */
+void job_open(Job *job, Execution *execution, PendingCalls *pending);
 
 /* These two also take a zeroed Job. */
 void job_close(Job *job);
@@ -72,11 +73,11 @@ PyObject *attempt_begin(Job *job, size_t from, size_t to);
 void attempt_end(Job *job, PyObject *result);
 
 /* Gives `count` called rows, from `first` on, the answer for the pending exception. */
-void attempt_excuse(Job *job, size_t place, size_t first, size_t count);
+void attempt_answer_error(Job *job, size_t place, size_t first, size_t count);
 
 /* Makes one attempt from start to end. Its failure is left in `job->attempt`. */
 typedef Status (*RunAttempt)(Executor *executor, Job *job, size_t from, size_t to);
 
 /* After the attempt with all called rows: makes any further ones that on_error allows, and commits
  * the job. */
-MUST_USE Status job_conclude(Job *job, Executor *executor, RunAttempt run);
+MUST_USE Status job_finish(Job *job, Executor *executor, RunAttempt run);

@@ -32,7 +32,7 @@ void policy_open(Policy *policy, const Definition *definition);
 void policy_close(Policy *policy);
 
 /* Whether any row may be answered without a call. */
-static inline bool policy_spares_calls(const Policy *policy) {
+static inline bool policy_may_skip_calls(const Policy *policy) {
     return policy->skips_null || policy->cache;
 }
 
@@ -88,8 +88,8 @@ bool policy_covers_exception(const Policy *policy);
 
 /* Consumes such an exception, which arose at `place` and costs `count` rows from `first_row` to
  * `last_row`. Appends the one answer that they all get. */
-COLD void policy_excuse(Policy *policy, size_t place, uint64_t first_row, uint64_t last_row,
-                        size_t count, Buffer *out);
+COLD void policy_answer_error(Policy *policy, size_t place, uint64_t first_row, uint64_t last_row,
+                              size_t count, Buffer *out);
 
 /* Prints how many rows on_error has answered, if that has grown. */
 void policy_announce_total(Policy *policy);

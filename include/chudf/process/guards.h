@@ -9,9 +9,9 @@
  * what ClickHouse shows. On a signal of our choice, it prints the traceback alone. */
 #define TRACEBACK_SIGNAL (SIGRTMAX - 3)
 
-/* `last_words` reports the message without Python, and ends the process. It runs on the monitor's
- * thread while the main one is parked. */
-void guards_install(void (*last_words)(const char *message));
+/* `on_fatal_error` reports the message without Python, and ends the process. It runs on the
+ * monitor's thread while the main one is parked. */
+void guards_install(void (*on_fatal_error)(const char *message));
 void guards_disarm(void);
 
 /* Whether something handles TRACEBACK_SIGNAL. */

@@ -40,10 +40,10 @@ void monitor_end_wait(void);
 
 bool monitor_is_this_thread(void);
 
-/* Parks the calling thread for good, and has the monitor's thread run `last_words`, which must end
- * the process. That thread has its own heap and its own copies of our descriptors, so it works
+/* Parks the calling thread for good, and has the monitor's thread run `on_fatal_error`, which must
+ * end the process. That thread has its own heap and its own copies of our descriptors, so it works
  * whatever the function has damaged. Safe in a signal handler. */
-_Noreturn void monitor_hand_over(void (*last_words)(void));
+_Noreturn void monitor_hand_over(void (*on_fatal_error)(void));
 
 /* Passes on what was printed, and ends the thread. */
 void monitor_stop(void);

@@ -40,10 +40,10 @@ void pipes_sip(void);
 
 /* What to do when nothing is read, and /proc does not show that ClickHouse awaits our exit. */
 typedef struct LimitPlan {
-    int64_t patience_ms;     /* 0 waits for ever. */
-    Slice last_words;        /* Bytes that fail the query with LIMIT_MESSAGE, if there are any. */
-    bool shows_any_cut;      /* Whether the format fails a query wherever a write stops short. */
-    bool spares_slow_reader; /* Whether to wait longer, since /proc would show a LIMIT. */
+    int64_t write_timeout_ms; /* 0 waits for ever. */
+    Slice error_bytes;        /* Bytes that fail the query with LIMIT_MESSAGE, if there are any. */
+    bool shows_any_cut;       /* Whether the format fails a query wherever a write stops short. */
+    bool waits_for_slow_reader; /* Whether to wait longer, since /proc would show a LIMIT. */
 } LimitPlan;
 
 /* For table functions. With check_exit_code, ClickHouse meets a LIMIT by waiting for our exit while
@@ -67,7 +67,7 @@ typedef enum Drain {
 } Drain;
 
 /* Writes nothing, until the reader has given up or should have. */
-void pipes_fall_silent(void);
+void pipes_stall_output(void);
 
 /* Discards the input. False if the output's reader leaves first. */
 bool pipes_await_end_of_input(void);

@@ -27,7 +27,7 @@ void relay_bypass(void);
 int relay_give_back(void);
 
 /* Sends ClickHouse a space on stderr. */
-void relay_show_life(void);
+void relay_send_heartbeat(void);
 
 /* For the monitor's thread. relay_watch fills in what to poll, and returns the longest wait in
  * milliseconds, or -1. relay_step acts on the result. */

@@ -14,4 +14,4 @@ void send_counted_break(const Output *output, const char *message);
 
 /* Prepares for executable(), where the output may stand still for long, and a LIMIT may leave it
  * unread. `is_checked` tells that the query checks the exit status and logs stderr. */
-void send_as_table(const Output *output, int64_t patience_ms, bool is_checked);
+void send_as_table(const Output *output, int64_t write_timeout_ms, bool is_checked);

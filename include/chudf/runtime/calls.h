@@ -10,6 +10,9 @@ PyObject *python_import(const char *module, const char *name);
 /* module.name(...). `format` is Py_BuildValue's, in parentheses. */
 PyObject *python_call(const char *module, const char *name, const char *format, ...);
 
+/* The same with keyword arguments, for which `format` is in braces. */
+PyObject *python_call_with_keywords(const char *module, const char *name, const char *format, ...);
+
 /* For a method that is called for each row. A new str each time would miss CPython's cache of
  * methods, and fill it with copies of the name. */
 typedef struct MethodName {

@@ -8,14 +8,14 @@
 /* A descriptor is -1 once it is closed. */
 typedef struct Child {
     const char *name;
-    pid_t guardian;
+    pid_t supervisor;
     int input;
     int output;
     int errors;
-    int lifeline; /* Readable when the program has ended. Closing it ends every descendant. */
+    int control; /* Readable when the program has ended. Closing it ends every descendant. */
 } Child;
 
-#define NO_CHILD ((Child){.input = -1, .output = -1, .errors = -1, .lifeline = -1})
+#define NO_CHILD ((Child){.input = -1, .output = -1, .errors = -1, .control = -1})
 
 /* Failures are FAIL_USAGE. The caller stops `child`, even after one. */
 MUST_USE Status child_start_program(Child *child, char *const *words);

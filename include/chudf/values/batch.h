@@ -28,24 +28,24 @@ PyObject *batch_decode(const BatchReader *reader, Codec *codec, const ColumnView
                        size_t first, size_t rows, PyObject *block);
 
 /* Decides what becomes of a value that does not fit its type. */
-typedef struct Misfits {
+typedef struct RowErrorHandler {
     /* The exception is pending, and `out` ends with the row before. It either clears the
      * exception and appends a row, or returns false. */
-    bool (*answer)(struct Misfits *self, size_t row, ColumnBuilder *out);
-} Misfits;
+    bool (*answer)(struct RowErrorHandler *self, size_t row, ColumnBuilder *out);
+} RowErrorHandler;
 
 typedef enum BatchOutcome {
     BATCH_DONE,
     BATCH_FAILED,
-    BATCH_MISSHAPEN, /* Not a value for each row, or not the right columns. */
+    BATCH_WRONG_SHAPE, /* Not a value for each row, or not the right columns. */
 } BatchOutcome;
 
 #define ANY_ROWS SIZE_MAX
 
-/* Appends a function's result, which must have `rows` values. `misfits` may be NULL. After a
+/* Appends a function's result, which must have `rows` values. `on_row_error` may be NULL. After a
  * failure an exception is pending, and `out` is as it was. */
 MUST_USE BatchOutcome batch_encode(Codec *codec, PyObject *column, size_t rows, ColumnBuilder *out,
-                                   Misfits *misfits);
+                                   RowErrorHandler *on_row_error);
 
 /* Lends a Reader's bytes to Python. */
 PyObject *shared_block_new(Slice bytes);

@@ -20,4 +20,4 @@ Status report_end_output(Report *report, Status status);
 int report_finish(Report *report, Status status);
 
 /* Ends the process with whole rows and a last line, without Python. */
-_Noreturn void report_last_words(Report *report, const char *message);
+_Noreturn void report_fatal(Report *report, const char *message);

@@ -92,7 +92,7 @@ static Status encode_columns(Codec *codec, PyObject *value, Buffer *out) {
     views_write_rows(&view, 1, 0, view.rows, out);
     builder_close(&rows);
     /* The message of a batch suits a frame with the wrong columns, but not None or a number. */
-    if (outcome == BATCH_MISSHAPEN && is_plain)
+    if (outcome == BATCH_WRONG_SHAPE && is_plain)
         return unwrap_or_refuse(codec, value, out);
     return outcome == BATCH_DONE ? check_result_size(out, start) : FAIL_FUNCTION;
 }

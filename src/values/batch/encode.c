@@ -124,7 +124,7 @@ static void set_aside(Part *part, size_t before, size_t rows) {
 }
 
 static Status put_rows(Part *parts, size_t count, size_t before, size_t rows, ColumnBuilder *out,
-                       Misfits *misfits) {
+                       RowErrorHandler *on_row_error) {
     for (size_t i = 0; i < count; i++)
         if (!parts[i].items)
             set_aside(&parts[i], before, rows);
@@ -135,7 +135,7 @@ static Status put_rows(Part *parts, size_t count, size_t before, size_t rows, Co
             count == 1 ? put_row(parts, 1, row, &scratch) : put_row(parts, count, row, &scratch);
         if (UNLIKELY(status != OK)) {
             builder_cut(out, before + row);
-            if (!misfits || !misfits->answer(misfits, row, out))
+            if (!on_row_error || !on_row_error->answer(on_row_error, row, out))
                 break;
         }
         out->rows = before + row + 1; /* A frame's Tuple does not count its own rows. */
@@ -148,11 +148,11 @@ static BatchOutcome refuse_count(size_t found, size_t rows) {
     error_set("the function returned %zu value%s for %zu row%s", found, found == 1 ? "" : "s", rows,
               rows == 1 ? "" : "s");
     raise_status(FAIL_FUNCTION);
-    return BATCH_MISSHAPEN;
+    return BATCH_WRONG_SHAPE;
 }
 
 static BatchOutcome put_columns(Part *parts, PyObject *const *columns, size_t count, size_t rows,
-                                ColumnBuilder *out, Misfits *misfits) {
+                                ColumnBuilder *out, RowErrorHandler *on_row_error) {
     size_t before = out->rows;
     bool has_items = false;
     for (size_t i = 0; i < count; i++) {
@@ -166,7 +166,7 @@ static BatchOutcome put_columns(Part *parts, PyObject *const *columns, size_t co
         rows = found;
         has_items |= part->items != NULL;
     }
-    if (has_items && put_rows(parts, count, before, rows, out, misfits) != OK)
+    if (has_items && put_rows(parts, count, before, rows, out, on_row_error) != OK)
         return BATCH_FAILED;
     out->rows = before + rows;
     return BATCH_DONE;
@@ -175,14 +175,14 @@ static BatchOutcome put_columns(Part *parts, PyObject *const *columns, size_t co
 /* The pending exception says which failure it is. */
 static BatchOutcome failure_of_unpack(void) {
     OWNED exception = exception_take();
-    bool is_misshapen = has_attribute(exception, "is_misshapen");
+    bool has_wrong_shape = has_attribute(exception, "has_wrong_shape");
     PyErr_Restore(Py_NewRef((PyObject *)Py_TYPE(exception)), Py_NewRef(exception),
                   PyException_GetTraceback(exception));
-    return is_misshapen ? BATCH_MISSHAPEN : BATCH_FAILED;
+    return has_wrong_shape ? BATCH_WRONG_SHAPE : BATCH_FAILED;
 }
 
 BatchOutcome batch_encode(Codec *codec, PyObject *column, size_t rows, ColumnBuilder *out,
-                          Misfits *misfits) {
+                          RowErrorHandler *on_row_error) {
     OWNED unpacked = PyList_CheckExact(column)
                          ? Py_NewRef(column)
                          : python_call("chudf._batch.results", "unpack", "(ONn)", column,
@@ -202,7 +202,7 @@ BatchOutcome batch_encode(Codec *codec, PyObject *column, size_t rows, ColumnBui
                 ? (Part){.codec = tuple->children[i], .tuple = out->type, .out = &out->children[i]}
                 : (Part){.codec = codec, .out = out};
     BatchOutcome outcome = put_columns(parts, is_frame ? PySequence_Fast_ITEMS(fields) : &unpacked,
-                                       count, rows, out, misfits);
+                                       count, rows, out, on_row_error);
     if (outcome != BATCH_DONE)
         builder_cut(out, before);
     for (size_t i = 0; i < count; i++) {

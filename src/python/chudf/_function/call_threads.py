@@ -44,12 +44,12 @@ class Threads(Runner):
         return call
 
     def _next_call(self) -> Call:
-        if not self.take_turn:
+        if not self.rate_limiter:
             return self.waiting.get()
         # One thread waits at a time, so that calls get their turns in row order.
         with self.next_in_line:
             call = self.waiting.get()
-            while call.number <= self.last_wanted and (seconds := self.take_turn()):
+            while call.number <= self.last_wanted and (seconds := self.rate_limiter()):
                 time.sleep(seconds)
             return call
 

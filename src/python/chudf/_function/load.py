@@ -245,6 +245,7 @@ def _named(
     function: Any,
     name: str,
     options: dict[str, Any] | None = None,
+    *,
     arguments: str | None = None,
     returns: str | None = None,
     keywords: Sequence[str] = (),
@@ -295,7 +296,9 @@ def from_file(
     path = _file_with(path, name)
     name, function = _choose(load_file(path), name, True, marked_only)
     options = {"signature": signature} if signature else None
-    return _named(path, function, name, options, arguments, returns, keywords)
+    return _named(
+        path, function, name, options, arguments=arguments, returns=returns, keywords=keywords
+    )
 
 
 def all_from_file(path: str) -> list[Function]:
@@ -314,6 +317,7 @@ def all_from_file(path: str) -> list[Function]:
 
 def from_body(
     path: str,
+    *,
     name: str,
     entry: str | None,
     arguments: str | None,
@@ -322,4 +326,4 @@ def from_body(
 ) -> Function:
     """The function of a CREATE FUNCTION, whose body is in `path`."""
     _, function = _choose(load_file(path), entry or name, bool(entry))
-    return _named(path, function, name, options, arguments, returns)
+    return _named(path, function, name, options, arguments=arguments, returns=returns)

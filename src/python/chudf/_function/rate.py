@@ -44,7 +44,7 @@ def limiter(name: str, rate: str) -> Callable[[], float]:
     catch_up = round(seconds * 1e9 * _CATCH_UP)
     shared = _open_shared(f"{name} {calls / seconds}")
 
-    def take_turn() -> float:
+    def rate_limiter() -> float:
         fcntl.lockf(shared, fcntl.LOCK_EX)
         try:
             due = int.from_bytes(os.pread(shared, 8, 0), "little")
@@ -58,4 +58,4 @@ def limiter(name: str, rate: str) -> Callable[[], float]:
         finally:
             fcntl.lockf(shared, fcntl.LOCK_UN)
 
-    return take_turn
+    return rate_limiter

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def prepare(
+    *,
     target: Spec | str,
     name: str | None,
     mode: str | None,

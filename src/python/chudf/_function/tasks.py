@@ -51,7 +51,7 @@ class Tasks(Runner):
     def submit(self, request: Request) -> Call:
         call = self.new_call(request)
         self.waiting.append(call)
-        if not self.take_turn:
+        if not self.rate_limiter:
             self._start_calls()
         return call
 
@@ -59,7 +59,7 @@ class Tasks(Runner):
         while self.waiting and len(self.running) < self.limit and not self.next_turn:
             if self.waiting[0].number > self.last_wanted:
                 return
-            if self.take_turn and (seconds := self.take_turn()):
+            if self.rate_limiter and (seconds := self.rate_limiter()):
                 self.next_turn = self.loop.call_later(seconds, self._ask_again)
                 return
             call = self.waiting.popleft()

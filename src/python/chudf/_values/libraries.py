@@ -194,7 +194,7 @@ def named_items(value: Any) -> dict[Any, Any] | None:
 class ShapeError(ConversionError):
     """A batch's result is wrong as a whole, which no on_error answers."""
 
-    is_misshapen = True
+    has_wrong_shape = True
 
 
 def mismatch(columns: list[tuple[Any, Any]], type: Type) -> ShapeError:

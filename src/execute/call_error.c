@@ -1,4 +1,4 @@
-#include "chudf/execute/blame.h"
+#include "chudf/execute/call_error.h"
 
 #include "chudf/execute/arguments.h"
 #include "chudf/runtime/calls.h"
@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-void blame_put_place(const Definition *definition, size_t place, Buffer *out) {
+void call_error_put_place(const Definition *definition, size_t place, Buffer *out) {
     if (place == IN_RESULT)
         buffer_printf(out, "result%s: ", last_error()->path);
     else if (place != IN_FUNCTION)
@@ -14,16 +14,16 @@ void blame_put_place(const Definition *definition, size_t place, Buffer *out) {
                       last_error()->path);
 }
 
-void blame_put_rows(uint64_t first, uint64_t last, Buffer *out) {
+void call_error_put_rows(uint64_t first, uint64_t last, Buffer *out) {
     if (last > first)
         buffer_printf(out, "rows %" PRIu64 " to %" PRIu64, first, last);
     else
         buffer_printf(out, "row %" PRIu64, first);
 }
 
-Status blame(const Definition *definition, size_t place) {
+Status call_error(const Definition *definition, size_t place) {
     Buffer subject = {0};
-    blame_put_place(definition, place, &subject);
+    call_error_put_place(definition, place, &subject);
     Status status = exception_to_status(NULL);
     error_prepend("%s", buffer_text(&subject));
     buffer_free(&subject);
@@ -65,9 +65,9 @@ static void note_arguments(const Definition *definition, const Slice *values) {
     PyErr_Clear();
 }
 
-Status blame_row(const Definition *definition, const Flow *flow, size_t place, const Slice *values,
-                 uint64_t row) {
-    Status status = blame(definition, place);
+Status call_error_for_row(const Definition *definition, const Flow *flow, size_t place,
+                          const Slice *values, uint64_t row) {
+    Status status = call_error(definition, place);
     error_set_rows(row, 0);
     if (status != FAIL_FUNCTION)
         return status;

@@ -32,11 +32,11 @@ def _of_dict(value: Any, stored: dict[Any, Any], type: Type) -> int:
     if not isinstance(value, Mapping) or len(value) != len(stored):
         return CHANGED
     if type.kind == "tuple" and value.keys() == stored.keys():
-        return min(map(likeness, [value[key] for key in stored], stored.values(), type.children))
+        return min(map(match_score, [value[key] for key in stored], stored.values(), type.children))
     if list(value) != list(stored) and value.keys() == stored.keys():
         stored = {key: stored[key] for key in value}
-    keys = map(likeness, value, stored, repeat(_part(type, "map", 0)))
-    items = map(likeness, value.values(), stored.values(), repeat(_part(type, "map", 1)))
+    keys = map(match_score, value, stored, repeat(_part(type, "map", 0)))
+    items = map(match_score, value.values(), stored.values(), repeat(_part(type, "map", 1)))
     return min([SAME, *keys, *items])
 
 
@@ -44,7 +44,7 @@ def _of_items(value: Collection[Any], stored: Collection[Any], type: Type) -> in
     if len(value) != len(stored):
         return CHANGED
     types = type.children if type.kind == "tuple" else repeat(_part(type, "array", 0))
-    return min([SAME, *map(likeness, value, stored, types)])
+    return min([SAME, *map(match_score, value, stored, types)])
 
 
 def _of_sequence(value: Any, stored: Collection[Any], type: Type) -> int:
@@ -67,7 +67,7 @@ def _of_scalar(value: Any, stored: Any) -> int:
     return SAME if is_same else EQUAL
 
 
-def likeness(value: Any, stored: Any, type: Type) -> int:
+def match_score(value: Any, stored: Any, type: Type) -> int:
     """`stored` is what `type` gave back for the value."""
     cls = value.__class__
     if cls in _SCALARS and cls is stored.__class__ and value == stored:
@@ -84,7 +84,7 @@ def likeness(value: Any, stored: Any, type: Type) -> int:
             penalty = 0 if type.kind == "tuple" else _OTHER_CONTAINER
             return _less(_of_dict(items, stored, type), penalty)
         if items is not None:
-            return _less(likeness(list(items.values()), stored, type), _NAMES_DROPPED)
+            return _less(match_score(list(items.values()), stored, type), _NAMES_DROPPED)
         value = libraries.natural(value)
     if isinstance(stored, dict):
         return _of_dict(value, stored, type)
