@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 
 import pytest
+import sandbox
 from engine import EngineError
 from harness import BINARY, VENV, chudf, last_line
 from server import Server
@@ -175,6 +177,36 @@ def test_bad_input_changes_nothing(udfs, tmp_path, fault):
     result = bundle(tmp_path, "step.py", *words, "--output", udfs)
     assert result.returncode == 2 and message in last_line(result), result.stderr
     assert snapshot(udfs) == before
+
+
+def test_a_server_that_cannot_be_reached_changes_nothing(first, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        words = ["--output", tmp_path / "udfs", "--server", f"127.0.0.1:{closed.getsockname()[1]}"]
+        result = bundle(first[0], "step.py", *words, env={"CHUDF_VENV": str(VENV)})
+    assert result.returncode == 2 and "cannot use the server" in last_line(result)
+    assert not os.listdir(tmp_path)
+
+
+def test_a_project_runs_from_a_bundle(udfs, tmp_path):
+    texts = {
+        "pyproject.toml": "[project]\nname = 'shop'\n[tool.chudf]\nfunctions = ['shop.text']\n",
+        "src/shop/__init__.py": "MARK = '!'",
+        "src/shop/text.py": (
+            "from collections.abc import Iterator\nfrom chudf import udf\nfrom . import MARK\n"
+            "@udf(format='TSV', compile='require')\ndef loud(s: str) -> str: return s + MARK\n"
+            "@udf(mode='table')\ndef twice(s: str) -> Iterator[str]: yield from (s, s)\n"
+        ),
+    }
+    for name, text in texts.items():
+        (tmp_path / "shop" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "shop" / name).write_text(text)
+    succeed(bundle(tmp_path, "shop", "--output", udfs))
+    shutil.rmtree(tmp_path / "shop")
+    sandbox.write_wrappers(udfs, tmp_path / "bare")
+    launcher = tmp_path / "bare/shop.py"
+    assert subprocess.check_output([launcher, "loud"], input=b"1\na\n") == b"a!\n"
+    assert subprocess.check_output([launcher, "twice", "--format=TSV"], input=b"a\n") == b"a\na\n"
 
 
 def test_a_folder_that_is_not_ours(udfs, tmp_path):
