@@ -39,8 +39,8 @@ static void *allocate(Memo *memo, size_t size) {
     enum { CHUNK = 16 << 10, ALIGNMENT = _Alignof(Wide) };
     if (size + ALIGNMENT > (size_t)(memo->end - memo->top)) {
         size_t room = size + ALIGNMENT + CHUNK;
-        PyObject *chunk = hold(PyBytes_FromStringAndSize(NULL, (Py_ssize_t)room));
-        memo->chunks = memo->chunks ? memo->chunks : Py_NewRef(hold(PyList_New(0)));
+        PyObject *chunk = host_hold(PyBytes_FromStringAndSize(NULL, (Py_ssize_t)room));
+        memo->chunks = memo->chunks ? memo->chunks : Py_NewRef(host_hold(PyList_New(0)));
         rt_require(PyList_Append(memo->chunks, chunk) == 0);
         memo->top = (uint8_t *)PyBytes_AS_STRING(chunk);
         memo->end = memo->top + room;
@@ -99,7 +99,7 @@ bool rt_is_cached(Object cache, Object arguments, bool is_typed) {
     PyObject *key = arguments;
     Py_ssize_t count = PyTuple_GET_SIZE(key);
     if (is_typed) {
-        key = hold(PyTuple_New(2 * count));
+        key = host_hold(PyTuple_New(2 * count));
         for (Py_ssize_t i = 0; i < count; i++) {
             PyObject *argument = PyTuple_GET_ITEM((PyObject *)arguments, i);
             PyTuple_SET_ITEM(key, i, Py_NewRef(argument));
@@ -111,7 +111,7 @@ bool rt_is_cached(Object cache, Object arguments, bool is_typed) {
     }
     int found = PyDict_Contains(cache, key);
     if (found < 0)
-        hold(NULL);
+        host_hold(NULL);
     rt_release_objects();
     return found;
 }

@@ -78,9 +78,9 @@ Object rt_item_at(Object items, int64_t index) {
 }
 
 Object rt_object_slice(Object items, int64_t start, int64_t stop, int64_t step) {
-    PyObject *slice = hold(PySlice_New(rt_box_int(start), rt_box_int(stop), rt_box_int(step)));
+    PyObject *slice = host_hold(PySlice_New(rt_box_int(start), rt_box_int(stop), rt_box_int(step)));
     PyTypeObject *class = PyList_Check((PyObject *)items) ? &PyList_Type : &PyTuple_Type;
-    PyObject *part = hold(class->tp_as_mapping->mp_subscript(items, slice));
+    PyObject *part = host_hold(class->tp_as_mapping->mp_subscript(items, slice));
     arena_keep(part, (size_t)Py_SIZE(part) * sizeof(Object));
     rt_release_objects();
     return part;
@@ -93,7 +93,7 @@ Object rt_object_lookup(Object table, Object key) {
     else
         found = PySet_Contains(table, key) == 1 ? table : NULL;
     if (!found && PyErr_Occurred())
-        hold(NULL);
+        host_hold(NULL);
     rt_release_objects();
     return found;
 }
@@ -106,12 +106,12 @@ bool rt_object_next(Object table, int64_t size, int64_t *position, Object *key, 
 Object rt_builtin_value(Object object) {
     PyObject *value = object;
     if (PyLong_Check(value))
-        return hold(PyLong_Type.tp_as_number->nb_positive(value));
+        return host_hold(PyLong_Type.tp_as_number->nb_positive(value));
     if (PyFloat_Check(value))
-        return hold(PyFloat_FromDouble(PyFloat_AS_DOUBLE(value)));
+        return host_hold(PyFloat_FromDouble(PyFloat_AS_DOUBLE(value)));
     if (PyBytes_Check(value))
-        return hold(PyBytes_FromStringAndSize(PyBytes_AS_STRING(value), PyBytes_GET_SIZE(value)));
-    return PyUnicode_Check(value) ? hold(PyUnicode_FromObject(value)) : value;
+        return host_hold(PyBytes_FromStringAndSize(PyBytes_AS_STRING(value), PyBytes_GET_SIZE(value)));
+    return PyUnicode_Check(value) ? host_hold(PyUnicode_FromObject(value)) : value;
 }
 
 static bool is_declared_slot(PyObject *member) { return Py_TYPE(member) == &PyMemberDescr_Type; }
@@ -147,7 +147,7 @@ Object rt_attribute(Object object, Object name) {
     rt_require(!member || is_declared_slot(member) || !Py_TYPE(member)->tp_descr_get);
     PyObject *value = attribute_if_any(object, name);
     if (value || PyErr_Occurred())
-        rt_hold_object(hold(value));
+        rt_hold_object(host_hold(value));
     rt_release_objects();
     return value;
 }

@@ -65,7 +65,7 @@ void keeping_abandon(void) {
 void keep_guard(Guarding how, PyObject *holder, PyObject *name, PyObject *value) {
     PyObject *guard = value ? Py_BuildValue("(iOOO)", how, holder, name, value)
                             : Py_BuildValue("(iOO)", how, holder, name);
-    rt_require(PyList_Append(host.kept->guards, hold(guard)) == 0);
+    rt_require(PyList_Append(host.kept->guards, host_hold(guard)) == 0);
     host.kept->size += how == GUARD_CONTENT ? 1 + (size_t)PyTuple_GET_SIZE(value) : 1;
 }
 
@@ -88,7 +88,7 @@ void rt_add_stand_in(Object object, Instance *instance) {
 
 Object rt_own_attribute(Object object, Object name) {
     PyObject *value = own_attribute(object, name);
-    keep_guard(GUARD_OWN, object, name, value ? hold(value) : NULL);
+    keep_guard(GUARD_OWN, object, name, value ? host_hold(value) : NULL);
     return value;
 }
 
@@ -99,7 +99,7 @@ Object rt_hold_object(Object object) {
 
 List *rt_unbox_items(Object container) {
     PyObject *object = container;
-    PyObject *items = PyTuple_Check(object) ? object : hold(container_items(object));
+    PyObject *items = PyTuple_Check(object) ? object : host_hold(container_items(object));
     arena_keep(items, (size_t)PyTuple_GET_SIZE(items) * sizeof(Object));
     if (host.keeping && items != object && !PyFrozenSet_CheckExact(object))
         keep_guard(GUARD_CONTENT, object, Py_None, items);

@@ -31,14 +31,14 @@ Object rt_long_operate(LongOperation operation, Object a, Object b) {
         rt_require(count >= 0 && count <= MOST_BITS &&
                    (operation == LONG_SHIFT_LEFT || count * bits <= MOST_BITS));
     }
-    return hold(FUNCTIONS[operation](a, b));
+    return host_hold(FUNCTIONS[operation](a, b));
 }
 
-Object rt_long_from_hex(Str digits) { return hold(PyLong_FromUnicodeObject(rt_box_str(digits), 0)); }
+Object rt_long_from_hex(Str digits) { return host_hold(PyLong_FromUnicodeObject(rt_box_str(digits), 0)); }
 
 Object rt_long_from_bytes(Str bytes, bool is_big_endian, bool is_signed) {
     bytes = is_big_endian ? rt_stride_any(bytes, INT64_MAX, INT64_MIN, -1) : bytes;
-    return hold(int_from_bytes(bytes.data, bytes.size, is_signed));
+    return host_hold(int_from_bytes(bytes.data, bytes.size, is_signed));
 }
 
 int64_t rt_long_order(Object a, Object b) {

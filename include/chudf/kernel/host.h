@@ -91,8 +91,9 @@ static inline void arena_enter(Arena *arena) {
     arena_rewind(arena);
 }
 
-/* Takes a new reference, which then lasts until rt_release_objects. NULL hands back. */
-PyObject *hold(PyObject *object);
+/* A hand-back skips every cleanup, so each new reference goes straight into `host.held`. NULL
+ * clears the exception and hands back. */
+PyObject *host_hold(PyObject *object);
 
 bool kept_open(Kept *kept);
 void kept_close(Kept *kept);

@@ -41,7 +41,7 @@ EXPORTED Str rt_span_to_str(int64_t span);
 EXPORTED Str rt_date_to_str(int64_t day);
 EXPORTED Str rt_moment_to_str(int64_t moment, Char separator, bool is_aware);
 
-/* The formats hold only the directives that chudf/_compiler/primitives/time_text.py lets through.
+/* The formats hold only the directives that src/compiler/primitives/time_text.py lets through.
  * Text that is not in the plainest form, with every number at its full width, hands back. */
 EXPORTED Str rt_format_moment(int64_t moment, Str format, bool is_aware);
 EXPORTED int64_t rt_parse_moment(Str text, Str format);

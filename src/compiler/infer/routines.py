@@ -34,7 +34,7 @@ Body = Callable[..., Optional[Value]]
 _MOST_EXACT, _MOST_BY_SHAPE = 6, 12
 _MOST_ROUNDS = 200
 _MOST_NESTED = 150
-_MOST_STEPS = 1_000_000  # Past this, code that has not been reached yet is left to CPython.
+_MOST_STEPS = 150_000  # Past this, code that has not been reached yet is left to CPython.
 _GENERATORS = "generators"  # Which one a Resume runs is not known, so all share their exceptions.
 
 

@@ -127,6 +127,7 @@ def _members(items: Any) -> Any:
 def _add_common(result: Any, few: Any, many: Any) -> None:
     for item in in_any_order(few):
         if item in many:
+            require_plain(item)
             require_plain(stored_key(many, item))
             put(result, item)
 
