@@ -81,6 +81,12 @@ $(BUILD)/core.o: $(CORE_OBJECTS)
 $(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters dicts integers \
 	lists notes positions searching sorting text)
 
+# The runtime without the worker, for tests that compare it with CPython.
+RUNTIME_OBJECTS := $(filter-out %/loader.o %/pattern_objects.o,$(filter $(BUILD)/src/kernel/%,$(EMBED_OBJECTS)))
+$(BUILD)/tests/unit/test_counterparts: $(RUNTIME_OBJECTS)
+$(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
+$(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
+
 $(BUILD)/tests/unit/%: tests/unit/%.c $(BUILD)/core.o
 	@mkdir -p $(@D)
 	$(COMPILE) $(LDFLAGS) $< $(filter %.o,$^) -lcmocka $(CORE_LIBS) -o $@

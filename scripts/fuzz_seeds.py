@@ -41,6 +41,7 @@ def seeds() -> dict[str, Iterable[bytes]]:
         # A byte of traits, then the two types: Dynamic is 0, and JSON is 1.
         "converters": [b"\0\0\0" + values for values in files(FIXTURES, "dynamic*.rowbinary")]
         + [b"\0\1\0" + values for values in files(FIXTURES, "json*.rowbinary")],
+        "json_values": quoted_in("test_json.c") + quoted_in("test_counterparts.c"),
         "signature": signatures + [b"Callable<()->%s>" % text for text in signatures],
         "xml": files(ROOT / "functions", "*.xml") + files(SEEDS, "*.xml"),
         "yaml": files(ROOT / "functions", "*.yaml") + files(SEEDS, "*.yaml"),

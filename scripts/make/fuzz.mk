@@ -23,9 +23,9 @@ fuzz-seeds:
 $(BUILD)/fuzz_%: tests/fuzz/fuzz_%.c $(wildcard tests/fuzz/*.h) $(CORE_OBJECTS)
 	$(COMPILE) -fsanitize=fuzzer $< $(CORE_OBJECTS) $(CORE_LIBS) -o $@
 
-# Only the converters need Python.
-$(BUILD)/fuzz_converters: tests/fuzz/fuzz_converters.c $(wildcard tests/fuzz/*.h) $(CORE_OBJECTS) \
-		$(filter-out %/main.o,$(EMBED_OBJECTS))
+# Only these need Python.
+$(BUILD)/fuzz_converters $(BUILD)/fuzz_json_values: $(BUILD)/%: tests/fuzz/%.c \
+		$(wildcard tests/fuzz/*.h) $(CORE_OBJECTS) $(filter-out %/main.o,$(EMBED_OBJECTS))
 	$(COMPILE) $(PYTHON_CFLAGS) -fsanitize=fuzzer $< $(filter %.o,$^) $(PYTHON_LDFLAGS) $(CORE_LIBS) -o $@
 
 fuzz-run/%: $(BUILD)/fuzz_% fuzz-seeds

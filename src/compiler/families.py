@@ -7,7 +7,8 @@ from importlib import import_module
 # Where two entries match, the one of the earlier module is used.
 _MODULES = {
     "primitives": "integers long_integers floats comparisons lists sorting iterators ranges dicts text binary "
-    "formatting templates objects in_place borrowed hashes times time_text operators caches identifiers",
+    "formatting templates objects in_place borrowed hashes times zones time_text time_wire "
+    "json decimals structs operators caches identifiers",
     "model": "classes instances attributes special callables",
     "library": "reductions sequences strings tables ordered iteration exceptions representations",
 }

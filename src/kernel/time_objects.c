@@ -5,20 +5,25 @@
 
 #include <datetime.h>
 
-TimeClass rt_time_class(Object object) {
-    PyObject *value = object;
+static void import_datetime(void) {
     if (!PyDateTimeAPI)
         PyDateTime_IMPORT;
     rt_require(PyDateTimeAPI);
+}
+
+TimeClass rt_time_class(Object object) {
+    PyObject *value = object;
+    import_datetime();
     if (value == PyDateTime_TimeZone_UTC)
         return TIME_CLASS_TIMEZONE;
     if (PyDate_CheckExact(value))
         return TIME_CLASS_DATE;
     if (PyDelta_CheckExact(value))
         return TIME_CLASS_TIMEDELTA;
-    if (PyTime_CheckExact(value) && !((PyDateTime_Time *)value)->hastzinfo)
+    if (PyTime_CheckExact(value) && !((PyDateTime_Time *)value)->hastzinfo &&
+        !PyDateTime_TIME_GET_FOLD(value))
         return TIME_CLASS_TIME;
-    if (!PyDateTime_CheckExact(value))
+    if (!PyDateTime_CheckExact(value) || PyDateTime_DATE_GET_FOLD(value))
         return TIME_CLASS_OTHER;
     const PyDateTime_DateTime *moment = object;
     if (!moment->hastzinfo)
@@ -33,6 +38,7 @@ static int64_t microseconds(int64_t day, int hour, int minute, int second, int m
 
 int64_t rt_unbox_time(Object object) {
     PyObject *value = object;
+    import_datetime();
     if (PyDelta_Check(value))
         return microseconds(PyDateTime_DELTA_GET_DAYS(value), 0, 0,
                             PyDateTime_DELTA_GET_SECONDS(value),

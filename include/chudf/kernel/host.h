@@ -64,6 +64,14 @@ typedef struct Host {
 
 extern Host host;
 
+/* Hands back if a call of CPython's has failed, and drops its exception. */
+static inline void require_success(bool has_succeeded) {
+    if (UNLIKELY(!has_succeeded)) {
+        PyErr_Clear();
+        rt_hand_back();
+    }
+}
+
 void arena_shrink(Arena *arena);
 void arena_free(Arena *arena);
 

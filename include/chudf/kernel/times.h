@@ -14,7 +14,7 @@ typedef struct SpanSum {
     double leftover; /* The fractions of a microsecond. */
 } SpanSum;
 
-/* Exact classes. The only time zone is timezone.utc, and a `time` has none. */
+/* Exact classes. The only time zone is timezone.utc, a `time` has none, and no fold is 1. */
 typedef enum TimeClass {
     TIME_CLASS_OTHER,
     TIME_CLASS_DATE,
@@ -47,6 +47,13 @@ EXPORTED Str rt_format_moment(int64_t moment, Str format, bool is_aware);
 EXPORTED int64_t rt_parse_moment(Str text, Str format);
 EXPORTED int64_t rt_parse_iso_date(Str text);
 EXPORTED int64_t rt_parse_iso_moment(Str text);
+
+/* Python's fromisoformat refuses any other text. */
+static ALWAYS_INLINE bool rt_begins_with_year(Str text) {
+    return text.size > 4 && rt_ascii_classes[text.data[0]] & rt_ascii_classes[text.data[1]] &
+                                rt_ascii_classes[text.data[2]] & rt_ascii_classes[text.data[3]] &
+                                DIGIT;
+}
 
 static ALWAYS_INLINE int64_t rt_day_of(int64_t moment) {
     return rt_floor_divide(moment, MICROSECONDS_PER_DAY);

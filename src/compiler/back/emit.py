@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..ir import walk
 from ..ir.graph import Program
-from ..ir.operations import Call, GetSlot, Resume, SetSlot, SlotState
+from ..ir.operations import Call, Effect, GetSlot, Primitive, Resume, SetSlot, SlotState
 from ..ir.places import Site
 from ..ir.values import Global
 from .c_types import CTypes
@@ -20,12 +20,18 @@ class Emitted(NamedTuple):
     sites: list[Site]  # By the numbers that the kernel leaves in `rt.site` and `rt.caller`.
 
 
+def _counts_depth(step: object) -> bool:
+    if isinstance(step, Primitive):
+        return Effect.NESTS in step.declared
+    return isinstance(step, Resume) or (isinstance(step, Call) and step.counts_depth)
+
+
 def emit(program: Program) -> Emitted:
     routines = walk.routines(program)
     steps = [step for routine in routines for step in walk.steps(routine)]
     slots = (step.slot for step in steps if isinstance(step, (GetSlot, SetSlot, SlotState)))
     initialisers = {v.initialiser for step in steps for v in step.operands if isinstance(v, Global)}
-    counts = any(isinstance(s, Resume) or (isinstance(s, Call) and s.counts_depth) for s in steps)
+    counts = any(map(_counts_depth, steps))
     types, sites = CTypes(program.dynamic, slots), Sites(routines)
     statics = Statics(types, routines)
 

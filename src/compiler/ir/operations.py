@@ -21,6 +21,7 @@ class Effect(Flag):
     HANDS_BACK = auto()  # It may do so where CPython would raise, so it must run even if unused.
     WRITES = auto()
     NEEDS_CPYTHON = auto()
+    NESTS = auto()  # It reads how much of the limit of recursion is left.
     LOOPS = auto()  # Its time grows with its operands.
 
 

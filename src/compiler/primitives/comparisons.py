@@ -50,6 +50,7 @@ FAMILIES = {
     **dict.fromkeys(("static", "function", "closure", "bound", "method", "partial"), "code"),
     **{kind: kind for kind in ("none", "deque", "range", "iterator", "generator")},
 }
+UNLIKE_WHEN_EQUAL: set[str] = set()  # Kinds such as Decimal, where 1.0 equals 1.00.
 _EXACT_IN_A_FLOAT = integer(-(2**53), 2**53)
 _MUTABLE = (*LISTS, *TABLES)
 _NAN = "a NaN is compared by its identity"
@@ -297,6 +298,8 @@ def are_plain(b: Builder, type: Type) -> bool:
     every = [member for member in b.members(type) if member.kind != "static"]
     families = [FAMILIES.get(member.kind, member) for member in every]
     if len(set(families)) < len(families) or {"list", "set", "dict"} & set(families):
+        return False
+    if any(member.kind in UNLIKE_WHEN_EQUAL for member in every):
         return False
     if any(isinstance(member, Instance) and not _has_default_equality(b, member) for member in every):
         return False

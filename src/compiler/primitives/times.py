@@ -1,4 +1,4 @@
-"""date, datetime, time and timedelta, each as one int64_t. A datetime is in UTC, or naive."""
+"""date, datetime, time and timedelta, each as one int64_t. zones.py has other zones than UTC."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import _chudf
-from chudf._values.forms import Form
-
 from ..infer.builder import Builder
 from ..infer.table import QUICK, rule
 from ..ir.operations import Effect
@@ -17,7 +14,7 @@ from ..ir.places import Unsupported
 from ..ir.types import BOOL, FLOAT, INT, Scalar, Type, Unit, integer
 from ..ir.values import Nothing, Symbol, Value
 from ..model import classes, data
-from . import comparisons, wire_in, wire_out
+from . import comparisons
 from .integers import require_within
 
 
@@ -29,7 +26,7 @@ class Moment(Scalar):
 DATE, TIME, SPAN = (Scalar(kind, "int64_t", "times.h") for kind in ("date", "time", "timedelta"))
 AWARE, NAIVE = (Moment("datetime", "int64_t", "times.h", aware) for aware in (True, False))
 _SPAN_SUM = Scalar("span_sum", "SpanSum", "times.h")
-_UTC = Unit("timezone")
+UTC = Unit("timezone")
 _KINDS = ("date", "datetime", "time", "timedelta")
 classes.CLASSES.update({kind: getattr(datetime, kind) for kind in (*_KINDS, "timezone")})
 comparisons.FAMILIES.update({kind: kind for kind in _KINDS})
@@ -44,6 +41,8 @@ _CLOCK = {
     **{"second": (SECOND, 60), "microsecond": (1, SECOND)},
 }
 _CALENDAR = {"year": 9999, "month": 12, "day": 31}
+FIELDS = (*_CALENDAR, *_CLOCK)
+_ZONE_PARAMETER = "tzinfo:timezone|offset|ZoneInfo|none?"
 # In the order of timedelta's parameters.
 _UNITS = {
     **{"days": DAY, "seconds": SECOND, "microseconds": 1, "milliseconds": 1000},
@@ -75,7 +74,7 @@ def day_of(b: Builder, value: Value) -> Value:
     return value if value.type == DATE else calling(b, DATE, "rt_day_of", value)
 
 
-def _made(b: Builder, type: Type, count: Value, error: type | None = OverflowError) -> Value:
+def made(b: Builder, type: Type, count: Value, error: type | None = OverflowError) -> Value:
     """Hands back a count past 64 bits, and checks the years of a date or a datetime."""
     value = b.copy(require_within(b, count, INT), type)
     if type != SPAN:
@@ -83,8 +82,8 @@ def _made(b: Builder, type: Type, count: Value, error: type | None = OverflowErr
     return value
 
 
-def _is_aware(zone: Value | None) -> bool:
-    return bool(zone and zone.type == _UTC)
+rule("with_zone", "datetime none")(lambda b, clock, zone: clock)
+rule("with_zone", "datetime timezone")(lambda b, clock, zone: b.copy(clock, AWARE))
 
 
 @rule("datetime.date", "year:int month:int day:int")
@@ -111,13 +110,13 @@ def _time(b: Builder, *fields: Value | None) -> Value:
     return b.copy(total, TIME)
 
 
-@rule("datetime.datetime.combine", "date:date|datetime time:time tzinfo:timezone|none?")
+@rule("datetime.datetime.combine", f"date:date|datetime time:time {_ZONE_PARAMETER}")
 def _combine(b: Builder, day: Value, time: Value, zone: Value | None) -> Value:
-    type = AWARE if _is_aware(zone) else NAIVE
-    return b.operate(type, "+", midnight(b, day_of(b, day)), time)
+    clock = b.operate(NAIVE, "+", midnight(b, day_of(b, day)), time)
+    return b.apply("with_zone", clock, zone) if zone else clock
 
 
-@rule("datetime.datetime", f"year:int month:int day:int {_CLOCK_PARAMETERS} tzinfo:timezone|none?")
+@rule("datetime.datetime", f"year:int month:int day:int {_CLOCK_PARAMETERS} {_ZONE_PARAMETER}")
 def _datetime(b: Builder, *fields: Value | None) -> Value:
     numbers = _c_ints(b, fields[:-1])
     return _combine(b, _date(b, *numbers[:3]), _time(b, *numbers[3:]), fields[-1])
@@ -131,7 +130,7 @@ def _timedelta(b: Builder, *counts: Value | None) -> Value:
     for unit, count in given:
         if count.kind == "int":
             whole = b.apply("+", whole, b.apply("*", count, b.constant(unit)))
-    span = _made(b, SPAN, whole)
+    span = made(b, SPAN, whole)
     floats = sorted((pair for pair in given if pair[1].kind == "float"), key=lambda pair: pair[0])
     if not floats:
         return span
@@ -144,19 +143,19 @@ def _timedelta(b: Builder, *counts: Value | None) -> Value:
 @rule("datetime.date.fromordinal", "int")
 def _from_ordinal(b: Builder, ordinal: Value) -> Value:
     days = b.apply("-", require_within(b, ordinal, _C_INT), b.constant(_ORDINAL_OF_1970))
-    return _made(b, DATE, days, ValueError)
+    return made(b, DATE, days, ValueError)
 
 
-def _from_timestamp(type: Type, b: Builder, seconds: Value, zone: Value | None = None) -> Value:
+def from_timestamp(type: Type, b: Builder, seconds: Value, zone: Value | None = None) -> Value:
     if seconds.kind == "float":
-        return _made(
+        return made(
             b, type, calling(b, INT, "rt_from_timestamp", seconds, effects=Effect.HANDS_BACK), None
         )
-    return _made(b, type, b.apply("*", seconds, b.constant(SECOND)), None)
+    return made(b, type, b.apply("*", seconds, b.constant(SECOND)), None)
 
 
 rule("datetime.datetime.fromtimestamp", "timestamp:integer|float tz:timezone")(
-    partial(_from_timestamp, AWARE)
+    partial(from_timestamp, AWARE)
 )
 
 
@@ -164,7 +163,7 @@ rule("datetime.datetime.fromtimestamp", "timestamp:integer|float tz:timezone")(
 def _naive_from_timestamp(b: Builder, seconds: Value) -> Value:
     if b.has_python(3, 12):
         raise Unsupported("utcfromtimestamp warns; use fromtimestamp(seconds, timezone.utc)")
-    return _from_timestamp(NAIVE, b, seconds)
+    return from_timestamp(NAIVE, b, seconds)
 
 
 def _calendar_field(name: str, b: Builder, value: Value) -> Value:
@@ -193,7 +192,7 @@ rule(".time", "datetime")(lambda b, moment: calling(b, TIME, "rt_time_of_day", m
 
 @rule("@tzinfo", "datetime")
 def _zone(b: Builder, moment: Value) -> Value:
-    return Nothing(_UTC) if moment.type == AWARE else b.constant(None)
+    return Nothing(UTC) if moment.type == AWARE else b.constant(None)
 
 
 @rule(".weekday", "date|datetime")
@@ -242,14 +241,13 @@ def _replace(names: list[str], b: Builder, value: Value, *given: Value | None) -
 
 
 _CALENDAR_PARAMETERS = " ".join(f"{name}:int?" for name in _CALENDAR)
+PARAMETERS = f"{_CALENDAR_PARAMETERS} {_CLOCK_PARAMETERS} {_ZONE_PARAMETER}"
 rule(".replace", f"date {_CALENDAR_PARAMETERS}")(partial(_replace, [*_CALENDAR]))
-rule(".replace", f"datetime {_CALENDAR_PARAMETERS} {_CLOCK_PARAMETERS} tzinfo:timezone|none?")(
-    partial(_replace, [*_CALENDAR, *_CLOCK, "tzinfo"])
-)
+rule(".replace", f"datetime {PARAMETERS}")(partial(_replace, [*FIELDS, "tzinfo"]))
 
 
 @rule(".astimezone", "datetime tz:timezone")
-def _in_utc(b: Builder, moment: Value, zone: Value | None = None) -> Value:
+def in_utc(b: Builder, moment: Value, zone: Value | None = None) -> Value:
     if moment.type != AWARE:
         raise Unsupported("a naive datetime means local time here; replace(tzinfo=timezone.utc)")
     return moment
@@ -260,7 +258,7 @@ def _seconds(b: Builder, value: Value) -> Value:
     return b.quick(FLOAT, "rt_divide", value, b.constant(SECOND))
 
 
-rule(".timestamp", "datetime")(lambda b, moment: _seconds(b, _in_utc(b, moment)))
+rule(".timestamp", "datetime")(lambda b, moment: _seconds(b, in_utc(b, moment)))
 
 
 def _check_alike(b: Builder, x: Value, y: Value) -> None:
@@ -269,7 +267,7 @@ def _check_alike(b: Builder, x: Value, y: Value) -> None:
 
 def _shift(symbol: str, b: Builder, value: Value, span: Value) -> Value:
     step = b.apply("@days", span) if value.type == DATE else _count(b, span)
-    return _made(b, value.type, b.apply(symbol, _count(b, value), step))
+    return made(b, value.type, b.apply(symbol, _count(b, value), step))
 
 
 for _symbol in "+-":
@@ -287,7 +285,7 @@ def _between(b: Builder, x: Value, y: Value) -> Value:
 def _by_counts(name: str, gives_span: bool, b: Builder, *operands: Value) -> Value:
     counts = [_count(b, operand) if operand.type == SPAN else operand for operand in operands]
     result = b.apply(name, *counts)
-    return _made(b, SPAN, result) if gives_span else result
+    return made(b, SPAN, result) if gives_span else result
 
 
 for _name, _parameters in (
@@ -334,13 +332,10 @@ rule("truth", "date|datetime|time|timezone")(lambda b, value: b.constant(True))
 
 
 def _type_of_global(b: Builder, value: Any) -> Type:
-    zone = value if isinstance(value, datetime.timezone) else getattr(value, "tzinfo", None)
-    is_time = isinstance(value, datetime.time)
-    if zone and (zone is not datetime.timezone.utc or is_time):
-        raise Unsupported("the only time zone that compiles is timezone.utc, in a datetime")
-    if isinstance(value, datetime.datetime):
-        return AWARE if zone else NAIVE
-    return {"date": DATE, "time": TIME, "timedelta": SPAN, "timezone": _UTC}[type(value).__name__]
+    """zones.py has those of a datetime and a timezone."""
+    if getattr(value, "tzinfo", None):
+        raise Unsupported("a time zone compiles only in a datetime")
+    return {"date": DATE, "time": TIME, "timedelta": SPAN}[type(value).__name__]
 
 
 def _is_a(b: Builder, object: Value, type: Type) -> Value:
@@ -356,43 +351,3 @@ def _content(b: Builder, object: Value, type: Type) -> Value:
 
 for _kind in (*_KINDS, "timezone"):
     data.enter(getattr(datetime, _kind), _type_of_global, _kind, _is_a, _content)
-
-_ON_THE_WIRE = {"date": DATE, "datetime": AWARE, "time": SPAN}
-
-
-def _is_in_utc(type: _chudf.Type) -> bool:
-    return type.zone in (None, "UTC")
-
-
-@wire_in.reader(*_ON_THE_WIRE)
-def _read(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value | None:
-    ticks = wire_in.read_integer(b, at, type.width, type.signed)
-    if form.kind == "number":
-        return ticks
-    # With more digits, the function gets a subclass that keeps them.
-    if type.scale > 6 or not _is_in_utc(type):
-        raise Unsupported(
-            f"an argument of type {type.name} does not compile; declare it in UTC with at most "
-            "six digits, or hint it as int"
-        )
-    unit = 1 if type.kind == "date" else 10 ** (6 - type.scale)
-    return _made(b, _ON_THE_WIRE[type.kind], b.apply("*", ticks, b.constant(unit)), None)
-
-
-@wire_out.writer(*_ON_THE_WIRE)
-def _write(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) -> bool:
-    if value.kind == "int":
-        return wire_out.write_integer(b, out, value, type.width, type.signed)
-    if value.type not in ((SPAN, TIME) if type.kind == "time" else (DATE, AWARE, NAIVE)):
-        return False
-    if value.type != AWARE and not _is_in_utc(type):
-        return False
-    given = 1000 * (DAY if value.type == DATE else 1)
-    wanted = 1000 * DAY if type.kind == "date" else 10 ** (9 - type.scale)
-    ticks = _count(b, value)
-    if given >= wanted:
-        ticks = b.apply("*", ticks, b.constant(given // wanted))
-    else:
-        ticks, cut = (b.apply(symbol, ticks, b.constant(wanted // given)) for symbol in ("//", "%"))
-        b.require(b.negate(b.truth(cut)))
-    return wire_out.write_integer(b, out, ticks, type.width, type.signed)

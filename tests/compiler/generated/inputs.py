@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
 
 INTEGER_RANGES = {
     "int": (-(2**63), 2**63 - 1),
@@ -100,11 +101,13 @@ def argument(rng, hint, is_calm):
         return rng.random() < 0.5
     if hint in ("date", "Date"):
         return _day(rng, is_calm)
-    if hint in ("datetime", "DateTime"):
+    if hint in ("datetime", "DateTime", "InBerlin"):
         midnight = datetime.combine(_day(rng, is_calm), datetime.min.time(), timezone.utc)
         return midnight + timedelta(microseconds=_microseconds(rng, 86400 * 10**6))
     if hint in ("timedelta", "Time"):
         return rng.choice([1, 1, -1]) * timedelta(microseconds=_microseconds(rng, 3 * 10**12))
+    if hint == "Money":
+        return Decimal(_integer(rng, is_calm, 1 - 10**18, 10**18 - 1)).scaleb(-2)
     if hint == "Item":
         return argument(rng, "tuple[int, str]", is_calm)
     outer, inner = re.fullmatch(r"(\w+)\[(.*)\]", hint).groups()
