@@ -23,7 +23,7 @@ def box(b: Builder, value: Value) -> Value:
     return b.apply("box", value)
 
 
-table.primitive("box", "none", OBJECT, "rt_box_none", table.QUICK)
+rule("box", "none")(lambda b, none: b.quick(OBJECT, "rt_box_none"))
 rule("box", "bool")(lambda b, value: b.quick(OBJECT, "rt_box_bool", value))
 for _word, _kind in {"integer": "int", "float": "float", "str": "str", "bytes": "bytes"}.items():
     table.primitive("box", _word, OBJECT, f"rt_box_{_kind}", MAKES)
