@@ -29,6 +29,7 @@ from bench import (
     session,
     startup,
     tables,
+    text,
     workloads,
 )
 from bench.lab import BINARY, Lab
@@ -44,7 +45,7 @@ SECTIONS: dict[str, Callable[[Lab], None]] = {
     "add": lambda lab: scalars.rows(lab, "a + b", workloads.ADD),
     "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST, 1.15),
     "sum": lambda lab: scalars.rows(lab, "array sum", workloads.TOTAL, 1.3),
-    "text": scalars.text_formats,
+    "text": text.text_formats,
     "nullable": scalars.nullable_batch,
     "frame": frames.frame,
     "aggregate": frames.aggregates,
@@ -76,7 +77,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{names} (default: all)")
     parser.add_argument(
         "--only",
-        type=lambda text: text.split(","),
+        type=lambda names: names.split(","),
         default=[],
         metavar="NAME,...",
         help="the contenders whose names start so, such as chudf-native,tuned",

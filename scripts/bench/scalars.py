@@ -8,20 +8,13 @@ from subprocess import check_output
 from time import perf_counter
 
 from bench import workloads
-from bench.lab import DEFAULT_FORMAT, PER_ROW, Lab, elements
+from bench.lab import DEFAULT_FORMAT, PER_ROW, Lab
 from bench.race import Entry, Run
 from bench.rivals import bare_call, in_chdb, in_duckdb, looped
 from bench.subjects import plain, wide, with_arrow
 from bench.workloads import ADD, Workload
 
 QUERIES_PER_ROUND = 50
-TEXT_FORMATS = (
-    "TabSeparated",
-    "TabSeparatedRaw",
-    "TabSeparatedWithNamesAndTypes",
-    "CSV",
-    "CSVWithNamesAndTypes",
-)
 
 
 def docs_style(lab: Lab, work: Workload) -> Entry:
@@ -40,8 +33,7 @@ def rows(lab: Lab, title: str, work: Workload, default_over_native: float | None
         "chudf-rowbinary": lab.chudf(work, "RowBinary"),
         "chudf-native": lab.chudf(work, "Native"),
         "chudf-default": lab.chudf(work, DEFAULT_FORMAT),
-        "chudf-tsv": lab.chudf(work.shortened(), "TabSeparated"),
-        "chudf-json": lab.chudf(work.shortened(), "JSONEachRow"),
+        "chudf-tsv": lab.chudf(work, "TabSeparated"),
         "chdb-native": in_chdb(lab, work, function, "native"),
         "chdb-loop": in_chdb(lab, work, looped(function), "arrow"),
         "duckdb-native": in_duckdb(lab, work, function, "native"),
@@ -61,24 +53,6 @@ def rows(lab: Lab, title: str, work: Workload, default_over_native: float | None
     lab.targets.multiple(title, "chudf-default", "chudf-native", default_over_native)
     for batch in ("chudf-batch-arrow", "chudf-batch-numpy"):
         lab.targets.multiple(title, f"{batch}-default", batch, None)
-
-
-def text_formats(lab: Lab) -> None:
-    """JSONCompactEachRow cannot be in a pool, so it meets a TabSeparated that is in none."""
-
-    def unpooled(work: Workload, format: str) -> Entry:
-        python = elements(file=lab.subjects / "plain.py", entry=work.function)
-        options = {"type": "executable", "send_chunk_header": 0}
-        return lambda: lab.calling(work, lab.define(work, format, None, python, **options))
-
-    for label, work in ("a + b", ADD), ("URL host", workloads.HOST), ("array sum", workloads.TOTAL):
-        title, few = f"{label}, as text", work.shortened()
-        entries = {format: lab.chudf(few, format) for format in TEXT_FORMATS}
-        for format in "TabSeparated", "JSONCompactEachRow":
-            entries[f"{format}-unpooled"] = unpooled(few, format)
-        lab.race(title, PER_ROW, "TabSeparated", entries)
-        lab.targets.slowest_multiple(title, dict.fromkeys(TEXT_FORMATS[1:], "TabSeparated"), 1.2)
-        lab.targets.multiple(title, "JSONCompactEachRow-unpooled", "TabSeparated-unpooled", 1.2)
 
 
 def nullable_batch(lab: Lab) -> None:

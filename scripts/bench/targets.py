@@ -56,10 +56,18 @@ class Targets:
     def mean_faster(
         self, label: str, titles: Sequence[str], ours: str, other: str, goal: float
     ) -> None:
-        ratios = [ratio for title in titles if (ratio := self.ratio(title, other, ours))]
-        measured = geometric_mean(ratios) if ratios and len(ratios) == len(titles) else None
         text = f"{ours}, times faster than {other}, geometric mean"
-        self._add(titles, ours, Target(label, text, measured, goal, True))
+        self._add(titles, ours, Target(label, text, self._mean(titles, other, ours), goal, True))
+
+    def mean_multiple(
+        self, label: str, titles: Sequence[str], ours: str, other: str, goal: float
+    ) -> None:
+        text = f"{ours}, as a multiple of {other}, geometric mean"
+        self._add(titles, ours, Target(label, text, self._mean(titles, ours, other), goal, False))
+
+    def _mean(self, titles: Sequence[str], top: str, bottom: str) -> float | None:
+        ratios = [ratio for title in titles if (ratio := self.ratio(title, top, bottom))]
+        return geometric_mean(ratios) if ratios and len(ratios) == len(titles) else None
 
     def slowest_multiple(self, title: str, others: dict[str, str], goal: float) -> None:
         """Of several pairs of contenders, the one in which ours does worst."""
