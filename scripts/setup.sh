@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|embeddings|fuzz|arm64
+# Installs what a purpose needs and is still missing: setup.sh demo|test|lint|bench|embeddings|fuzz|arm64|replay
 # System packages come from apt. Everything else goes into the git-ignored folder $DEPS.
 set -eu
 cd "$(dirname "$0")/.."
@@ -10,8 +10,9 @@ packages="gcc make libc6-dev python3-dev python3-venv libexpat1-dev libyaml-dev 
 case $purpose in
 test) packages="$packages libcmocka-dev libpcre2-8-0 libseccomp2 bubblewrap procps git" ;;
 lint) packages="$packages libcmocka-dev clang-format clang-tidy" ;;
-bench) packages="$packages libpcre2-8-0" ;;
+bench) packages="$packages libpcre2-8-0 pypy3" ;;
 arm64) packages="$packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
+replay) packages="$packages libpython$(/usr/bin/python3 -V | grep -o '3\.[0-9]*' | head -1)-testsuite" ;;
 fuzz) packages="$packages clang libclang-rt-dev" ;;
 esac
 
@@ -30,7 +31,7 @@ if command -v dpkg-query >/dev/null; then
     fi
 fi
 
-case $purpose in fuzz | arm64) exit 0 ;; esac
+case $purpose in fuzz | arm64 | replay) exit 0 ;; esac
 
 [ -x "$DEPS/venv/bin/pip" ] || "${PYTHON:-$(scripts/default-python.sh)}" -m venv "$DEPS/venv"
 

@@ -24,3 +24,10 @@ generated: setup
 # Also runs `chudf check` on each descriptor that a test registers, which takes a second each.
 test-check: setup
 	CHUDF_TEST_CHECK=1 $(MAKE) -j2 run-tests
+
+.PHONY: replay
+
+replay: setup
+	DEPS=$(DEPS) scripts/setup.sh replay
+	$(MAKE) -j2 all
+	$(CHECK_ENV):tests/compiler/generated $(TOOLS)/python tests/compiler/replay/replay.py $(ARGS)
