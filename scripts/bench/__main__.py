@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from importlib.metadata import version
 from pathlib import Path
 from typing import Callable
@@ -21,11 +22,13 @@ from bench import (
     earlier,
     everyday,
     frames,
+    libraries,
     loops,
     memory,
     operating,
     report,
     scalars,
+    scale,
     session,
     startup,
     tables,
@@ -33,14 +36,17 @@ from bench import (
     workloads,
 )
 from bench.lab import BINARY, Lab
-from bench.race import ROUNDS
+from bench.race import ROUNDS, Group
 
 # A section races its contenders with lab.race, and states its comparisons in lab.targets.
 SECTIONS: dict[str, Callable[[Lab], None]] = {
+    "workloads": libraries.thirty,
     "loops": loops.against_rivals,
     "richer": loops.richer,
     "hand-back": loops.handing_back,
     "compiling": loops.compile_time,
+    "layers": scale.layers,
+    "large-global": scale.large_global,
     "everyday": everyday.everyday,
     "add": lambda lab: scalars.rows(lab, "a + b", workloads.ADD),
     "host": lambda lab: scalars.rows(lab, "URL host", workloads.HOST, 1.15),
@@ -83,6 +89,13 @@ def parse_options() -> argparse.Namespace:
         help="the contenders whose names start so, such as chudf-native,tuned",
     )
     parser.add_argument(
+        "--functions",
+        type=lambda text: text.split(","),
+        default=[],
+        metavar="NAME,...",
+        help="the only functions to measure in workloads, fresh and everyday",
+    )
+    parser.add_argument(
         "--rounds", type=int, help=f"the first starts the pools (default: {ROUNDS}, fewer if slow)"
     )
     parser.add_argument(
@@ -99,6 +112,21 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
+def run_section(lab: Lab, name: str) -> None:
+    groups, targets, start = len(lab.groups), len(lab.targets.found), time.monotonic()
+    try:
+        SECTIONS[name](lab)
+    except Exception as error:
+        traceback.print_exc()
+        lab.groups[f"section {name}"] = Group("", "", failures={name: repr(error)})
+    lab.clear()
+    for title, group in list(lab.groups.items())[groups:]:
+        print(report.group_table(title, group))
+    if found := lab.targets.found[targets:]:
+        print(report.target_table(found))
+    print(f"Section {name} took {time.monotonic() - start:.0f} s.\n", flush=True)
+
+
 def main() -> int:
     options, start = parse_options(), time.monotonic()
     binary = subprocess.check_output([BINARY, "--version"], text=True).strip()
@@ -108,6 +136,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         rounds = options.rounds or (1 if options.quick else None)
         lab = Lab(Path(folder), options.only, rounds, options.quick, baseline)
+        lab.functions = options.functions
         try:
             setting = {
                 "Binary": binary,
@@ -117,18 +146,14 @@ def main() -> int:
                 "Options": " ".join(sys.argv[1:]) or "none",
             }
             for name in options.sections:
-                shown, began = len(lab.groups), time.monotonic()
-                SECTIONS[name](lab)
-                lab.clear()
-                for title, group in list(lab.groups.items())[shown:]:
-                    print(report.group_table(title, group), flush=True)
-                print(f"Section {name} took {time.monotonic() - began:.0f} s.\n", flush=True)
+                run_section(lab, name)
+                # A run that is cut short keeps what it has measured.
+                results = setting, lab.groups, lab.targets.found
+                (BUILD / "bench.md").write_text(report.as_markdown(*results))
+                (BUILD / "bench.json").write_text(report.as_json(*results))
         finally:
             lab.engine.close()
-    targets = lab.targets.found
-    print(report.target_table(targets))
-    (BUILD / "bench.md").write_text(report.as_markdown(setting, lab.groups, targets))
-    (BUILD / "bench.json").write_text(report.as_json(setting, lab.groups, targets))
+    print(report.target_table(lab.targets.found))
     print(f"Took {time.monotonic() - start:.0f} s. Wrote {BUILD}/bench.md and bench.json.")
     has_failed = any(group.failures for group in lab.groups.values())
     if not options.only and "loops" in options.sections:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -44,9 +47,9 @@ class Lab:
     ) -> None:
         # Only the kernels that the benchmark asks for may run, and none from an earlier run.
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-        self.engine = Engine(folder)
-        self.engine.query("SET max_threads = 1")
+        self._start_engine(folder)
         self.only, self.rounds, self.quick = only, rounds, quick
+        self.functions: list[str] = []  # The only ones that a folder's section measures, if any.
         self.groups: dict[str, Group] = {}
         self.targets = Targets(self.groups)
         self.binary, self.earlier = BINARY, earlier
@@ -56,6 +59,10 @@ class Lab:
         self._tables: set[str] = set()
         self._expected: dict[tuple[str, str], int] = {}
         self._numbers = itertools.count()
+
+    def _start_engine(self, folder: Path) -> None:
+        self.engine = Engine(folder)
+        self.engine.query("SET max_threads = 1")
 
     def scaled(self, rows: int) -> int:
         return max(rows // QUICK_DIVISOR, min(rows, 5)) if self.quick else rows
@@ -71,9 +78,24 @@ class Lab:
         entries: dict[str, Entry],
         rounds: int | None = None,
     ) -> None:
-        group = self.groups[title] = Group(unit, reference)
+        self.groups[title] = self.measure(unit, reference, entries, rounds)
+
+    def measure(
+        self, unit: str, reference: str, entries: dict[str, Entry], rounds: int | None
+    ) -> Group:
+        group = Group(unit, reference)
         selected = {name: entry for name, entry in entries.items() if self.selects(name)}
         race(group, selected, self.rounds or rounds)
+        return group
+
+    @contextmanager
+    def running(self, binary: Path) -> Iterator[None]:
+        """The functions that are defined meanwhile run on that binary."""
+        self.binary = binary
+        try:
+            yield
+        finally:
+            self.binary = BINARY
 
     def race_with_earlier(
         self, title: str, unit: str, reference: str, entries: dict[str, Entry]
@@ -82,11 +104,8 @@ class Lab:
 
         def on_earlier(entry: Entry, binary: Path) -> Entry:
             def prepare() -> Run:
-                self.binary = binary
-                try:
+                with self.running(binary):
                     return entry()
-                finally:
-                    self.binary = BINARY
 
             return prepare
 
@@ -99,15 +118,11 @@ class Lab:
         self.race(title, unit, reference, both)
         self.targets.slowest_multiple(title, twins, NOISE)
 
-    def merge(self, title: str, parts: list[str]) -> None:
-        """Shows many small races as one table."""
-        merged = Group(self.groups[parts[0]].unit, "")
-        for part in parts:
-            group = self.groups.pop(part)
-            merged.figures.update({f"{part}, {k}": v for k, v in group.figures.items()})
-            merged.failures.update({f"{part}, {k}": v for k, v in group.failures.items()})
-            merged.unsupported.update({f"{part}, {k}": v for k, v in group.unsupported.items()})
-        self.groups[title] = merged
+    def copy(self, file: Path) -> Path:
+        """The kernels of other runs are not beside this copy of the code."""
+        folder = self.engine.folder / f"copy{next(self._numbers)}"
+        folder.mkdir()
+        return Path(shutil.copy(file, folder))
 
     def creation(self, work: Workload) -> str:
         return (
@@ -130,10 +145,13 @@ class Lab:
 
     def clear(self) -> None:
         """Frees the tables and ends the pools of the last section."""
-        while self._tables:
-            self.engine.query(f"DROP TABLE {self._tables.pop()}")
         for path in self.engine.folder.glob("*_function.xml"):
             path.unlink()
+        # A query that times out ends the engine.
+        if self.engine.host.poll() is not None:
+            self._start_engine(self.engine.folder)
+        while self._tables:
+            self.engine.query(f"DROP TABLE IF EXISTS {self._tables.pop()}")
         self.engine.reload()
 
     def descriptor(self, name: str) -> Path:
@@ -178,14 +196,16 @@ class Lab:
 
     def define_compiled(self, work: Workload, format: str, file: str) -> str:
         path = self.compiled_subjects / f"{file}.py"
+        path = path if self.binary == BINARY else self.copy(path)
         name = self.define(work, format, None, elements(file=path, entry=work.function))
-        self.compile(self.descriptor(name), name)
+        self.compile(self.descriptor(name), name, self.binary)
         return name
 
-    def compile(self, target: Path, name: str) -> None:
-        printed = subprocess.check_output([BINARY, "compile", target, name], text=True)
+    def compile(self, target: Path, name: str, binary: Path = BINARY) -> None:
+        printed = subprocess.check_output([binary, "compile", target, name], text=True)
         if not printed.startswith(f"{name}: compiled"):
-            raise CannotRun(printed.partition(": ")[2].replace(f"{self.compiled_subjects}/", ""))
+            reason = printed.partition(": ")[2]
+            raise CannotRun(re.sub(rf"{re.escape(str(self.engine.folder))}/\w+/", "", reason))
 
     def script(self, *words: object) -> str:
         """Makes a program for executable(), and returns its name."""

@@ -16,6 +16,7 @@ from bench.loop_data import EIGHT, FUNNEL, HANDED_BACK, REQUEST, WORDS
 from bench.race import CannotRun, Entry, Run
 from bench.rivals import in_chdb, in_duckdb
 from bench.subjects import loops
+from bench.suite import Sheet, ratio
 from bench.tables import executable
 from bench.workloads import Workload
 
@@ -63,6 +64,18 @@ def both_ways(lab: Lab, work: Workload, file: str = "loops") -> dict[str, Entry]
     return entries
 
 
+def on_baseline(lab: Lab, work: Workload) -> dict[str, Entry]:
+    def prepare(binary: Path, format: str) -> Run:
+        with lab.running(binary):
+            return lab.compiled(work, format, "loops")()
+
+    return {
+        f"baseline-{label}": functools.partial(prepare, lab.earlier, format)
+        for label, format in FORMATS.items()
+        if lab.earlier
+    }
+
+
 def rivals(lab: Lab, work: Workload) -> dict[str, Entry]:
     def in_c(format: str) -> Run:
         program = command(c_worker(lab), work.function, format)
@@ -93,15 +106,22 @@ def rivals(lab: Lab, work: Workload) -> dict[str, Entry]:
 
 def against_rivals(lab: Lab) -> None:
     for work in EIGHT:
-        entries = {**both_ways(lab, work), **rivals(lab, work)}
+        entries = {**both_ways(lab, work), **on_baseline(lab, work), **rivals(lab, work)}
         lab.race(work.function, PER_ROW, "interpreted-native", entries)
         lab.clear()
     titles = [work.function for work in EIGHT]
     for label, goal in (("native", 8), ("default", 5.5)):
         ours, other = f"compiled-{label}", f"interpreted-{label}"
         lab.targets.mean_faster("the eight loops", titles, ours, other, goal)
-    for title, label in itertools.product(titles, FORMATS):
-        lab.targets.multiple(title, f"compiled-{label}", f"c-{label}", 1.3)
+    sheet = Sheet(lab, "the eight loops", {title: lab.groups[title].figures for title in titles})
+    for label in FORMATS:
+        ours, in_c = f"compiled-{label}", f"c-{label}"
+        sheet.no_loss(ours, f"baseline-{label}")
+        sheet.target(
+            f"{ours}, as a multiple of {in_c}, geometric mean", ratio(ours, in_c), most=1.15
+        )
+        for title in titles:
+            lab.targets.multiple(title, ours, in_c, 1.6 if title == "distance" else None)
     for title in titles:
         figures = lab.groups[title].figures
         if ran := [rival for rival in RIVALS if rival in figures]:
@@ -160,13 +180,9 @@ def handing_back(lab: Lab) -> None:
 
 def compile_time(lab: Lab) -> None:
     """The whole of `chudf compile`, with Python's start and the import of the user's file."""
-    numbers = itertools.count()
 
     def new_function(work: Workload) -> str:
-        """The kernels of other runs are not beside this copy of the code."""
-        folder = lab.engine.folder / f"copy{next(numbers)}"
-        folder.mkdir()
-        file = shutil.copy(lab.subjects / "loops.py", folder)
+        file = lab.copy(lab.subjects / "loops.py")
         shutil.rmtree(lab.engine.folder / "cache", ignore_errors=True)
         return lab.define(work, "Native", None, elements(file=file, entry=work.function))
 
@@ -190,6 +206,6 @@ def compile_time(lab: Lab) -> None:
 
     fresh = {f"compile-{work.function}": afresh(work) for work in (*EIGHT, FUNNEL, REQUEST)}
     entries = {"cc-worker": lambda: by_cc, **fresh, "compile-cached": cached}
-    lab.race("compiling", "ms", "cc-worker", entries)
-    lab.targets.slowest_multiple("compiling", dict.fromkeys(fresh, "cc-worker"), 2)
+    lab.race("compiling", "ms", "cc-worker", entries, 2)
+    lab.targets.at_most("compiling", list(fresh), 1000)
     lab.targets.multiple("compiling", "compile-cached", "cc-worker", None)

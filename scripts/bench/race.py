@@ -15,7 +15,7 @@ Entry = Callable[[], Run]
 
 ROUNDS = 6
 # Unless the rounds are given, a contender that has had this much time stops after its second.
-SECONDS_EACH = 0.75
+SECONDS_EACH = 0.4
 
 
 class CannotRun(Exception):
@@ -31,6 +31,8 @@ class Group:
     figures: dict[str, float] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
     unsupported: dict[str, str] = field(default_factory=dict)
+    # In place of `figures`, for a table with a line for each of many functions.
+    by_function: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def fail(self, name: str, error: Exception) -> None:
         self.figures.pop(name, None)

@@ -26,14 +26,28 @@ def table(rows: list[list[str]], numeric: set[int]) -> str:
     return "".join(map(line, [rows[0], rule, *rows[1:]]))
 
 
-def group_table(title: str, group: Group) -> str:
+def rows_by_contender(group: Group) -> list[list[str]]:
     reference = group.figures.get(group.reference)
     rows = [["Contender", group.unit] + ([f"Speed against {group.reference}"] if reference else [])]
     for name, value in group.figures.items():
         rows.append([name, figure(value)] + ([figure(reference / value)] if reference else []))
+    return rows
+
+
+def rows_by_function(group: Group) -> list[list[str]]:
+    columns = list(dict.fromkeys(key for figures in group.by_function.values() for key in figures))
+    return [[f"Function, in {group.unit}", *columns]] + [
+        [name, *(figure(figures[key]) if key in figures else "" for key in columns)]
+        for name, figures in group.by_function.items()
+    ]
+
+
+def group_table(title: str, group: Group) -> str:
+    rows = rows_by_function(group) if group.by_function else rows_by_contender(group)
+    numeric = set(range(1, len(rows[0])))
     notes = [f"- {name} cannot run it: {why}\n" for name, why in group.unsupported.items()]
     notes += [f"- {name} FAILED: {why[-300:]}\n" for name, why in group.failures.items()]
-    return f"## {title}\n\n{table(rows, {1, 2})}" + ("\n" + "".join(notes) if notes else "")
+    return f"## {title}\n\n{table(rows, numeric)}" + ("\n" + "".join(notes) if notes else "")
 
 
 def target_table(targets: list[Target]) -> str:

@@ -38,6 +38,13 @@ class Targets:
         figures = self.groups[title].figures
         return figures[top] / figures[bottom] if figures.keys() >= {top, bottom} else None
 
+    def at_most(self, title: str, ours: Sequence[str], goal: float) -> None:
+        """Of several contenders, the one that does worst."""
+        group = self.groups[title]
+        worst = max(ours, key=lambda name: group.figures.get(name, 0))
+        target = Target(title, f"{worst}, {group.unit}", group.figures.get(worst), goal, False)
+        self._add([title], worst, target)
+
     def faster(self, title: str, ours: str, other: str, goal: float | None) -> None:
         text, measured = f"{ours}, times faster than {other}", self.ratio(title, other, ours)
         self._add([title], ours, Target(title, text, measured, goal, True))

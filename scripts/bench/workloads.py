@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 BLOCK_ROWS = 65409
+NUMBERS = "numbers({rows})"
 # Sums of whole numbers do not depend on the order in which an engine adds them.
 TERMS = {"String": "length(r) + ascii(r)", "Float64": "floor(r * 1000)", "Bool": "r::INT"}
 
@@ -14,11 +15,12 @@ class Workload:
     table: str
     function: str
     rows: int
-    columns: dict[str, tuple[str, str]]  # The type of each, and its value made from `number`.
+    columns: dict[str, tuple[str, str]]  # The type of each, and the SQL of its value.
     returns: str
     in_sql: str  # The same in ClickHouse's own functions, or empty where CPython is the judge.
     block_rows: int = BLOCK_ROWS
     term: str = ""  # What the checksum adds up for a result `r`, if not the usual.
+    source: str = NUMBERS  # What the columns are made from.
 
     @property
     def arguments(self) -> str:
@@ -26,11 +28,11 @@ class Workload:
 
     def shortened(self) -> Workload:
         """For contenders that take over a microsecond a row, where a query's own cost is lost."""
-        return replace(self, table=f"few_{self.table}", rows=min(self.rows, 2 * BLOCK_ROWS))
+        return replace(self, table=f"few_{self.table}", rows=min(self.rows, BLOCK_ROWS))
 
     def select(self, rows: int) -> str:
         values = (f"CAST({sql} AS {type}) AS {name}" for name, (type, sql) in self.columns.items())
-        return f"SELECT {', '.join(values)} FROM numbers({rows})"
+        return f"SELECT {', '.join(values)} FROM {self.source.format(rows=rows)}"
 
     def checksum(self, expression: str, source: str | None = None) -> str:
         """A query that both ClickHouse and DuckDB accept, and that adds little to the time."""
