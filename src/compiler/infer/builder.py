@@ -86,7 +86,7 @@ class Builder(Flow):
         self._storage: dict[Hashable, Value] = {}
         self.row: Routine  # The one that the worker calls.
         self.write_result: Callable[[Value], None]
-        self.callee: Known  # The function whose entry is being lowered.
+        self.callee = outside.known(None)  # The function whose entry is being lowered.
 
     @property
     def is_at_top(self) -> bool:

@@ -104,7 +104,8 @@ def _virtuals(callee: Callee, bound: dict[str, Value]) -> list[Virtual]:
 def _belongs_in_place(b: Builder, callee: Callee, bound: dict[str, Value]) -> bool:
     graph, callers = callee.graph, b.scope.callers
     if source.is_library(callee.home.value.__code__):
-        return True
+        # A container may hold its own type, and then so does the code that walks it.
+        return callers.count((graph, callee.home)) < 2 or bool(_virtuals(callee, bound))
     # One decorator's wrapper may stand around many functions.
     recurs = b.facts.flag((graph, callee.home, "recursive"))
     if (graph, callee.home) in callers and not recurs:

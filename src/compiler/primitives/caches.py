@@ -121,6 +121,8 @@ class _Cache:
     def by_memo(self, names: tuple[str, ...], *given: Value) -> Value:
         b, routine = self.b, self.b.progress.routine
         assert isinstance(routine, Specialisation)
+        if self.is_visible:
+            raise Dead  # Every caller is stale, and will use CPython's cache.
         count, type, done = len(given) - len(names), routine.returned.type, Label()
         has_memo = all(_is_constant(value.type) for value in given)
         if has_memo:

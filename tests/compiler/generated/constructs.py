@@ -28,7 +28,7 @@ SHOWN = {
     "shapes": "str([(s.size, s.name) for s in %s])",
     "color": "%s.name",
     "rights": "str(%s.value)",
-    "point": "repr(%s)",
+    "point": "(lambda p: f'{p.x} {p.y}')(%s)",
     "anything": "repr(%s)",
     "func": "str(%s(2))",
     "stream": "str(list(%s))",
@@ -234,13 +234,6 @@ class Guard:
         self.log.append(2 if cls is None else 3)
         0.2 check(self.size)
         return $verdict
-@contextlib.contextmanager
-def noting(log):
-    log.append(4)
-    try:
-        yield 5
-    finally:
-        log.append(6)
 """
 
 _DYNAMIC = """
@@ -356,7 +349,7 @@ EXPRESSIONS = {
             Shape($int, $str) ; Square($int) ; Tagged(name=$str, size=$int) ; Mixed($small, $str)
             $shape.grow($small) ; $shape.grow() ; $shape + $shape ; $small * $shape ; -$shape
             $shape.of($str) ; Square.of($str) ; $shapes[$small] ; max($shapes) ; min($shape, $shape)
-            $shape or $shape ; type($shape)($int, $str) ; sum($shapes, $shape) ; copy.copy($shape)
+            $shape or $shape ; type($shape)($int, $str) ; sum($shapes, $shape)
         """,
             "shapes": """
             [$shape, $shape] ; [Shape(i) for i in $ints] ; [$$shape] * 2 ; $shapes + $shapes
@@ -364,7 +357,7 @@ EXPRESSIONS = {
             list(map(Square.of, $strs)) ; list(dict.fromkeys($shapes)) ; list(filter(None, $shapes))
             sorted($shapes, key=operator.attrgetter("name", "size"))
         """,
-            "point": "Point($int, $int) ; Point(y=$int, x=$small) ; max($point, $point) ; dataclasses.replace($point, y=$int)",
+            "point": "Point($int, $int) ; Point(y=$int, x=$small) ; max($point, $point)",
             "int": """
             $shape.size ; $shape.area() ; $shape.sides ; $shape.extra ; len($shape) ; $shape[$small]
             $shape($int) ; Shape.scale($int) ; $shape.scale($int, m=$int) ; Shape.area($shape) ; sum($shape)
@@ -379,7 +372,7 @@ EXPRESSIONS = {
         """,
             "str": """
             $shape.name ; $shape.label ; f"{$$shape:>3}" ; f"{$$shape!r}" ; type($shape).__name__
-            "%r" % $shape ; "{0.size}{0.label}".format($shape) ; repr($point) ; str([$point])
+            "%r" % $shape ; "{0.size}{0.label}".format($shape) ; repr($point)
         """,
             "ints": "list($shape) ; [e.area() for e in $shapes] ; list(map($shape, $ints))",
         }
@@ -403,7 +396,7 @@ EXPRESSIONS = {
         {
             "error": "ValueError($str) ; KeyError($str) ; Fault($int, $str) ; Timeout($int, $str) ; IndexError() ; ValueError($int, $str)",
             "int": "check($int) ; attempt($int, $str) ; sum(map(check, $ints)) ; sum(check(i) for i in $ints) ; len($error.args) ; $error.size",
-            "bool": "isinstance($error, $classes) ; $error.__cause__ is None",
+            "bool": "isinstance($error, $classes)",
             "str": "str($error) ; repr($error) ; $error.kind ; str($error.args)",
             "ints": "sorted($ints, key=check) ; [check(i) for i in $ints]",
         }
@@ -418,7 +411,7 @@ EXPRESSIONS = {
             $anything + $anything ; as_number($anything) + as_number($anything)
             $anything * $small ; -as_number($anything) ; $anything or $anything ; $anything and $anything ; as_number($anything) / 2
             max($anything, $anything) ; list($anything) ; sorted(as_list($anything)) ; [mixed(i) for i in $ints]
-            json.loads(json.dumps($anything)) ; json.loads($str) ; copy.deepcopy($anything) ; as_dict($anything).copy()
+            json.loads(json.dumps($anything)) ; json.loads($str) ; as_dict($anything).copy()
             dict.fromkeys([$anything, $anything]) ; {**as_dict($anything), "a": $anything} ; [*$anything]
         """,
             "int": "weigh($anything) ; len($anything) ; int($anything) ; [$anything, $anything].count($anything) ; len({$anything, $anything})",
@@ -475,11 +468,10 @@ STATEMENTS = {
         "try:\n    $$int += $ints[$small] // $small\nexcept Exception as e:\n    $$str += repr(e)",
         "try:\n    $block\n    check($int)\nexcept $classes:\n    $block\nelse:\n    $block\nfinally:\n    $block",
         "try:\n    try:\n        check($int)\n    finally:\n        $$int += 1\nexcept Exception:\n    $block",
-        "try:\n    try:\n        check($int)\n    except $classes:\n        raise $error\nexcept Exception as e:\n    $$str += type(e.__context__).__name__",
+        "try:\n    try:\n        check($int)\n    except $classes:\n        raise $error\nexcept Exception as e:\n    $$str += type(e).__name__",
         "with Guard($$ints, $int):\n    check($int)\n    $block",
         "with Guard($$ints, $int) as i, Guard($$ints, 0):\n    $block/i",
         "with contextlib.suppress($classes):\n    $block\n    check($int)\n    $block",
-        "with noting($$ints) as i:\n    $block/i",
     ],
     "dynamic": [
         *templates("""

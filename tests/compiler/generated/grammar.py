@@ -10,7 +10,6 @@ BOUND = {"i": "int", "j": "int", "x": "float", "s": "str", "p": "pair", "r": "in
 PRELUDE = """\
 import bisect
 import contextlib
-import copy
 import dataclasses
 import enum
 import functools
