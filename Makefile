@@ -82,7 +82,8 @@ $(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters
 	lists notes positions searching sorting text)
 
 # The runtime without the worker, for tests that compare it with CPython.
-RUNTIME_OBJECTS := $(filter-out %/loader.o %/pattern_objects.o,$(filter $(BUILD)/src/kernel/%,$(EMBED_OBJECTS)))
+RUNTIME_OBJECTS := $(filter-out %/loader.o %/pattern_objects.o %/wire_dynamic.o,\
+	$(filter $(BUILD)/src/kernel/%,$(EMBED_OBJECTS)))
 $(BUILD)/tests/unit/test_counterparts: $(RUNTIME_OBJECTS)
 $(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl

@@ -72,27 +72,12 @@ static Dynamic load_list(Loader *loader, int64_t depth) {
     return (Dynamic){.bits = (uintptr_t)list, .tag = TAG_LIST};
 }
 
-/* A key that comes again keeps its place, and takes the later value. */
-static ALWAYS_INLINE void put(Dict *dict, Str key, Dynamic value) {
-    uint32_t hash = (uint32_t)rt_hash_str(key);
-    int64_t entry = rt_dict_first(dict, hash);
-    while (UNLIKELY(entry != NO_ENTRY) && !rt_str_equal(rt_str_in(KEY(Dynamic, dict, entry)), key))
-        entry = rt_dict_next(dict, entry);
-    if (LIKELY(entry == NO_ENTRY)) {
-        entry = rt_dict_add(dict, hash, sizeof(Dynamic), sizeof(Dynamic));
-        KEY(Dynamic, dict, entry) = rt_dynamic_str(key);
-    }
-    VALUE(Dynamic, dict, entry) = value;
-}
-
 static Dynamic load_dict(Loader *loader, int64_t depth) {
-    enum { ROOM = 8, LEAST_ROOM = 4 };
     rt_require(depth >= 0);
-    Dict *dict = rt.is_large_row ? rt_dict_with_room(LEAST_ROOM, sizeof(Dynamic), sizeof(Dynamic))
-                                 : rt_dict_with_room(ROOM, sizeof(Dynamic), sizeof(Dynamic));
+    Dict *dict = rt_json_object();
     for (size_t i = 0; json_next_member(&loader->json, i); i++) {
         Str key = last_string(loader);
-        put(dict, key, load_value(loader, depth));
+        rt_put_member(dict, key, load_value(loader, depth));
     }
     return (Dynamic){.bits = (uintptr_t)dict, .tag = TAG_DICT};
 }

@@ -6,10 +6,7 @@
 PyObject *host_hold(PyObject *object) {
     bool is_held = object && PyList_Append(host.held, object) == 0;
     Py_XDECREF(object);
-    if (!is_held) {
-        PyErr_Clear();
-        rt_hand_back();
-    }
+    require_success(is_held);
     return object;
 }
 

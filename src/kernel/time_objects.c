@@ -1,5 +1,5 @@
-/* The dates and times that a function's globals hold. */
-#include "chudf/runtime/python.h"
+/* CPython's own dates and times. */
+#include "chudf/kernel/host.h"
 
 #include "chudf/kernel/times.h"
 
@@ -8,7 +8,7 @@
 static void import_datetime(void) {
     if (!PyDateTimeAPI)
         PyDateTime_IMPORT;
-    rt_require(PyDateTimeAPI);
+    require_success(PyDateTimeAPI);
 }
 
 TimeClass rt_time_class(Object object) {
@@ -55,4 +55,25 @@ int64_t rt_unbox_time(Object object) {
         return day;
     return microseconds(day, PyDateTime_DATE_GET_HOUR(value), PyDateTime_DATE_GET_MINUTE(value),
                         PyDateTime_DATE_GET_SECOND(value), PyDateTime_DATE_GET_MICROSECOND(value));
+}
+
+PyObject *new_datetime(int64_t clock, PyObject *zone, bool fold) {
+    enum { SECOND = 1000000 };
+    import_datetime();
+    CivilDate date = civil_from_days(rt_day_of(clock));
+    int64_t time = rt_time_of_day(clock);
+    int second = (int)(time / SECOND);
+    return PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(
+        date.year, date.month, date.day, second / 3600, second / 60 % 60, second % 60,
+        (int)(time % SECOND), zone, fold, PyDateTimeAPI->DateTimeType);
+}
+
+Object rt_box_time(int64_t count, TimeClass class) {
+    import_datetime();
+    if (class == TIME_CLASS_DATE) {
+        CivilDate date = civil_from_days(count);
+        return host_hold(PyDate_FromDate(date.year, date.month, date.day));
+    }
+    PyObject *zone = class == TIME_CLASS_AWARE ? PyDateTime_TimeZone_UTC : Py_None;
+    return host_hold(new_datetime(count, zone, false));
 }

@@ -103,15 +103,6 @@ Zoned rt_unbox_zoned(Object object) {
     return rt_zoned(rt_unbox_time(object), rt_unbox_timezone(zone));
 }
 
-static PyObject *new_datetime(int64_t clock, PyObject *zone, bool fold) {
-    CivilDate date = civil_from_days(rt_day_of(clock));
-    int64_t time = rt_time_of_day(clock);
-    int second = (int)(time / SECOND);
-    return PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(
-        date.year, date.month, date.day, second / 3600, second / 60 % 60, second % 60,
-        (int)(time % SECOND), zone, fold, PyDateTimeAPI->DateTimeType);
-}
-
 /* A new reference, or NULL. */
 static PyObject *ask(PyObject *zone, PyObject *method, int64_t clock, bool fold) {
     OWNED moment = new_datetime(clock, zone, fold);

@@ -12,7 +12,7 @@ INTERPRETED = {"reading_a_defaultdict_changes_it", "a_tree_of_dicts"}
 
 
 @pytest.mark.parametrize(
-    "name", ["numeric", "textual", "containers", "patterns", "times", "library", "found", "large", "methods"]
+    "name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case")
 )
 def test_cases(name):
     verdicts = judge_file(CASES / f"{name}.py", 40).items()

@@ -122,3 +122,6 @@ bool container_next(PyObject *container, Py_ssize_t *position, PyObject **key, P
 
 /* A tuple of what rt_unbox_items gives, or NULL with an exception set. */
 PyObject *container_items(PyObject *container);
+
+/* A new reference, or NULL. The clock counts as in times.h, and `zone` may be None. */
+PyObject *new_datetime(int64_t clock, PyObject *zone, bool fold);

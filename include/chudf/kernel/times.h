@@ -28,6 +28,9 @@ typedef enum TimeClass {
 EXPORTED TimeClass rt_time_class(Object object);
 EXPORTED int64_t rt_unbox_time(Object object);
 
+/* A date or a datetime. */
+EXPORTED Object rt_box_time(int64_t count, TimeClass class);
+
 EXPORTED SpanSum rt_span_add(SpanSum sum, double count, int64_t unit);
 EXPORTED int64_t rt_span_round(SpanSum sum);
 

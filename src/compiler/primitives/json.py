@@ -9,7 +9,19 @@ from ..infer.builder import Builder
 from ..infer.table import CHECKED, rule
 from ..ir.operations import Effect
 from ..ir.places import Raises
-from ..ir.types import ADDRESS, BOOL, DICTS, DYNAMIC, FLOAT, INT, STR, Instance, Type, virtuals
+from ..ir.types import (
+    ADDRESS,
+    BOOL,
+    DICTS,
+    DYNAMIC,
+    FLOAT,
+    INT,
+    STR,
+    WIDE,
+    Instance,
+    Type,
+    virtuals,
+)
 from ..ir.values import Pointer, Symbol, Value
 from ..model import classes, instances
 
@@ -18,14 +30,19 @@ _MAPPINGS = (*DICTS, "dict_in_place", "defaultdict_in_place")
 _NESTING = CHECKED | Effect.NESTS
 
 
-@rule("json.loads", "s:str|bytes|bytearray *strict:bool?")
-def _load(b: Builder, text: Value, is_strict: Value | None) -> Value:
-    b.include("json.h")
+def admit_values(b: Builder) -> None:
     dynamic = b.facts.dynamic
     dynamic.admit(FLOAT)
+    dynamic.admit(WIDE)
     dynamic.container("list")
     dynamic.container("dict", 2)
     dynamic.cell.mark("made")
+
+
+@rule("json.loads", "s:str|bytes|bytearray *strict:bool?")
+def _load(b: Builder, text: Value, is_strict: Value | None) -> Value:
+    b.include("json.h")
+    admit_values(b)
     if text.kind != "str":
         text = b.call(STR, "rt_json_decode", b.apply("builtins.bytes", text))
     value = b.variable(DYNAMIC)

@@ -11,11 +11,12 @@ from ..infer.builder import Builder
 from ..infer.table import QUICK, rule
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
-from ..ir.types import BOOL, FLOAT, INT, Scalar, Type, Unit, integer
+from ..ir.types import BOOL, FLOAT, INT, OBJECT, Scalar, Type, Unit, integer
 from ..ir.values import Nothing, Symbol, Value
 from ..model import classes, data
 from . import comparisons
 from .integers import require_within
+from .objects import MAKES
 
 
 @dataclass(frozen=True)
@@ -329,6 +330,12 @@ for _kind in _KINDS:
     rule("hash", _kind)(lambda b, value: b.apply("hash", _count(b, value)))
 rule("truth", "timedelta")(partial(_by_counts, "truth", False))
 rule("truth", "date|datetime|time|timezone")(lambda b, value: b.constant(True))
+
+
+@rule("box", "date|datetime")
+def _box(b: Builder, value: Value) -> Value:
+    name = "DATE" if value.type == DATE else "AWARE" if value.type == AWARE else "NAIVE"
+    return calling(b, OBJECT, "rt_box_time", value, Symbol(f"TIME_CLASS_{name}"), effects=MAKES)
 
 
 def _type_of_global(b: Builder, value: Any) -> Type:

@@ -3,10 +3,13 @@
 import enum
 import json
 from collections import Counter, defaultdict
-from datetime import date
-from typing import NamedTuple
+from datetime import date, datetime, timezone
+from decimal import Decimal
+from typing import Annotated, Any, NamedTuple
 
 from case import case
+
+from chudf import JSON
 
 VALID = [
     *("null", " true ", "0", "-0", "-0.0", "1.5e3", "1E400", "0.1", "12345678901234567890123"),
@@ -22,6 +25,11 @@ INVALID = [
 RARE = [r'"\ud800"', "1" * 50, "1" * 5000, "[" * 2000, "[" * 2000 + "]" * 2000]
 DEFAULTS = {"retries": 3, "hosts": ["a", "b"], "ratio": 0.5}
 LARGE = {f"k{i}": [i] for i in range(3000)}
+
+EVENT = {"a": {"b": 1, "c": {"d": [1, None]}}, "a-b": "é", "items": [{"n": 2.5}, {"n": True}]}
+WITH_TIMES = {"on": date(2024, 2, 29), "at": datetime(2024, 1, 1, tzinfo=timezone.utc), "n": 2**70}
+Typed = Annotated[dict, "JSON(a.b UInt8, tags Map(String, Int8))"]
+Either = Annotated[Any, "Variant(String, Array(Int64), Decimal(9, 2))"]
 
 
 class Point(NamedTuple):
@@ -113,3 +121,29 @@ def with_a_default(day: date, prefix: str) -> list[str]:
         json.dumps({"day": day}, default=str),
         json.dumps([day], default=lambda value: [prefix, value.isoformat()], indent=1),
     ]
+
+
+@case(EVENT, {}, others=[WITH_TIMES])
+def a_json_argument(event: JSON) -> str:
+    event.setdefault("a", {})["e"] = len(event)
+    return json.dumps(event, default=str)
+
+
+@case(EVENT, {"tags": {"x": 1}})
+def typed_paths(event: Typed) -> str:
+    return json.dumps(event)
+
+
+@case(EVENT, {"on": date(2024, 2, 29), "n": 2**70}, others=[WITH_TIMES])
+def a_json_result(event: JSON) -> JSON:
+    return {"old": event, "keys": list(event), "nothing": None}
+
+
+@case("a", [1, 2], Decimal("1.50"), None)
+def from_a_variant_to_a_dynamic(value: Either) -> Any:
+    return value + value if value else None
+
+
+@case("1", "18446744073709551615", "-9223372036854775809", "0.5")
+def numbers_of_any_size(text: str) -> str:
+    return str(json.loads(text) + 1)

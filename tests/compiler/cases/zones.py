@@ -70,7 +70,8 @@ def with_an_offset(seconds: int, hours: int) -> str:
     except ValueError:
         return ""
     moment = datetime.fromtimestamp(seconds, zone)
-    return f"{moment.replace(hour=0)} {zone} {zone == timezone.utc} {datetime(2024, 1, 1, tzinfo=zone)}"
+    first = datetime(2024, 1, 1, tzinfo=zone)
+    return f"{moment.replace(hour=0)} {zone} {zone == timezone.utc} {first}"
 
 
 @case(*STARTS, datetime(2024, 3, 30, 2, 30))

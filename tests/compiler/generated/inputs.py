@@ -106,6 +106,10 @@ def argument(rng, hint, is_calm):
         return midnight + timedelta(microseconds=_microseconds(rng, 86400 * 10**6))
     if hint in ("timedelta", "Time"):
         return rng.choice([1, 1, -1]) * timedelta(microseconds=_microseconds(rng, 3 * 10**12))
+    if hint in ("JSON", "Typed"):
+        return argument(rng, rng.choice(["dict[str, float]", "dict[str, list[str]]"]), is_calm)
+    if hint == "Either":
+        return argument(rng, rng.choice(["str", "list[int]"]), is_calm)
     if hint == "Money":
         return Decimal(_integer(rng, is_calm, 1 - 10**18, 10**18 - 1)).scaleb(-2)
     if hint == "Item":
