@@ -45,7 +45,7 @@ def check(row: Specialisation, results: Sequence[Value], place: Place) -> None:
     obstacles = [note.site for note in row.notes if note.is_obstacle]
     blockers = [note.site for note in row.notes if note.is_fatal]
     if not any(isinstance(block.end, Return) for block in row.blocks):
-        blockers += [*obstacles, *(site for site, _ in _notes(row))]
+        blockers += [*obstacles, *(note.site for note in reversed(row.notes))]
         blockers.append(Site(place, reason="no row reaches a return"))
     # All that is left may be the answer for a trivial case.
     elif all(result.is_constant for result in results):

@@ -11,9 +11,7 @@ from programs import random_program
 INTERPRETED = {"reading_a_defaultdict_changes_it", "a_tree_of_dicts"}
 
 
-@pytest.mark.parametrize(
-    "name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case")
-)
+@pytest.mark.parametrize("name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case"))
 def test_cases(name):
     verdicts = judge_file(CASES / f"{name}.py", 40).items()
     assert {name: v.failure for name, v in verdicts if v.failure} == {}

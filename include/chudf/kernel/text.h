@@ -1,6 +1,7 @@
 /* str and bytes. Positions count characters, and bounds may be negative or past the end. */
 #pragma once
 
+#include "chudf/base/bytes.h"
 #include "chudf/base/slice.h"
 #include "chudf/kernel/lists.h"
 
@@ -18,8 +19,6 @@ enum { LEFT = 1, RIGHT = 2, BOTH_SIDES = LEFT | RIGHT };
 /* Bits of rt_ascii_classes. The spaces of bytes lack \x1c to \x1f. */
 enum { DIGIT = 1, LOWER = 2, UPPER = 4, STR_SPACE = 8, BYTES_SPACE = 16 };
 enum { LETTER = LOWER | UPPER, LETTER_OR_DIGIT = LETTER | DIGIT };
-
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 enum { CASE_BIT = 'a' - 'A' };
 

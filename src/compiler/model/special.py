@@ -12,7 +12,7 @@ from ..infer.builder import Builder
 from ..infer.flow import Catcher, Label
 from ..infer.table import OVERRIDES, Override, rule
 from ..ir.places import Raises, Unsupported
-from ..ir.types import BOOL, IN_PLACE, INT, NONE, STR, Instance, Scalar, Static, Type, integer
+from ..ir.types import BOOL, OBJECT, IN_PLACE, INT, NONE, STR, Instance, Scalar, Static, Type, integer
 from ..ir.values import Value
 from ..primitives import comparisons, iterators
 from ..primitives.integers import require_within
@@ -31,13 +31,14 @@ _COMPARISONS = {
     **{"==": ("eq", "eq"), "!=": ("ne", "ne"), "<": ("lt", "gt"), ">": ("gt", "lt")},
     **{"<=": ("le", "ge"), ">=": ("ge", "le")},
 }
+_INTS = ("int", "long")
 _UNARY = {"-": "neg", "+": "pos", "~": "invert"}
 # For each entry that only calls a method: its name, and the kinds that it must return.
 _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     **{name: (name, ()) for name in ("getitem", "setitem", "delitem")},
     **{f"builtins.{name}": (name, ()) for name in ("abs", "round", "reversed")},
     **{f"math.{name}": (name, ()) for name in ("floor", "ceil", "trunc")},
-    **{"builtins.int": ("int", ("int",)), "operator.index": ("index", ("int",))},
+    **{"builtins.int": ("int", _INTS), "operator.index": ("index", _INTS)},
     **{"builtins.float": ("float", ("float",)), "builtins.bytes": ("bytes", ("bytes",))},
     **{f"builtins.{name}": (name, ("str", "char")) for name in ("str", "repr")},
     "posix.fspath": ("fspath", ("str", "char", "bytes")),
@@ -160,6 +161,9 @@ def _declines(result: Value) -> bool:
 
 def _builtin_side(b: Builder, symbol: str, method: Known | None, x: Value, y: Value, is_reflected: bool) -> Value | None:
     """What the C code of x's class makes of it, or None for NotImplemented."""
+    if x.type is OBJECT and symbol in ("==", "!="):
+        b.require(b.quick(BOOL, "rt_equals_only_itself", x))
+        return None
     ours, theirs = (instances.builtin_value(b, value) for value in (x, y))
     if is_custom(x.type) and not method:
         return None

@@ -10,7 +10,7 @@ from functools import partial
 
 from ..front import source
 from ..infer.builder import Builder
-from ..infer.flow import Dead, Label, Restart
+from ..infer.flow import Dead, Label
 from ..infer.routines import Specialisation, reached
 from ..infer.table import CHECKED, rule
 from ..ir.places import Unsupported
@@ -103,7 +103,7 @@ class _Cache:
 
     def give_up_memo(self) -> None:
         self.is_visible.set()
-        raise Restart
+        raise Dead
 
     def check_keys(self, given: list[Value]) -> None:
         b = self.b

@@ -52,9 +52,11 @@ def _parse_int(b: Builder, digits: Value, base: Value | None) -> Value:
 
 def _unless_long(b: Builder, digits: Value, base: int, parse: Callable[[], Value]) -> Value:
     """An int that is reduced at once, as a digest often is, may have any size."""
-    if not b.use.is_dividend:
+    if not b.use.is_dividend and not b.facts.flag("long"):
         return parse()
     is_long = b.test(text.size_of(b, digits), ">", _LONGEST_NUMERALS[base])
+    if not b.use.is_dividend:
+        return b.when(is_long, partial(b.apply, "long_from_text", digits, b.constant(base)), parse)
     type = _Numeral("numeral", "Str", base=base)
     return b.when(is_long, lambda: b.call(type, "rt_long_numeral", digits, b.constant(base)), parse)
 

@@ -48,7 +48,7 @@ def operate(symbol: str, b: Builder, x: Value, y: Value) -> Value:
 
 
 def _compare(symbol: str, b: Builder, x: Value, y: Value) -> Value:
-    if symbol == "==" and x.kind != y.kind:
+    if symbol == "==" and "int" in (x.kind, y.kind):
         return b.constant(False)
     order = b.pure(INT, "rt_long_order", *_boxes(b, x, y))
     objects.release(b)
@@ -58,11 +58,12 @@ def _compare(symbol: str, b: Builder, x: Value, y: Value) -> Value:
 for _parameters in _PAIRS:
     for _symbol in _OPERATIONS:
         rule(_symbol, _parameters)(partial(operate, _symbol))
-    for _symbol in (*comparisons.ORDERS, "=="):
-        rule(_symbol, _parameters)(partial(_compare, _symbol))
     rule("builtins.divmod", _parameters)(
         lambda b, x, y: b.pack([b.apply("//", x, y), b.apply("%", x, y)])
     )
+for _symbol in (*comparisons.ORDERS, "=="):
+    for _parameters in (*_PAIRS, "long float", "float long"):
+        rule(_symbol, _parameters)(partial(_compare, _symbol))
 rule("+ builtins.int operator.index", "long")(lambda b, x: x)
 rule("-", "long")(lambda b, x: b.apply("-", b.constant(0), x))
 rule("~", "long")(lambda b, x: b.apply("-", b.constant(-1), x))
@@ -104,6 +105,12 @@ def _constant(b: Builder, digits: Value) -> Value:
 def _from_bytes(b: Builder, *operands: Value) -> Value:
     b.include("long_integers.h")
     return from_object(b, b.primitive(OBJECT, "rt_long_from_bytes", objects.RUNS, *operands))
+
+
+@rule("long_from_text", "str|bytes int")
+def _from_text(b: Builder, digits: Value, base: Value) -> Value:
+    cls = b.quick(OBJECT, "rt_class", Symbol("CLASS_INT"))
+    return from_object(b, objects.call(b, OBJECT, cls, digits, base))
 
 
 @rule("long_shift", "integer int")

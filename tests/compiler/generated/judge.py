@@ -50,10 +50,10 @@ def judge_programs(programs, rows, flags=QUICK):
 
 
 def judge_file(path, rows, flags=QUICK):
-    """The verdict on each decorated function of a file, by its name."""
+    """The verdict on each public decorated function of a file, by its name."""
     subjects = [
         subject(path, node, node.name, rows)
         for node in ast.parse(path.read_text()).body
-        if isinstance(node, ast.FunctionDef) and node.decorator_list
+        if isinstance(node, ast.FunctionDef) and node.decorator_list and node.name[0] != "_"
     ]
     return {each.name: verdict for each, verdict in zip(subjects, judge(subjects, flags))}

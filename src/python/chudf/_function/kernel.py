@@ -85,7 +85,7 @@ def roots_of(function: Function) -> Roots:
     classes: list[type] = []
     _variant(function, classes)
     roots: Roots = {FUNCTION: target_of(function), ("none", None): type(None)}
-    roots.update((("class", i), cls) for i, cls in enumerate(classes))
+    roots.update((("hinted", i), cls) for i, cls in enumerate(classes))
     for column in function.parameters:
         try:
             value = function.parameter_values[column.name]

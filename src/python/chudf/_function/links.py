@@ -102,7 +102,7 @@ def name_of(value: Any) -> str:
         return f"builtins.{value.__qualname__}"  # A static method knows no class and no module.
     if issubclass(type(value), type) or (type(value) is type(len) and value.__module__):
         return f"{str(value.__module__).lstrip('_')}.{value.__qualname__}"
-    return class_name(value)
+    return f"<{class_name(value)}>"
 
 
 def _guard(guards: Guards, holder: Any, name: str, value: Any, how: int) -> Any:
