@@ -32,7 +32,7 @@ def _sum(items: Any, start: Any = 0) -> Any:
     return end_sum(start, error)
 
 
-@implements("builtins.sum", "iterable start:list|tuple|sequence|timedelta")
+@implements("builtins.sum", "iterable start:list|tuple|sequence|timedelta|instance")
 def _sum_of_others(items: Any, start: Any) -> Any:
     for item in items:
         start = start + item

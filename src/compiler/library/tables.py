@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import sys
-from collections import Counter
+from collections import Counter, OrderedDict
 from typing import Any
 
 from ..infer.table import Primitive
@@ -71,6 +71,11 @@ def _equal_counts(a: Any, b: Any) -> bool:
 @implements("builtins.dict.fromkeys", "iterable any?")
 def _from_keys(keys: Any, value: Any = None) -> Any:
     return {key: value for key in keys}  # noqa: C420
+
+
+@implements("collections.OrderedDict.fromkeys", "iterable any?")
+def _ordered_from_keys(keys: Any, value: Any = None) -> Any:
+    return OrderedDict((key, value) for key in keys)
 
 
 @implements(".most_common", "counter n:int|none?")

@@ -7,11 +7,13 @@ from _string import formatter_field_name_split, formatter_parser  # type: ignore
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.places import Unsupported
 from ..ir.types import BYTES, STR
 from ..ir.values import Value
+from ..model import classes
 from . import objects
 from .formatting import convert
 
@@ -103,7 +105,10 @@ def _percent(b: Builder, template: Value, given: Value) -> Value:
         is_plain = not any(key is not None for key in keys)
     else:
         values = b.fields(given) if given.kind == "tuple" else [given]
-        is_plain = is_plain and keys == [None] * len(values)
+        is_subclass = given.kind != "tuple" and issubclass(
+            classes.class_of(given.type) or object, tuple
+        )
+        is_plain = is_plain and keys == [None] * len(values) and not is_subclass
     if not is_plain:
         return _by_cpython(b, "__mod__", template, given)
     parts = [b.constant(pieces[0])]
@@ -126,6 +131,8 @@ def _percent_field(
         return b.apply("builtins.format", convert(b, value, letter), b.constant(specification))
 
     def number(one: Value) -> Value:
+        if one.kind == "instance" and (held := table.CONVERSIONS["instance"](b, one)):
+            return b.split(held, number)
         is_whole = one.kind == "int" and letter in "dixXo" and not precision
         if is_whole or (one.kind in ("int", "float") and letter == "f"):
             specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
