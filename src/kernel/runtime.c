@@ -19,6 +19,7 @@ Dynamic rt_raised;
 
 void rt_hand_back(void) {
     rt_raised.tag = TAG_NONE;
+    scratch_forget();
     if (host.keeping)
         keeping_abandon();
     _longjmp(host.hand_back, 1);

@@ -7,15 +7,12 @@ from judge import CASES, judge_file, judge_programs
 from pattern_differential import compare
 from programs import random_program
 
-# Their globals are not of a kind that a kernel may copy.
-INTERPRETED = {"reading_a_defaultdict_changes_it", "a_tree_of_dicts"}
-
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case"))
 def test_cases(name):
     verdicts = judge_file(CASES / f"{name}.py", 40).items()
     assert {name: v.failure for name, v in verdicts if v.failure} == {}
-    assert {name: v.refusal for name, v in verdicts if v.refusal and name not in INTERPRETED} == {}
+    assert {name: v.refusal for name, v in verdicts if v.refusal} == {}
 
 
 def test_generated_programs():

@@ -109,6 +109,7 @@ void kept_close(Kept *kept);
 /* After binding: from here on, rows may add only so much. */
 void kept_settle(Kept *kept);
 void keeping_abandon(void);
+void scratch_forget(void);
 void keep_guard(Guarding how, PyObject *holder, PyObject *name, PyObject *value);
 
 /* False for NULL. */

@@ -16,6 +16,16 @@ EXPORTED void rt_add_stand_in(Object object, Instance *instance);
 /* What the object itself holds under a name, or NULL. Only while keeping. */
 EXPORTED Object rt_own_attribute(Object object, Object name);
 
+/* The same at any time, and unguarded. It lasts until rt_release_objects. */
+EXPORTED Object rt_peek_attribute(Object object, Object name);
+
+typedef void ForgetSlot(Instance *instance);
+typedef Object BoxSlot(Instance *instance);
+
+/* See scratch.c. */
+EXPORTED void rt_note_scratch(Instance *instance, ForgetSlot *forget, BoxSlot *box, Object name);
+EXPORTED void rt_commit_scratch(void);
+
 /* An instance of a subclass of int, float, str or bytes as one of that class. Any other as it is. */
 EXPORTED Object rt_builtin_value(Object object);
 

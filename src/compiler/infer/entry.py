@@ -42,6 +42,8 @@ class Entry:
                 self._write_rows(columns, result)
             else:
                 self._write_result(columns[0], result)
+            if b.facts.flag("scratch"):
+                b.do("rt_commit_scratch")
             self.results.append(result)
             b.finish()
 

@@ -281,12 +281,21 @@ def _fill_slot(b: Builder, slot: Slot, instance: Value) -> None:
     else:
         own = b.call(OBJECT, "rt_builtin_value", origin)
 
-    def fill() -> None:
+    def value() -> Value:
         types = [type for type in b.members(slot.cell.type) if type.kind in IN_PLACE]
         if slot.name == survey.BUILTIN and types:
-            value = b.copy(own, types[0])
-        else:
-            value = unbox(b, own, slot.cell.type, keeps=True)
+            return b.copy(own, types[0])
+        return unbox(b, own, slot.cell.type, keeps=True)
+
+    set_slot(b, slot, instance, own, value)
+    b.do("rt_end_keeping")
+
+
+def set_slot(b: Builder, slot: Slot, instance: Value, own: Value, read: Callable[[], Value]) -> None:
+    """`own` is what CPython's object holds, or NULL."""
+
+    def fill() -> None:
+        value = read()
         slot.cell.widen(value.type)
         b.effect(SetSlot(slot), instance, Symbol("SLOT_SET"), b.coerce(value, slot.cell.type))
 
@@ -294,7 +303,6 @@ def _fill_slot(b: Builder, slot: Slot, instance: Value) -> None:
         b.effect(SetSlot(slot), instance, Symbol("SLOT_ABSENT"))
 
     b.when(b.copy(own, BOOL), fill, leave_absent)
-    b.do("rt_end_keeping")
 
 
 @rule("origin", "one")

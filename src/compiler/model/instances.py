@@ -17,7 +17,7 @@ from ..ir.operations import Allocate, GetSlot, SetSlot, SlotState
 from ..ir.places import Raises, Unsupported
 from ..ir.types import BOOL, INT, NEVER, OBJECT, Instance, Tuple, Unit
 from ..ir.values import Nothing, Symbol, Value
-from . import classes, data, survey
+from . import classes, data, scratch, survey
 from .outside import Known
 
 _OUTLASTS = "changing an object that outlasts the row is an effect"
@@ -72,7 +72,8 @@ def read_slot(b: Builder, instance: Value, name: str, otherwise: Action) -> Valu
     if layout.is_shared:
         survey.survey_slot(b, slot)
         is_shared = b.copy(b.member(OBJECT, instance, "origin"), BOOL)
-        b.when(has_state("SLOT_UNSET"), lambda: b.when(is_shared, lambda: data.fill_slot(b, slot, instance)))
+        fill = scratch.fill if scratch.is_scratch(b, slot) else data.fill_slot
+        b.when(has_state("SLOT_UNSET"), lambda: b.when(is_shared, lambda: fill(b, slot, instance)))
     type = slot.cell.type
     if type is NEVER:
         return otherwise() or b.constant(None)
@@ -85,14 +86,21 @@ def read_slot(b: Builder, instance: Value, name: str, otherwise: Action) -> Valu
 
 def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> None:
     layout = layout_of(instance)
+    slot = layout.slot(name)
+    can_wait = bool(value and scratch.can_hold(b, value.type)) and name != survey.BUILTIN
     if instance.known or not layout.is_made:
-        raise Unsupported(_OUTLASTS)
+        if not can_wait:
+            raise Unsupported(_OUTLASTS)
+        scratch.is_scratch(b, slot).set()
     is_new = isinstance(instance.origin, Allocate) and instance.born >= b.scope.sealed_before
     if b.scope.is_unordered and not is_new:
         raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
     if layout.is_shared and not isinstance(instance.origin, Allocate):
-        b.require(b.negate(b.copy(b.member(OBJECT, instance, "origin"), BOOL)), reason=_OUTLASTS)
-    slot = layout.slot(name)
+        is_shared = b.copy(b.member(OBJECT, instance, "origin"), BOOL)
+        if can_wait and scratch.is_scratch(b, slot):
+            b.when(is_shared, lambda: scratch.before_write(b, slot, instance))
+        else:
+            b.require(b.negate(is_shared), reason=_OUTLASTS)
     if not value:
         read_slot(b, instance, name, lambda: b.fail(AttributeError))
         b.effect(SetSlot(slot), instance, Symbol("SLOT_UNSET"))

@@ -2,6 +2,8 @@
 
 import math
 import re
+import uuid
+from ipaddress import IPv4Address, IPv6Address
 import struct
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
@@ -112,6 +114,12 @@ def argument(rng, hint, is_calm):
         return argument(rng, rng.choice(["str", "list[int]"]), is_calm)
     if hint == "Money":
         return Decimal(_integer(rng, is_calm, 1 - 10**18, 10**18 - 1)).scaleb(-2)
+    if hint == "uuid.UUID":
+        return uuid.UUID(int=rng.getrandbits(128))
+    if hint in ("V4", "V6"):
+        return IPv4Address(rng.getrandbits(32)) if hint == "V4" else IPv6Address(rng.getrandbits(128))
+    if hint == "Colour":
+        return rng.choice(["red", "green"])
     if hint == "Item":
         return argument(rng, "tuple[int, str]", is_calm)
     outer, inner = re.fullmatch(r"(\w+)\[(.*)\]", hint).groups()
