@@ -8,7 +8,7 @@ from importlib import import_module
 _MODULES = {
     "primitives": "integers long_integers floats comparisons lists sorting iterators ranges dicts text binary "
     "formatting templates objects in_place borrowed hashes times zones time_text time_wire "
-    "json decimals structs wire_dynamic operators caches loggers identifiers",
+    "json patterns decimals structs wire_dynamic operators caches loggers identifiers",
     "model": "classes instances attributes special callables",
     "library": "reductions sequences strings tables ordered iteration exceptions representations",
 }

@@ -33,16 +33,20 @@ typedef struct Pattern {
     int only_start;   /* The one byte in `starts`, or -1. */
 } Pattern;
 
-/* The last arguments are the fields of its Translation. */
-#define STATIC_PATTERN(text, its_flags, in_bytes, group_count, ...)                                \
-    ({                                                                                             \
-        static Pattern pattern = {.flags = (its_flags),                                            \
-                                  .is_bytes = (in_bytes),                                          \
-                                  .groups = (group_count),                                         \
-                                  .translation = {__VA_ARGS__}};                                   \
-        pattern.written = (text);                                                                  \
-        &pattern;                                                                                  \
-    })
+static inline void rt_re_describe(Pattern *pattern, Str written, int64_t flags, bool is_bytes,
+                                  int64_t groups) {
+    pattern->written = written;
+    pattern->flags = flags;
+    pattern->is_bytes = is_bytes;
+    pattern->groups = (uint32_t)groups;
+}
+
+static inline void rt_re_set_translation(Pattern *pattern, const void *source, const void *ranges,
+                                         int64_t range_count, bool needs_ascii,
+                                         const void *starts) {
+    pattern->translation =
+        (Translation){source, ranges, (uint32_t)range_count, needs_ascii, starts};
+}
 
 /* A text as the engines search it. */
 typedef struct Subject {
@@ -91,6 +95,10 @@ EXPORTED List *rt_re_gaps(Str text, const List *matches);
 
 static ALWAYS_INLINE bool rt_re_has_group(const Match *match, int64_t group) {
     return match->spans[group][0] >= 0;
+}
+
+static ALWAYS_INLINE int64_t rt_re_edge(const Match *match, int64_t group, int64_t side) {
+    return match->spans[group][side];
 }
 
 static ALWAYS_INLINE Str rt_re_between(const Match *match, uint32_t start, uint32_t stop) {

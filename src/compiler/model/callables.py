@@ -31,6 +31,8 @@ def _call_entry(b: Builder, known: Known, name: str, given: tuple[Value, ...], k
 
 def _has_entry(known: Known, given: tuple[Value, ...], keywords: Keywords) -> bool:
     """Python's own functions and classes in Python are compiled from source where no entry fits."""
+    if known.name.partition(".")[0] == "re" and is_standard(known.value):
+        return True  # Its source leads to its whole parser.
     if not is_standard(known.value) or known.name not in table.ENTRIES:
         return False
     is_python = isinstance(known.value, FunctionType) or (isinstance(known.value, type) and survey.is_plain_class(known.value) and classes.builtin_base(known.value) is object)

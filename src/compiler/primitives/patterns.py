@@ -5,25 +5,25 @@ from __future__ import annotations
 import re
 import sys
 import warnings
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
-from chudf._compiler.builder import Builder
-from chudf._compiler.flow import Label
-from chudf._compiler.ir import Unsupported, Value
-from chudf._compiler.primitives import attributes, comparisons, dicts, iterators, lists, objects
-from chudf._compiler.primitives.text import joined, list_of
-from chudf._compiler.regex import sre
-from chudf._compiler.regex.translate import translate
-from chudf._compiler.table import rule
-from chudf._compiler.types import BYTES, I64_MAX, INDEX, STR, Type, integer, scalar
+from ..infer.builder import Builder
+from ..infer.flow import Label
+from ..infer.table import rule
+from ..ir.places import Unsupported
+from ..ir.types import ADDRESS, BOOL, BYTES, I64_MAX, INDEX, STR, Scalar, Type, Unit, integer
+from ..ir.values import Blob, Nothing, Symbol, Value
+from ..model import classes, data
+from ..regex import sre
+from ..regex.translate import translate
+from . import comparisons, dicts, iterators, lists
+from .text import joined, list_of
 
-_PATTERN = scalar("pattern", "Pattern *", "chudf/kernel/patterns.h")
-_MATCH = scalar("match", "const Match *", "chudf/kernel/patterns.h")
-_SCANNER = scalar("scanner", "Scanner *", "chudf/kernel/patterns.h")
-_FLAGS = scalar("RegexFlag", "Unit")
-attributes.CLASSES.update(pattern=re.Pattern, match=re.Match)
+_HEADER = "patterns.h"
+_SCANNER = Scalar("scanner", "Scanner *", _HEADER)
+classes.CLASSES.update(pattern=re.Pattern, match=re.Match)
 comparisons.FAMILIES.update(pattern="pattern", match="match")
 
 
@@ -38,67 +38,78 @@ class Groups(NamedTuple):
         return dict(self.names)
 
 
-# For each function that is being compiled, the patterns that its globals hold.
-_in_globals: WeakKeyDictionary[object, dict[re.Pattern[Any], Type]] = WeakKeyDictionary()
+@dataclass(frozen=True)
+class Grouped(Scalar):
+    detail: Any = None
+
+
+@dataclass(frozen=True)
+class Flags(Unit):
+    detail: int
 
 
 def _type_of(pattern: re.Pattern[Any]) -> Type:
     text = BYTES if isinstance(pattern.pattern, bytes) else STR
     names, translation = tuple(pattern.groupindex.items()), translate(pattern)
     certain = translation.certain_groups if translation else frozenset([0])
-    return _PATTERN._replace(detail=Groups(text, pattern.groups, names, certain))
+    return Grouped("pattern", "Pattern *", _HEADER, Groups(text, pattern.groups, names, certain))
 
 
-def _translation(b: Builder, pattern: re.Pattern[Any]) -> str:
-    translation, blob = translate(pattern), b.program.blob
-    if not translation:
-        return "NULL"
-    source, ranges = blob(translation.source.encode() + b"\0"), translation.ranges
-    return (
-        f"(const char *){source}, {blob(ranges)}, {len(ranges) // 4}, "
-        f"{int(translation.needs_ascii)}, {blob(translation.starts) if translation.starts else 0}"
-    )
+def _match_type(pattern: Value) -> Type:
+    return Grouped("match", "const Match *", _HEADER, pattern.type.detail)
+
+
+def _static(b: Builder, pattern: re.Pattern[Any]) -> Value:
+    """PCRE2's work on it outlasts a change of the globals."""
+    type = _type_of(pattern)
+    text, place = type.detail.text, b.storage(pattern, "Pattern", type)
+    numbers = map(b.constant, (int(pattern.flags), text == BYTES, pattern.groups))
+    b.do("rt_re_describe", place, b.coerce(b.constant(pattern.pattern), text), *numbers)
+    if found := translate(pattern):
+        blobs = Blob(found.source.encode()), Blob(found.ranges)
+        numbers = map(b.constant, (len(found.ranges) // 4, found.needs_ascii))
+        starts = Blob(found.starts) if found.starts else Nothing(ADDRESS)
+        b.do("rt_re_set_translation", place, *blobs, *numbers, starts)
+    return place
 
 
 def _pattern(b: Builder, pattern: re.Pattern[Any]) -> Value:
-    """It is static, so that PCRE2's work outlasts a change of the globals."""
-    if pattern not in b.memo:
-        type = _type_of(pattern)
-        b.include("chudf/kernel/patterns.h")
-        template = (
-            f"STATIC_PATTERN({{0}}, {int(pattern.flags)}, {int(type.detail.text == BYTES)}, "
-            f"{pattern.groups}, {_translation(b, pattern)})"
-        )
-        written = partial(b.coerce, b.constant(pattern.pattern), type.detail.text)
-        b.memo[pattern] = b.once(lambda: b.call(type, template, written()))
-    value: Value = b.memo[pattern]
-    return value
+    return b.once(pattern, partial(_static, b, pattern))
 
 
 def _type_of_global(b: Builder, pattern: re.Pattern[Any]) -> Type:
-    return _in_globals.setdefault(b.outside, {}).setdefault(pattern, _type_of(pattern))
+    b.facts.bag(type := _type_of(pattern)).add(pattern)
+    return type
 
 
 def _find_global(b: Builder, object: Value, type: Type) -> Value:
-    known = [_pattern(b, one) for one, its in _in_globals[b.outside].items() if its == type]
-    slots = ", ".join(f"{{{i + 1}}}" for i in range(len(known)))
-    template = f"rt_re_find({{0}}, (Pattern *[]){{{{{slots}, NULL}}}})"
-    return b.call(type, template, object, *known)
+    def find(object: Value) -> Value:
+        known = [_static(b, one) for one in b.facts.bag(type)]
+        return b.call(type, "rt_re_find", object, b.array([*known, Nothing(type)]))
+
+    return b.outline(type, find, object)
 
 
 def _is_flag(b: Builder, object: Value, type: Type) -> Value:
-    b.include("chudf/kernel/patterns.h")
-    return b.test(f"rt_re_is_flag({{0}}, {type.detail})", object)
+    b.include(_HEADER)
+    return b.pure(BOOL, "rt_re_is_flag", object, b.constant(type.detail))
 
 
-objects.TYPES[re.Pattern] = _type_of_global
-objects.TYPES[re.RegexFlag] = lambda b, flags: _FLAGS._replace(detail=int(flags))
-objects.UNBOXERS["pattern"] = (
-    lambda b, object, type: b.test("{0} != NULL", _find_global(b, object, type)),
+data.enter(
+    re.Pattern,
+    _type_of_global,
+    "pattern",
+    lambda b, object, type: b.copy(_find_global(b, object, type), BOOL),
     _find_global,
 )
-objects.UNBOXERS["RegexFlag"] = _is_flag, lambda b, object, type: Value(type, "0")
-rule("|", "RegexFlag RegexFlag")(lambda b, x, y: b.unit(x.kind, x.type.detail | y.type.detail))
+data.enter(
+    re.RegexFlag,
+    lambda b, flags: Flags("RegexFlag", int(flags)),
+    "RegexFlag",
+    _is_flag,
+    lambda b, object, type: Nothing(type),
+)
+rule("|", "RegexFlag RegexFlag")(lambda b, x, y: Nothing(Flags(x.kind, x.type.detail | y.type.detail)))
 
 
 @rule("re.compile", "pattern:one flags:RegexFlag|int?")
@@ -153,10 +164,9 @@ _WINDOW = "pattern string:str|bytes pos:int? endpos:int?"
 
 def _search(anchoring: str, b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
     _check_text(pattern, text)
-    type = _MATCH._replace(detail=pattern.type.detail)
-    template = f"rt_re_search({{0}}, {anchoring}, {{1}}, {{2}}, {{3}})"
-    match = b.call(type, template, pattern, *_window(b, text, *bounds))
-    return b.when(b.test("{0} != NULL", match), lambda: match, lambda: b.constant(None))
+    type = _match_type(pattern)
+    match = b.call(type, "rt_re_search", pattern, Symbol(anchoring), *_window(b, text, *bounds))
+    return b.when(b.copy(match, BOOL), lambda: match, lambda: b.constant(None))
 
 
 for _name, _where in (("search", "ANYWHERE"), ("match", "AT_START"), ("fullmatch", "WHOLE_TEXT")):
@@ -165,21 +175,21 @@ for _name, _where in (("search", "ANYWHERE"), ("match", "AT_START"), ("fullmatch
 
 def _matches(b: Builder, pattern: Value, window: list[Value], most: Value | None) -> Value:
     _check_text(pattern, window[0])
-    type = _MATCH._replace(detail=pattern.type.detail)
-    template = "rt_re_matches({0}, {1}, {2}, {3}, {4})"
-    return list_of(b, type, template, pattern, *window, most or b.constant(0), pure=False)
+    type = _match_type(pattern)
+    operands = pattern, *window, most or b.constant(0)
+    return list_of(b, type, lambda made: b.call(made, "rt_re_matches", *operands))
 
 
 @rule(".finditer", _WINDOW)
 def _find_each(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
     _check_text(pattern, text)
     scanner = b.call(
-        _SCANNER, "rt_re_scan({0}, {1}, {2}, {3})", pattern, *_window(b, text, *bounds)
+        _SCANNER, "rt_re_scan", pattern, *_window(b, text, *bounds)
     )
 
     def pull(done: Label) -> Value:
-        match = b.call(_MATCH._replace(detail=pattern.type.detail), "rt_re_next({0})", scanner)
-        b.leave_if(b.test("{0} == NULL", match), done)
+        match = b.call(_match_type(pattern), "rt_re_next", scanner)
+        b.leave_if(b.copy(match, BOOL), done, False)
         return match
 
     return iterators.pulled(b, pull)
@@ -197,7 +207,7 @@ def _find_all(b: Builder, pattern: Value, text: Value, *bounds: Value) -> Value:
 
 
 def _gaps(b: Builder, text: Value, matches: Value) -> Value:
-    return list_of(b, text.type, "rt_re_gaps({0}, {1})", text, matches)
+    return list_of(b, text.type, lambda made: b.pure(made, "rt_re_gaps", text, matches))
 
 
 def _interleaved(b: Builder, text: Value, matches: Value, between: Any) -> Value:
@@ -247,7 +257,7 @@ def _filled(b: Builder, parts: list[Value | int], match: Value) -> list[Value]:
 @rule(".subn", "pattern repl:one string:str|bytes count:int?")
 def _replace(b: Builder, pattern: Value, by: Value, text: Value, most: Value | None) -> Value:
     separator = b.coerce(b.constant("" if text.type == STR else b""), text.type)
-    is_function = by.kind in ("static", "closure")
+    is_function = by.kind not in ("char", "str", "bytes")
     parts = [] if is_function else _template(b, pattern.type.detail, by)
     matches = _matches(b, pattern, _window(b, text, None, None), most)
     if is_function:
@@ -263,7 +273,7 @@ def _replace(b: Builder, pattern: Value, by: Value, text: Value, most: Value | N
 rule(".sub", "pattern repl:one string:str|bytes count:int?")(
     lambda b, *arguments: b.field(_replace(b, *arguments), 0)
 )
-rule("@pattern", "pattern")(lambda b, p: b.pure(p.type.detail.text, "{0}->written", p))
+rule("@pattern", "pattern")(lambda b, p: b.member(p.type.detail.text, p, "written"))
 rule("@groups", "pattern")(lambda b, pattern: b.constant(pattern.type.detail.groups))
 rule("truth", "pattern|match")(lambda b, value: b.constant(True))
 
@@ -275,7 +285,7 @@ def _number(b: Builder, match: Value, group: Value | None) -> Value:
     if group.kind == "int":
         is_known = group.is_constant and 0 <= group.constant <= groups.groups
         if not is_known:
-            b.require(b.test(f"{{0}} >= 0 && {{0}} <= {groups.groups}", group), IndexError)
+            b.require(b.test(b.test(group, ">=", 0), "&&", b.test(group, "<=", groups.groups)), IndexError)
         return group if is_known else b.copy(group, integer(0, groups.groups))
     if group.constant not in groups.groupindex:
         raise Unsupported("a group's name compiles only as a literal that the pattern has")
@@ -283,14 +293,14 @@ def _number(b: Builder, match: Value, group: Value | None) -> Value:
 
 
 def _text_of(b: Builder, match: Value, number: Value) -> Value:
-    return b.pure(match.type.detail.text, "rt_re_group({0}, {1})", match, number)
+    return b.quick(match.type.detail.text, "rt_re_group", match, number)
 
 
 def _group(b: Builder, match: Value, group: Value | None, default: Value | None = None) -> Value:
     number = _number(b, match, group)
     if number.constant in match.type.detail.certain:
         return _text_of(b, match, number)
-    takes_part = b.test("rt_re_has_group({0}, {1})", match, number)
+    takes_part = b.quick(BOOL, "rt_re_has_group", match, number)
     return b.when(
         takes_part, lambda: _text_of(b, match, number), lambda: default or b.constant(None)
     )
@@ -320,7 +330,7 @@ def _named_groups(b: Builder, match: Value, default: Value | None) -> Value:
 @rule(".span", "match int|text?")
 def _span(b: Builder, match: Value, group: Value | None) -> Value:
     number = _number(b, match, group)
-    return b.pack([b.pure(INDEX, f"{{0}}->spans[{{1}}][{end}]", match, number) for end in (0, 1)])
+    return b.pack([b.quick(INDEX, "rt_re_edge", match, number, b.constant(end)) for end in (0, 1)])
 
 
 rule(".start", "match int|text?")(lambda b, match, group: b.field(_span(b, match, group), 0))
