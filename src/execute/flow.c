@@ -47,7 +47,7 @@ static Status pause_between_calls(Flow *flow, bool beats) {
         guards_check_fork();
         interpreter_settle();
         monitor_rearm();
-        pipes_sip();
+        pipes_read_ahead();
     }
     TRY(flush(flow));
     return beats && !flow->output_is_busy ? heartbeat_beat() : OK;

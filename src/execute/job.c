@@ -95,13 +95,13 @@ bool jobs_block_goes_on(const Execution *execution) {
 
 static Step plan_step(Job *job) {
     Execution *execution = job->execution;
-    Ticket ticket;
+    CacheMiss miss;
     if (policy_answer(&execution->policy, &execution->flow->input, execution->arguments.wire_types,
-                      &job->early, &ticket))
+                      &job->early, &miss))
         return (Step){STEP_EARLY, NULL};
     bool is_new = true;
     PendingCall *call =
-        ticket.is_cached ? pending_call_acquire(job->pending, &ticket.key, &is_new) : NULL;
+        miss.is_cached ? pending_call_acquire(job->pending, &miss.key, &is_new) : NULL;
     return (Step){is_new ? STEP_CALL : STEP_SAME, call};
 }
 

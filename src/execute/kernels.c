@@ -1,5 +1,5 @@
 /* Machine code answers the rows, and the interpreter's executor those that it hands back. */
-#include "chudf/execute/kernel_duty.h"
+#include "chudf/execute/kernel_dispatch.h"
 
 #include "chudf/base/memory.h"
 #include "chudf/execute/rows.h"
@@ -9,8 +9,8 @@
 typedef struct KernelExecutor {
     Executor executor;
     Executor *interpreter;
-    KernelDuty duty;
-    Ticket ticket;
+    KernelDispatch dispatch;
+    CacheMiss miss;
     bool is_table;
 } KernelExecutor;
 
@@ -18,7 +18,7 @@ static Status interpret(KernelExecutor *self) {
     Execution *execution = self->executor.execution;
     if (self->is_table)
         return table_answer_in_python((Table *)self->interpreter);
-    TRY(row_answer_in_python(execution, &self->ticket));
+    TRY(row_answer_in_python(execution, &self->miss));
     output_commit(&execution->flow->output, 1);
     return OK;
 }
@@ -29,18 +29,18 @@ static ALWAYS_INLINE Status answer_row(KernelExecutor *self, Flow *flow, bool ha
     size_t start = output->values->size;
     if (has_options &&
         policy_answer(&execution->policy, &flow->input, execution->arguments.wire_types,
-                      output->values, &self->ticket)) {
+                      output->values, &self->miss)) {
         output_commit(output, 1);
         return OK;
     }
     if (has_options && execution->arguments.has_casts)
         TRY(arguments_cast(&execution->arguments, &flow->input));
-    if (UNLIKELY(!duty_is_on(&self->duty, flow)))
+    if (UNLIKELY(!dispatch_uses_kernel(&self->dispatch, flow)))
         return interpret(self);
-    kernel_run(self->duty.kernel, flow->input.values, output->values, output->stride);
-    self->duty.answered++;
+    kernel_run(self->dispatch.kernel, flow->input.values, output->values, output->stride);
+    self->dispatch.answered++;
     if (has_options)
-        policy_accept(&execution->policy, &self->ticket, output->values, start);
+        policy_accept(&execution->policy, &self->miss, output->values, start);
     output_commit(output, (size_t)rt.rows + !self->is_table);
     return OK;
 }
@@ -52,12 +52,13 @@ static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, siz
     Slice *values = input->values;
     Buffer *out = flow->output.values;
     size_t *committed = flow->output.committed;
-    Kernel *kernel = self->duty.kernel;
+    Kernel *kernel = self->dispatch.kernel;
     for (size_t i = 0; i < count; i++)
         if (columns[i].native)
             return;
     arena_enter(&kernel->rows);
-    while (input->rows_left && !duty_must_pause(&self->duty, flow) && !kernel->rows.has_grown) {
+    while (input->rows_left && !dispatch_must_pause(&self->dispatch, flow) &&
+           !kernel->rows.has_grown) {
         input_advance(input, 1);
         for (size_t i = 0; i < count; i++)
             values[i] = value_take(&columns[i].at, columns[i].type);
@@ -65,7 +66,7 @@ static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, siz
         kernel->row(values, out, 0);
         *committed = out->size;
         flow->output.rows++;
-        self->duty.answered++;
+        self->dispatch.answered++;
     }
     arena_leave(&kernel->rows);
 }
@@ -74,13 +75,13 @@ static ALWAYS_INLINE void answer_flat_rows(KernelExecutor *self, Flow *flow, siz
 static ALWAYS_INLINE Status answer_rows_of(KernelExecutor *self, size_t count, bool has_options) {
     Flow *flow = self->executor.execution->flow;
     for (;;) {
-        TRY(duty_keep_moving(&self->duty, flow));
+        TRY(dispatch_keep_moving(&self->dispatch, flow));
         if (flow->input.rows_left == 0)
             return OK;
         TRY(input_take_row_of(&flow->input, count));
         TRY(answer_row(self, flow, has_options));
         if (!has_options && !self->is_table && flow->input.is_columnar &&
-            duty_is_steady(&self->duty, flow))
+            dispatch_is_prepared(&self->dispatch, flow))
             answer_flat_rows(self, flow, count);
     }
 }
@@ -100,17 +101,17 @@ static Status run_block(Executor *executor) {
     KernelExecutor *self = (KernelExecutor *)executor;
     if (_setjmp(host.hand_back)) {
         output_roll_back(&executor->execution->flow->output);
-        arena_leave(&self->duty.kernel->rows);
-        TRY(duty_hand_back(&self->duty));
+        arena_leave(&self->dispatch.kernel->rows);
+        TRY(dispatch_hand_back(&self->dispatch));
         TRY(interpret(self));
     }
     TRY(answer_rows(self));
-    return duty_end_block(&self->duty);
+    return dispatch_end_block(&self->dispatch);
 }
 
 static void close_both(Executor *executor) {
     Executor *interpreter = ((KernelExecutor *)executor)->interpreter;
-    duty_close(&((KernelExecutor *)executor)->duty);
+    dispatch_close(&((KernelExecutor *)executor)->dispatch);
     if (interpreter->close)
         interpreter->close(interpreter);
     free(interpreter);
@@ -126,6 +127,6 @@ Executor *kernel_executor_open(Executor *interpreter) {
     input_allow_pieces(&execution->flow->input);
     /* A kernel outruns the pipe, so ClickHouse waits least if each read empties it. */
     execution->flow->input.reader.read_ahead = WORKER_PIPE_SIZE;
-    duty_open(&self->duty, execution);
+    dispatch_open(&self->dispatch, execution);
     return &self->executor;
 }

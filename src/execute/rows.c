@@ -35,29 +35,29 @@ static ALWAYS_INLINE Status answer_plainly(Execution *execution, Flow *flow, siz
 }
 
 static ALWAYS_INLINE Status answer_by_call(Execution *execution, Flow *flow, size_t count,
-                                           const Ticket *ticket) {
+                                           const CacheMiss *miss) {
     TRY(execution_throttle(execution));
     size_t start = flow->output.values->size;
     size_t place;
     if (UNLIKELY(!call(execution, flow, count, &place)))
         return handle_failure(execution, place);
-    policy_accept(&execution->policy, ticket, flow->output.values, start);
+    policy_accept(&execution->policy, miss, flow->output.values, start);
     return OK;
 }
 
-Status row_answer_in_python(Execution *execution, const Ticket *ticket) {
-    return answer_by_call(execution, execution->flow, execution->arguments.count, ticket);
+Status row_answer_in_python(Execution *execution, const CacheMiss *miss) {
+    return answer_by_call(execution, execution->flow, execution->arguments.count, miss);
 }
 
 static ALWAYS_INLINE Status answer_with_options(Execution *execution, Flow *flow, size_t count) {
     Arguments *arguments = &execution->arguments;
-    Ticket ticket;
+    CacheMiss miss;
     if (policy_answer(&execution->policy, &flow->input, arguments->wire_types, flow->output.values,
-                      &ticket))
+                      &miss))
         return OK;
     if (arguments->has_casts)
         TRY(arguments_cast(arguments, &flow->input));
-    return answer_by_call(execution, flow, count, &ticket);
+    return answer_by_call(execution, flow, count, &miss);
 }
 
 /* Inlined once for each common case, so that the compiler unrolls the loops over arguments. */

@@ -125,7 +125,7 @@ void monitor_start(int tick_ms) {
     monitor_tick = !is_running;
 }
 
-void monitor_quicken(int64_t tick_ms) {
+void monitor_shorten_tick(int64_t tick_ms) {
     if (tick_ms < tick_interval_ms)
         tick_interval_ms = (int)tick_ms;
 }
@@ -144,7 +144,7 @@ void monitor_rearm(void) {
 
 void monitor_set_timeout(int64_t timeout_ms, void (*expired)(void)) {
     if (timeout_ms)
-        monitor_quicken(timeout_ms / TICKS_PER_TIMEOUT + 1);
+        monitor_shorten_tick(timeout_ms / TICKS_PER_TIMEOUT + 1);
     on_timeout = expired;
     resumed_ms = now_ms();
     call_timeout_ms = timeout_ms;

@@ -133,7 +133,7 @@ static bool read_ahead(size_t most) {
     return size > 0;
 }
 
-void pipes_sip(void) {
+void pipes_read_ahead(void) {
     if (!has_read)
         read_ahead(READ_AHEAD_SIZE);
     has_read = false;

@@ -108,7 +108,7 @@ static Status step(Pump *pump, bool *readable) {
     if (readable)
         *readable = events[OUR_INPUT].revents != 0;
     if (!readable && now_ms() - pump->sipped_ms >= TICK_MS) {
-        pipes_sip();
+        pipes_read_ahead();
         pump->sipped_ms = now_ms();
     }
     if (events[ITS_INPUT].revents)

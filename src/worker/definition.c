@@ -75,12 +75,12 @@ static void read_options(PyObject *options, Definition *definition) {
 Status definition_read(PyObject *function, Definition *definition, Format *format) {
     definition->function = function;
     definition->callable = object_of(function, "callable");
-    definition->rate_limiter = object_of(function, "take_turn");
+    definition->rate_limiter = object_of(function, "rate_limiter");
     definition->kernel = object_of(function, "kernel");
     definition->name = text_of(function, "name");
     definition->concurrency = (size_t)number_of(function, "concurrency");
     definition->timeout_ms = milliseconds_of(function, "timeout");
-    definition->write_timeout_ms = milliseconds_of(function, "patience");
+    definition->write_timeout_ms = milliseconds_of(function, "effective_timeout");
     definition->is_async = number_of(function, "is_async") != 0;
     read_fields(function, "arguments", &definition->arguments);
     read_fields(function, "results", &definition->results);

@@ -22,11 +22,11 @@ typedef struct Policy {
     uint64_t announced_rows;
 } Policy;
 
-/* A row that needs a call. */
-typedef struct Ticket {
+/* A row that needs a call, whether or not there is a cache. */
+typedef struct CacheMiss {
     bool is_cached; /* Whether its answer belongs in the cache, under `key`. */
     CacheKey key;   /* It lasts until the next row. */
-} Ticket;
+} CacheMiss;
 
 void policy_open(Policy *policy, const Definition *definition);
 void policy_close(Policy *policy);
@@ -47,31 +47,30 @@ static inline Slice policy_key_bytes(Policy *policy, const Input *input) {
     return buffer_slice(&policy->key);
 }
 
-/* Appends the current row's answer if it needs no call, and otherwise fills in the ticket. Call it
+/* Appends the current row's answer if it needs no call, and otherwise fills in `miss`. Call it
  * before any cast. */
 static ALWAYS_INLINE bool policy_answer(Policy *policy, const Input *input, const Type *wire_types,
-                                        Buffer *out, Ticket *ticket) {
+                                        Buffer *out, CacheMiss *miss) {
     if (policy->skips_null && policy_answer_null(policy, input, out))
         return true;
-    ticket->is_cached =
-        policy->cache && !(policy->cache_may_rest && cache_is_resting(policy->cache));
-    if (!ticket->is_cached)
+    miss->is_cached = policy->cache && !(policy->cache_may_rest && cache_is_resting(policy->cache));
+    if (!miss->is_cached)
         return false;
     Slice known;
-    ticket->key = cache_key(policy_key_bytes(policy, input), wire_types);
-    if (!cache_get(policy->cache, &ticket->key, &known))
+    miss->key = cache_key(policy_key_bytes(policy, input), wire_types);
+    if (!cache_get(policy->cache, &miss->key, &known))
         return false;
     buffer_put_slice(out, known);
     return true;
 }
 
 /* Makes an answer of the result that `out` holds from `start` on, and remembers it. */
-static ALWAYS_INLINE void policy_accept(Policy *policy, const Ticket *ticket, Buffer *out,
+static ALWAYS_INLINE void policy_accept(Policy *policy, const CacheMiss *miss, Buffer *out,
                                         size_t start) {
     if (policy->captures_errors)
         buffer_put_leb128(out, 0);
-    if (ticket->is_cached)
-        cache_put(policy->cache, &ticket->key,
+    if (miss->is_cached)
+        cache_put(policy->cache, &miss->key,
                   (Slice){buffer_slice(out).data + start, out->size - start});
 }
 

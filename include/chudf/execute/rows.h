@@ -5,4 +5,4 @@
 
 /* Has CPython answer the current row, whose values are of the declared types. The caller commits.
  */
-MUST_USE Status row_answer_in_python(Execution *execution, const Ticket *ticket);
+MUST_USE Status row_answer_in_python(Execution *execution, const CacheMiss *miss);

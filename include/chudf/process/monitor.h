@@ -18,7 +18,7 @@ static inline bool monitor_tick_is_due(void) {
 void monitor_start(int tick_ms);
 
 /* Makes the ticks at least this frequent. */
-void monitor_quicken(int64_t tick_ms);
+void monitor_shorten_tick(int64_t tick_ms);
 
 /* Lowers the flag between two calls. */
 void monitor_rearm(void);

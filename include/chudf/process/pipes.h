@@ -34,7 +34,7 @@ bool pipes_ready(int timeout_ms);
 MUST_USE Status pipes_read(uint8_t *into, size_t capacity, size_t *size);
 
 /* Takes in a little input for later, which restarts ClickHouse's write timeout. */
-void pipes_sip(void);
+void pipes_read_ahead(void);
 
 #define LIMIT_MESSAGE "ClickHouse read no rows for longer than the function's timeout"
 

@@ -50,9 +50,9 @@ def _ring(symbol: str, operate: Callable[[int, int], int]) -> None:
     def lower(b: Builder, x: Value, y: Value) -> Value:
         if x.is_constant and y.is_constant:
             return b.constant(operate(x.constant, y.constant))
-        is_roomy = symbol == "*" or b.use.is_reduced or is_wide(x.type) or is_wide(y.type)
+        may_widen = symbol == "*" or b.use.is_reduced or is_wide(x.type) or is_wide(y.type)
         return _compute(
-            b, symbol, _corners(operate, x.type, y.type), WIDE if is_roomy else INT, x, y
+            b, symbol, _corners(operate, x.type, y.type), WIDE if may_widen else INT, x, y
         )
 
 

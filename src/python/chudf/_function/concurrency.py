@@ -48,7 +48,7 @@ class Runner:
     ) -> None:
         self.callable = function.callable
         self.limit = function.concurrency
-        self.rate_limiter = function.take_turn
+        self.rate_limiter = function.rate_limiter
         self.stops_at_error = function.options.on_error == "raise"
         self.deliver = deliver
         self.timeout = timeout

@@ -64,11 +64,11 @@ class Function:
         is_task = self.is_async and self.mode != "table"
         self.concurrency: int = self.options.concurrency or (ASYNC_CONCURRENCY if is_task else 1)
         self.timeout: float | None = self.options.timeout  # The one that a worker enforces.
-        self.patience: float = self.timeout or DEFAULT_TIMEOUT
+        self.effective_timeout: float = self.timeout or DEFAULT_TIMEOUT
         self.origin = origin
         self.kernel: Kernel | None = None  # A worker sets it, if the function was compiled.
         self.sites = b""  # Of that kernel. See hand_backs.py.
-        self.take_turn: Callable[[], float] | None = None  # A worker sets it for a rate limit.
+        self.rate_limiter: Callable[[], float] | None = None  # A worker sets it for a rate limit.
 
         self.arguments: list[Binding] = []
         self.declared_types: list[Type] = []  # Of the arguments, in a descriptor if it has one.

@@ -49,11 +49,11 @@ def prepare(
             f"the command says --mode {mode}, but the function has mode {function.mode}"
         )
     if is_installed:
-        function.timeout = function.patience
+        function.timeout = function.effective_timeout
     if function.options.rate_limit:
         from chudf._function.rate import limiter
 
-        function.take_turn = limiter(function.name, function.options.rate_limit)
+        function.rate_limiter = limiter(function.name, function.options.rate_limit)
     given = {"--arguments": arguments, "--returns": returns, "--signature": signature}
     function.replay_options += [(option, text) for option, text in given.items() if text]
     for keyword in named.keys() - {column.name for column in function.parameters}:
