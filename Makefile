@@ -81,10 +81,11 @@ $(BUILD)/core.o: $(CORE_OBJECTS)
 $(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters dicts integers \
 	lists notes positions searching sorting text)
 
-# The runtime without the worker, for tests that compare it with CPython.
-RUNTIME_OBJECTS := $(filter-out %/loader.o %/pattern_objects.o %/wire_dynamic.o,\
-	$(filter $(BUILD)/src/kernel/%,$(EMBED_OBJECTS)))
-$(BUILD)/tests/unit/test_counterparts: $(RUNTIME_OBJECTS)
+# The part that is compared with CPython, with all that it calls.
+$(BUILD)/tests/unit/test_counterparts: $(patsubst %,$(BUILD)/src/kernel/%.o,characters \
+	decimal_objects decimal_text decimals dicts floats guards in_place integers json_dump json_load \
+	keeping lists notes numerals objects positions runtime searching text time_objects time_text \
+	unicode zones)
 $(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
 

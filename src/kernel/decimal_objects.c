@@ -51,12 +51,22 @@ static ContextObject *current(void) {
     return (ContextObject *)context;
 }
 
-const DecimalContext *rt_decimal_context(void) {
+const DecimalContext *rt_settings_of(const LocalContext *local) {
+    if (UNLIKELY(local))
+        return &local->settings;
     enum { FAR = 100000 }; /* No result that a kernel holds comes near such a limit. */
     const DecimalContext *context = &current()->context;
     rt_require(context->most_exponent >= FAR && context->least_exponent <= -FAR &&
                !context->clamps);
     return context;
+}
+
+/* No kernel reads the flags of a copy, so they may as well be set. */
+LocalContext *rt_copy_context(void) {
+    LocalContext *copy = rt_allocate(sizeof *copy);
+    copy->settings = *decimal_context();
+    copy->settings.flags = UINT32_MAX;
+    return copy;
 }
 
 bool decimal_has_capitals(void) {
@@ -86,8 +96,8 @@ Decimal rt_unbox_decimal(Object object) {
     return x;
 }
 
+/* CPython would format it by the thread's own rounding. */
 Object rt_box_decimal(Decimal x) {
-    if (!variable)
-        set_up();
+    rt_require(decimal_context()->rounding == rt_settings_of(NULL)->rounding);
     return rt_call(decimal_class, 1, &(Object){rt_box_str(decimal_numeral(x))});
 }

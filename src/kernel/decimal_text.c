@@ -18,7 +18,7 @@ static COLD bool refuse(Str text, const uint8_t *after_sign) {
     rt_require(rt_is_ascii(text) && !memchr(text.data, '_', text.size));
     rt_require(!starts_with(after_sign, end, "nan") && !starts_with(after_sign, end, "snan") &&
                !starts_with(after_sign, end, "inf"));
-    const DecimalContext *context = rt_decimal_context();
+    const DecimalContext *context = decimal_context();
     rt_require((context->traps & SIGNAL_INVALID) == SIGNAL_INVALID &&
                context->flags & SIGNAL_INVALID);
     return false;

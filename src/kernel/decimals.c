@@ -90,14 +90,14 @@ static uint32_t rescale(Decimal *x, int64_t exponent, Rounding rounding) {
             return SIGNAL_ROUNDED;
         against_half = (rest > half) - (rest < half);
     }
-    rounding = rounding == ROUND_AS_CONTEXT ? (Rounding)rt_decimal_rounding() : rounding;
+    rounding = rounding == ROUND_AS_CONTEXT ? (Rounding)decimal_context()->rounding : rounding;
     x->coefficient += rounds_away(*x, against_half, rounding);
     return SIGNAL_ROUNDED | SIGNAL_INEXACT;
 }
 
 /* Rounds a result to the context's precision. */
 static Decimal finish(Decimal x) {
-    const DecimalContext *context = rt_decimal_context();
+    const DecimalContext *context = decimal_context();
     int64_t precision = context->precision;
     if (UNLIKELY(precision <= MOST_INEXACT && x.coefficient >= POWERS[precision])) {
         int64_t excess = digits_in(x.coefficient) - precision;
@@ -134,7 +134,7 @@ Decimal rt_decimal_add(Decimal x, Decimal y) {
     } else if (high.coefficient > low.coefficient) {
         low = (Decimal){high.coefficient - low.coefficient, low.exponent, high.is_negative};
     } else if (!(low.coefficient -= high.coefficient)) {
-        low.is_negative = rt_decimal_rounding() == ROUND_FLOOR;
+        low.is_negative = decimal_context()->rounding == ROUND_FLOOR;
     }
     return finish(low);
 }
@@ -199,7 +199,7 @@ static UnsignedWide align_and_divide(Decimal *x, Decimal *y) {
     rescale(y, exponent, ROUND_DOWN);
     rt_require(y->coefficient);
     UnsignedWide quotient = divide(x->coefficient, y->coefficient);
-    rt_require(digits_in(quotient) <= rt_decimal_precision());
+    rt_require(digits_in(quotient) <= decimal_context()->precision);
     return quotient;
 }
 
@@ -213,8 +213,30 @@ Decimal rt_decimal_remainder(Decimal x, Decimal y) {
     return finish(x);
 }
 
+/* By the very steps of libmpdec, whose result need not be the correctly rounded one. */
+Decimal rt_decimal_power(Decimal x, int64_t times) {
+    rt_require(x.coefficient && times >= -MOST_EXPONENT && times <= MOST_EXPONENT);
+    const Decimal one = {.coefficient = 1};
+    if (!times)
+        return one;
+    uint64_t count = (uint64_t)(times < 0 ? -times : times);
+    LocalContext *outer = rt.decimal_context, *working = rt_allocate(sizeof *working);
+    working->settings = *decimal_context();
+    working->settings.precision += digits_in(count) + 2 + (times < 0);
+    working->settings.rounding = ROUND_HALF_EVEN;
+    rt.decimal_context = working;
+    Decimal base = times < 0 ? rt_decimal_divide(one, x) : x, result = base;
+    for (int bit = 62 - __builtin_clzll(count); bit >= 0; bit--) {
+        result = rt_decimal_multiply(result, result);
+        if (count >> bit & 1)
+            result = rt_decimal_multiply(result, base);
+    }
+    rt.decimal_context = outer;
+    return finish(result);
+}
+
 Decimal rt_decimal_plus(Decimal x) {
-    x.is_negative &= x.coefficient || rt_decimal_rounding() == ROUND_FLOOR;
+    x.is_negative &= x.coefficient || decimal_context()->rounding == ROUND_FLOOR;
     return finish(x);
 }
 
@@ -230,7 +252,7 @@ Decimal rt_decimal_scale(Decimal x, int64_t places) {
 }
 
 Decimal rt_decimal_quantize(Decimal x, int64_t exponent, Rounding rounding) {
-    const DecimalContext *context = rt_decimal_context();
+    const DecimalContext *context = decimal_context();
     signal(context, rescale(&x, exponent, rounding));
     rt_require(digits_in(x.coefficient) <= context->precision);
     return checked(x);
@@ -268,7 +290,7 @@ int rt_decimal_compare(Decimal x, Decimal y) {
 
 int rt_decimal_compare_float(Decimal x, double y) {
     enum { BINARY_PLACES = 16, FIVES = 625 * 625 };
-    signal(rt_decimal_context(), SIGNAL_FLOAT_OPERATION);
+    signal(decimal_context(), SIGNAL_FLOAT_OPERATION);
     /* Rounding keeps the order, unless it makes the two equal. */
     double near = rt_decimal_to_float(x), scaled = rt_number(y) * (1 << BINARY_PLACES);
     if (near != y)

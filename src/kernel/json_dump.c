@@ -1,5 +1,6 @@
 #include "chudf/kernel/json.h"
 
+#include "chudf/base/numeral.h"
 #include "chudf/kernel/numerals.h"
 
 #include <stdlib.h>
@@ -126,7 +127,9 @@ static void put_float(Dumper *dumper, double value) {
 /* None, a bool or a number. */
 static void put_scalar(Dumper *dumper, Dynamic value) {
     rt_require(value.tag <= TAG_FLOAT);
-    if (value.tag == TAG_INT)
+    if (value.tag == TAG_INT && !value.size)
+        dumper->at = put_int64(reserve(dumper, NUMERAL_CAPACITY), (int64_t)value.bits);
+    else if (value.tag == TAG_INT)
         put(dumper, rt_int_to_str(rt_int_in(value), 10));
     else if (value.tag == TAG_FLOAT)
         put_float(dumper, rt_float_from_bits(value.bits));

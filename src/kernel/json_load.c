@@ -1,11 +1,14 @@
 #include "chudf/kernel/json.h"
 
+#include "chudf/base/float_text.h"
 #include "chudf/base/json.h"
 #include "chudf/kernel/numerals.h"
 
 typedef struct Loader {
     JsonScanner json;
     bool is_ascii;
+    JsonSubstitute float_hook, dict_hook;
+    const void *float_context, *dict_context;
 } Loader;
 
 static Str unescaped(Slice text) {
@@ -31,8 +34,14 @@ static ALWAYS_INLINE Dynamic last_number(const Loader *loader, JsonToken token) 
         rt_parse_int(text, 10, &whole);
         return rt_dynamic_int(whole);
     }
+    Numeral numeral;
     double real;
-    rt_parse_float(text, &real);
+    if (UNLIKELY(!numeral_parse(loader->json.text, &numeral)))
+        rt_parse_float(text, &real);
+    else if (UNLIKELY(loader->float_hook))
+        return loader->float_hook(rt_dynamic_str(text), loader->float_context);
+    else
+        real = numeral_to_double(&numeral);
     return rt_dynamic(TAG_FLOAT, &real, sizeof real);
 }
 
@@ -79,12 +88,21 @@ static Dynamic load_dict(Loader *loader, int64_t depth) {
         Str key = last_string(loader);
         rt_put_member(dict, key, load_value(loader, depth));
     }
-    return (Dynamic){.bits = (uintptr_t)dict, .tag = TAG_DICT};
+    Dynamic value = {.bits = (uintptr_t)dict, .tag = TAG_DICT};
+    if (UNLIKELY(loader->dict_hook) && !loader->json.problem)
+        return loader->dict_hook(value, loader->dict_context);
+    return value;
 }
 
-bool rt_json_load(Str text, bool is_strict, Dynamic *value) {
+bool rt_json_load(Str text, bool is_strict, JsonSubstitute float_hook, const void *float_context,
+                  JsonSubstitute dict_hook, const void *dict_context, Dynamic *value) {
     unsigned extensions = JSON_NOT_FINITE | (is_strict ? JSON_STRICT : JSON_RAW_CONTROLS);
-    Loader loader = {json_scanner((Slice){text.data, text.size}, extensions), rt_is_ascii(text)};
+    Loader loader = {json_scanner((Slice){text.data, text.size}, extensions),
+                     rt_is_ascii(text),
+                     float_hook,
+                     dict_hook,
+                     float_context,
+                     dict_context};
     int64_t depth = rt_json_most_depth();
     rt_require(depth >= 0);
     *value = load_value(&loader, depth);

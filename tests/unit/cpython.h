@@ -54,7 +54,8 @@ static inline Outcome compare(PyObject *expected, Str (*action)(const void *), c
 static inline Str load_and_dump(const void *input) {
     const Slice *bytes = input;
     Dynamic value;
-    if (!rt_json_load(rt_json_decode(rt_bytes(bytes->data, bytes->size)), true, &value))
+    if (!rt_json_load(rt_json_decode(rt_bytes(bytes->data, bytes->size)), true, NULL, NULL, NULL,
+                      NULL, &value))
         return str("invalid");
     Str usual = rt_json_dump(value, JSON_ONLY_ASCII | JSON_ALLOWS_NAN, str(""), str(", "),
                              str(": "), NULL, NULL);

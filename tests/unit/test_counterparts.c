@@ -75,8 +75,8 @@ static const char *const OPERATIONS[] = {
     "x // y",          "x % y",         "+x",
     "x.normalize()",   "x.quantize(y)", "x.scaleb(3)",
     "x.to_integral()", "math.floor(x)", "x.compare(y)",
-    "float(x)",        "f'{x:.2f}'",    "x / y * (y / x)",
-    "x / y - y / x",
+    "float(x)",        "f'{x:.2f}'",    "x ** y.adjusted()",
+    "x / y * (y / x)", "x / y - y / x",
 };
 
 typedef struct Calculation {
@@ -104,11 +104,12 @@ static Str calculate(const void *input) {
     case 11: return rt_int_to_str(rt_decimal_compare(x, y), 10);
     case 12: return rt_float_to_str(rt_decimal_to_float(x));
     case 13: return rt_decimal_to_fixed(x, 2);
+    case 14: return rt_decimal_to_str(rt_decimal_power(x, rt_decimal_adjusted(y)));
     default: break;
     }
     /* clang-format on */
     Decimal a = rt_decimal_divide(x, y), b = rt_decimal_divide(y, x);
-    if (given->operation == 14)
+    if (given->operation == 15)
         return rt_decimal_to_str(rt_decimal_multiply(a, b));
     return rt_decimal_to_str(rt_decimal_add(a, rt_decimal_with_sign(b, !b.is_negative)));
 }

@@ -35,7 +35,18 @@ typedef struct DecimalContext {
     int rounding, clamps, is_always_correct;
 } DecimalContext;
 
-EXPORTED const DecimalContext *rt_decimal_context(void);
+/* A context that a row has made. NULL stands for the thread's own. */
+typedef struct LocalContext {
+    DecimalContext settings;
+} LocalContext;
+
+EXPORTED const DecimalContext *rt_settings_of(const LocalContext *local);
+EXPORTED LocalContext *rt_copy_context(void);
+
+static inline const DecimalContext *decimal_context(void) {
+    return rt_settings_of(rt.decimal_context);
+}
+
 bool decimal_has_capitals(void);
 
 /* As in "-125E-2", whatever the context. */
@@ -56,6 +67,7 @@ EXPORTED Decimal rt_decimal_multiply(Decimal x, Decimal y);
 EXPORTED Decimal rt_decimal_divide(Decimal x, Decimal y);
 EXPORTED Decimal rt_decimal_quotient(Decimal x, Decimal y);
 EXPORTED Decimal rt_decimal_remainder(Decimal x, Decimal y);
+EXPORTED Decimal rt_decimal_power(Decimal x, int64_t times);
 EXPORTED Decimal rt_decimal_plus(Decimal x);
 EXPORTED Decimal rt_decimal_normalize(Decimal x);
 EXPORTED Decimal rt_decimal_scale(Decimal x, int64_t places);
@@ -78,6 +90,24 @@ static ALWAYS_INLINE Decimal rt_decimal_with_sign(Decimal x, bool is_negative) {
     return x;
 }
 
-static ALWAYS_INLINE int64_t rt_decimal_precision(void) { return rt_decimal_context()->precision; }
+static ALWAYS_INLINE LocalContext *rt_get_context(void) { return rt.decimal_context; }
 
-static ALWAYS_INLINE int64_t rt_decimal_rounding(void) { return rt_decimal_context()->rounding; }
+static ALWAYS_INLINE void rt_set_context(LocalContext *local) { rt.decimal_context = local; }
+
+static ALWAYS_INLINE int64_t rt_context_precision(const LocalContext *local) {
+    return rt_settings_of(local)->precision;
+}
+
+/* A change of the thread's own context outlasts the row, so CPython makes it. */
+static ALWAYS_INLINE void rt_set_precision(LocalContext *local, int64_t precision) {
+    rt_require(local ? precision > 0 && precision <= INT32_MAX
+                     : precision == rt_context_precision(NULL));
+    if (local)
+        local->settings.precision = precision;
+}
+
+static ALWAYS_INLINE void rt_set_rounding(LocalContext *local, int rounding) {
+    if (local)
+        local->settings.rounding = rounding;
+    rt_require(rounding == rt_settings_of(local)->rounding);
+}

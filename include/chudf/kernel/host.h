@@ -88,6 +88,7 @@ static inline void arena_leave(Arena *arena) {
 static inline void arena_rewind(const Arena *arena) {
     rt.top = arena->start;
     rt.notes = NULL;
+    rt.decimal_context = NULL;
 }
 
 /* Empties the arena, and makes it the one that kernels allocate from. */

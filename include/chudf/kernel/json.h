@@ -3,17 +3,21 @@
 
 #include "chudf/kernel/dynamic.h"
 
-/* False where CPython raises JSONDecodeError. */
-EXPORTED bool rt_json_load(Str text, bool is_strict, Dynamic *value);
+/* What stands in place of a value. */
+typedef Dynamic (*JsonSubstitute)(Dynamic value, const void *context);
+
+/* False where CPython raises JSONDecodeError. The two hooks may be NULL. One is given the text of
+ * each finite float, and the other each dict. */
+EXPORTED bool rt_json_load(Str text, bool is_strict, JsonSubstitute float_hook,
+                           const void *float_context, JsonSubstitute dict_hook,
+                           const void *dict_context, Dynamic *value);
 
 /* The text in bytes that json.loads is given. Any encoding but plain UTF-8 hands back. */
 EXPORTED Str rt_json_decode(Str bytes);
 
 enum { JSON_ONLY_ASCII = 1, JSON_SORTS_KEYS = 2, JSON_ALLOWS_NAN = 4, JSON_INDENTS = 8 };
 
-/* What to write in place of a value that has no tag of JSON's. */
-typedef Dynamic (*JsonSubstitute)(Dynamic value, const void *context);
-
+/* `substitute` is given each value that has no tag of JSON's. If it is NULL, those hand back. */
 EXPORTED Str rt_json_dump(Dynamic value, int options, Str indent, Str after_item, Str after_key,
                           JsonSubstitute substitute, const void *context);
 

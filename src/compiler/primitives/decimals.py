@@ -12,14 +12,15 @@ from chudf._values.forms import Form
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.operations import Effect
-from ..ir.types import BOOL, FLOAT, INT, OBJECT, STR, WIDE, Scalar, Type, Unit, integer
-from ..ir.values import Nothing, Symbol, Value
+from ..ir.places import Unsupported
+from ..ir.types import BOOL, FLOAT, INT, OBJECT, STR, WIDE, Named, Scalar, Type, integer
+from ..ir.values import Symbol, Value
 from ..model import classes, data
 from . import comparisons, objects, text, wire_in, wire_out
 from .integers import require_within
 
 DECIMAL = Scalar("Decimal", "Decimal", "decimals.h")
-_CONTEXT = Unit("Context")
+_CONTEXT = Scalar("Context", "LocalContext *", "decimals.h")
 _MOST_DIGITS = 38  # Of a Wide.
 _ROUNDINGS = {
     f"ROUND_{name}": number
@@ -99,6 +100,16 @@ for _pair in _PAIRS:
 for _pair in (*_PAIRS, "Decimal float", "float Decimal"):
     for _symbol in (*comparisons.ORDERS, "=="):
         rule(_symbol, _pair)(partial(_compare, _symbol))
+
+
+@rule("**", "Decimal Decimal|integer")
+@rule("**", "integer Decimal")
+def _power(b: Builder, x: Value, times: Value) -> Value:
+    if times.type == DECIMAL:
+        b.require(b.test(b.member(INT, times, "exponent"), "==", 0))
+        times = _to_int("DOWN", b, times)
+    return _call(b, DECIMAL, "rt_decimal_power", _decimal(b, x), b.as_int64(times))
+
 
 rule("-", "Decimal")(lambda b, x: _rounded(b, _negated(b, x)))
 rule("builtins.abs", "Decimal")(lambda b, x: _rounded(b, _size(b, x)))
@@ -185,8 +196,49 @@ def _format(b: Builder, x: Value, specification: Value) -> Value:
     return objects.result_of(b, STR, "rt_format", objects.box(b, x), objects.box(b, specification))
 
 
-rule("decimal.getcontext", "")(lambda b: Nothing(_CONTEXT))
-rule("@prec", "Context")(lambda b, context: _call(b, INT, "rt_decimal_precision"))
+@rule("decimal.getcontext", "")
+def _context(b: Builder) -> Value:
+    return _call(b, _CONTEXT, "rt_get_context")
+
+
+rule("@prec", "Context")(lambda b, context: _call(b, INT, "rt_context_precision", context))
+
+
+@rule("setattr", "Context text int|str")
+def _set(b: Builder, context: Value, name: Value, value: Value) -> None:
+    if (name.constant, value.kind) == ("prec", "int"):
+        b.do("rt_set_precision", context, value)
+    elif (name.constant, value.kind) == ("rounding", "str"):
+        b.do("rt_set_rounding", context, _rounding(b, value))
+    else:
+        raise Unsupported("of a decimal context, only prec and rounding can be set")
+
+
+@rule("decimal.localcontext", "*prec:int? *rounding:str?")
+def _local_context(b: Builder, precision: Value | None, rounding: Value | None) -> Value:
+    outer, local = _context(b), b.call(_CONTEXT, "rt_copy_context")
+    for name, value in (("prec", precision), ("rounding", rounding)):
+        if value:
+            b.require(b.constant(b.has_python(3, 11)), TypeError)
+            _set(b, local, b.constant(name), value)
+    return b.pack([local, outer], "localcontext")
+
+
+@rule("special", "localcontext text")
+def _manager_method(b: Builder, manager: Value, name: Value) -> Value:
+    return b.pack([manager], Named("method", (), (name.constant,)))
+
+
+@rule(".__enter__", "localcontext")
+def _enter(b: Builder, manager: Value) -> Value:
+    b.do("rt_set_context", b.field(manager, 0), is_quick=True)
+    return b.field(manager, 0)
+
+
+@rule(".__exit__", "localcontext any any any")
+def _exit(b: Builder, manager: Value, *exception: Value) -> None:
+    b.do("rt_set_context", b.field(manager, 1), is_quick=True)
+
 
 data.enter(
     decimal.Decimal,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from json import JSONDecodeError
 
 from ..infer.builder import Builder
 from ..infer.table import CHECKED, rule
 from ..ir.operations import Effect
-from ..ir.places import Raises
 from ..ir.types import (
     ADDRESS,
     BOOL,
@@ -27,6 +27,7 @@ from ..model import classes, instances
 
 _NATIVE = ("none", "bool", "int", "float", "str", "list", "sequence", "dict")
 _MAPPINGS = (*DICTS, "dict_in_place", "defaultdict_in_place")
+_NULL = Symbol("NULL", ADDRESS)
 _NESTING = CHECKED | Effect.NESTS
 
 
@@ -39,14 +40,47 @@ def admit_values(b: Builder) -> None:
     dynamic.cell.mark("made")
 
 
-@rule("json.loads", "s:str|bytes|bytearray *strict:bool?")
-def _load(b: Builder, text: Value, is_strict: Value | None) -> Value:
+def _given(option: Value | None) -> Value | None:
+    return option if option and option.kind != "none" else None
+
+
+def _callback(
+    b: Builder, name: str, body: Callable[[Value, Value | None], Value], function: Value | None
+) -> tuple[Value, Value]:
+    """A JsonSubstitute, and the context by which the user's function gets to its body."""
+    type = function.type if function else None
+    for virtual in virtuals(type) if type else ():
+        virtual.escape()
+
+    def lower(value: Value, context: Value) -> Value:
+        if type and not type.is_unit:
+            return body(value, b.load(type, context, b.constant(0)))
+        return body(value, type and b.only_value(type))
+
+    routine = b.routines.pointed((name, type), lower, (DYNAMIC, ADDRESS), DYNAMIC)
+    is_held = type and not type.is_unit
+    return Pointer(routine), b.address_of(b.variable(type, function)) if type and is_held else _NULL
+
+
+def _hook(b: Builder, kind: str, function: Value | None) -> tuple[Value, Value]:
+    def call(value: Value, hook: Value | None) -> Value:
+        assert hook
+        return b.invoke(hook, b.narrowed(value, lambda type: type.kind == kind))
+
+    return _callback(b, kind, call, function) if _given(function) else (_NULL, _NULL)
+
+
+@rule("json.loads", "s:str|bytes|bytearray *strict:bool? *parse_float:one? *object_hook:one?")
+def _load(
+    b: Builder, text: Value, is_strict: Value | None, on_float: Value | None, on_dict: Value | None
+) -> Value:
     b.include("json.h")
     admit_values(b)
     if text.kind != "str":
         text = b.call(STR, "rt_json_decode", b.apply("builtins.bytes", text))
     value = b.variable(DYNAMIC)
-    operands = text, is_strict or b.constant(True), b.address_of(value)
+    hooks = *_hook(b, "str", on_float), *_hook(b, "dict", on_dict)
+    operands = text, is_strict or b.constant(True), *hooks, b.address_of(value)
     b.require(b.primitive(BOOL, "rt_json_load", _NESTING, *operands), JSONDecodeError)
     return b.copy(value)
 
@@ -60,23 +94,20 @@ def _is_json(type: Type) -> bool:
     return not cls or issubclass(cls, (int, float, str, list, tuple, dict))
 
 
-def _substitute(b: Builder, default_type: Type | None, value: Value, context: Value) -> Value:
+def _substitute(b: Builder, value: Value, default: Value | None) -> Value:
     def plain(one: Value) -> Value:
         if one.kind in _MAPPINGS:
             b.apply("add_entries", table := b.apply("new_dict"), one)
             return table
         if one.kind in ("list_in_place", "tuple_in_place"):
             return b.apply("builtins.list", one)
-        if one.kind == "tuple":
-            return b.pack(b.fields(one))
         cls = classes.class_of(one.type)
-        if isinstance(one.type, Instance) and cls and issubclass(cls, (int, float, str)):
+        is_scalar = isinstance(one.type, Instance) and cls and issubclass(cls, (int, float, str))
+        if is_scalar or one.kind == "tuple":
             return instances.builtin_value(b, one) or b.fail(None)
-        if not default_type or _is_json(one.type):
-            raise Raises("raises TypeError")
-        if default_type.is_unit:
-            return b.invoke(b.only_value(default_type), one)
-        return b.invoke(b.load(default_type, context, b.constant(0)), one)
+        if not default or _is_json(one.type):
+            b.fail(None)
+        return b.invoke(default, one)
 
     return b.split(
         value, lambda one: b.coerce(plain(one), DYNAMIC), lambda type: type.kind not in _NATIVE
@@ -84,19 +115,10 @@ def _substitute(b: Builder, default_type: Type | None, value: Value, context: Va
 
 
 def _substitution(b: Builder, default: Value | None) -> tuple[Value, Value]:
-    """The function that stands in for what the runtime cannot write, and its context."""
-    context: Value = Symbol("NULL", ADDRESS)
-    default = default if default and default.kind != "none" else None
     others = [type for type in b.members(DYNAMIC) if type.kind not in _NATIVE]
-    if not any(default or _is_json(type) for type in others):
-        return context, context
-    for virtual in virtuals(default.type) if default else ():
-        virtual.escape()
-    if default and not default.type.is_unit:
-        context = b.address_of(b.variable(default.type, default))
-    type = default.type if default else None
-    body = partial(_substitute, b, type)
-    return Pointer(b.routines.pointed(("json", type), body, (DYNAMIC, ADDRESS), DYNAMIC)), context
+    if not any(_given(default) or _is_json(type) for type in others):
+        return _NULL, _NULL
+    return _callback(b, "default", partial(_substitute, b), _given(default))
 
 
 @rule(
@@ -115,7 +137,7 @@ def _dump(
     default: Value | None,
 ) -> Value:
     b.include("json.h")
-    indent = indent if indent and indent.kind != "none" else None
+    indent = _given(indent)
     if indent and indent.kind == "int":
         indent = b.apply("*", b.constant(" "), indent)
     options = none = b.constant(0)

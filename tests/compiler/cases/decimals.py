@@ -60,3 +60,27 @@ def on_the_wire(net: Money, country: str) -> Money:
 def sorted_and_counted(texts: list[str]) -> list[str]:
     values = [Decimal(text) for text in texts]
     return [str(value) for value in (*sorted(values), *dict.fromkeys(values), len(set(values)))]
+
+
+@case(("0.05", 360), ("0", 12), ("-1.5", -3), others=[("-1", 0)])
+def compounded(rate: str, months: int) -> str:
+    return str((1 + Decimal(rate) / 12) ** months)
+
+
+@case(("2", 5), ("n/a", 3), others=[("2", 0), ("2", 50)])
+def in_a_local_context(text: str, digits: int) -> list[str]:
+    found = []
+    try:
+        with decimal.localcontext() as context:
+            context.prec = digits
+            decimal.getcontext().rounding = decimal.ROUND_DOWN
+            found.append(f"{Decimal(text) / 3} {Decimal('0.999'):.2f} {context.prec}")
+    except InvalidOperation:
+        found.append("invalid")
+    return [*found, str(Decimal(2) / 3)]
+
+
+@case(6, 9)
+def setting_the_precision(digits: int) -> str:
+    decimal.getcontext().prec = digits % 30
+    return str(Decimal(1) / 3)

@@ -147,3 +147,17 @@ def from_a_variant_to_a_dynamic(value: Either) -> Any:
 @case("1", "18446744073709551615", "-9223372036854775809", "0.5")
 def numbers_of_any_size(text: str) -> str:
     return str(json.loads(text) + 1)
+
+
+@case('{"price": 19.990, "tags": [{"n": 1e2}, NaN, 1]}', '[{"a": {}}, {"b": 1.5')
+def with_hooks(text: str) -> str:
+    sizes = []
+
+    def note(members):
+        sizes.append(len(members))
+        return list(members.items())
+
+    try:
+        return f"{json.loads(text, parse_float=Decimal, object_hook=note)} {sizes}"
+    except json.JSONDecodeError:
+        return str(sizes)
