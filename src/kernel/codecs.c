@@ -39,15 +39,12 @@ ErrorHandler rt_error_handler_named(Str name) {
 }
 
 static bool take_result(PyObject *object, Str (*unbox)(Object), Str *result) {
-    bool is_refused = !object && PyErr_ExceptionMatches(PyExc_UnicodeError);
-    bool is_held = object && PyList_Append(host.held, object) == 0;
-    Py_XDECREF(object);
-    PyErr_Clear();
-    rt_require(is_held || is_refused);
-    if (is_held)
-        *result = unbox(object);
+    if (!object && PyErr_ExceptionMatches(PyExc_UnicodeError))
+        PyErr_Clear();
+    else
+        *result = unbox(host_hold(object));
     rt_release_objects();
-    return is_held;
+    return object != NULL;
 }
 
 bool rt_encode_any(Str text, Encoding encoding, ErrorHandler errors, Str *bytes) {

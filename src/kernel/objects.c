@@ -79,7 +79,8 @@ Str rt_unbox_str(Object object) {
 
 Str rt_unbox_bytes(Object object) {
     PyObject *bytes = object;
-    return text_of(bytes, PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes), PyBytes_GET_SIZE(bytes));
+    return text_of(bytes, PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes),
+                   PyBytes_GET_SIZE(bytes));
 }
 
 Object rt_box_none(void) { return Py_None; }
@@ -117,6 +118,10 @@ Object rt_box_tuple(size_t count, const Object *items) {
 
 Object rt_call(Object function, size_t count, const Object *arguments) {
     return host_hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, NULL));
+}
+
+Object rt_call_with_keywords(Object function, size_t count, const Object *arguments, Object names) {
+    return host_hold(PyObject_Vectorcall(function, (PyObject *const *)arguments, count, names));
 }
 
 Object rt_call_method(Object name, size_t count, const Object *arguments) {

@@ -43,6 +43,8 @@ EXPORTED Object rt_box_items(const List *objects, bool as_tuple);
 
 /* An exception hands back. For a method, the first argument is the receiver. */
 EXPORTED Object rt_call(Object function, size_t count, const Object *arguments);
+EXPORTED Object rt_call_with_keywords(Object function, size_t count, const Object *arguments,
+                                      Object names);
 EXPORTED Object rt_call_method(Object name, size_t count, const Object *arguments);
 EXPORTED Object rt_format(Object value, Object specification);
 

@@ -99,17 +99,90 @@ def _drop_while(drops: Any, items: Any) -> Iterator[Any]:
             yield item
 
 
+@implements("itertools.islice", "iterable int|none int|none int|none")
+def _stride(items: Any, start: Any, stop: Any, step: Any) -> Any:
+    first, every = start or 0, 1 if step is None else step
+    if every < 1:
+        raise ValueError
+    return (item for i, item in enumerate(_slice(items, first, stop)) if i % every == 0)
+
+
+@implements("itertools.starmap", "any iterable")
+def _star_map(function: Any, items: Any) -> Any:
+    return map(lambda arguments: function(*arguments), items)  # noqa: C417
+
+
+@implements("itertools.filterfalse", "one iterable")
+def _filter_false(drops: Any, items: Any) -> Any:
+    return filter(lambda item: not (item if drops is None else drops(item)), items)
+
+
+@implements("itertools.compress", "iterable iterable")
+def _compress(items: Any, selectors: Any) -> Any:
+    return map(lambda pair: pair[0], filter(lambda pair: pair[1], zip(items, selectors)))  # noqa: C417
+
+
 @implements("itertools.product", "any any")
 def _product(first: Any, second: Any) -> Any:
     rows, columns = list(first), list(second)
     return ((row, column) for row in rows for column in columns)
 
 
-@implements("itertools.combinations", "any int")
-def _pairs(items: Any, size: int) -> Any:
-    require(size == 2)
+@implements("itertools.product", "any* *repeat:int?")
+def _any_product(*parts: Any, repeat: int = 1) -> Any:
+    require(0 < repeat < 1000)
+    return _odometer([list(part) for part in parts] * repeat)
+
+
+def _odometer(pools: Any) -> Iterator[Any]:
+    at = [0] * len(pools)
+    turning = 0 if all(pools) else -1
+    while turning >= 0:
+        yield tuple([pool[i] for pool, i in zip(pools, at)])
+        turning = len(at) - 1
+        while turning >= 0 and at[turning] + 1 == len(pools[turning]):
+            at[turning] = 0
+            turning -= 1
+        if turning >= 0:
+            at[turning] += 1
+
+
+@implements("pairs", "any")
+def _pairs(items: Any) -> Any:
     pool = list(items)
     return ((pool[i], pool[j]) for i in range(len(pool)) for j in range(i + 1, len(pool)))
+
+
+@implements("combinations", "any int")
+def _combinations(items: Any, size: int) -> Any:
+    require(0 <= size < 1000)
+    return _choices(list(items), size, False)
+
+
+@implements("itertools.permutations", "iterable:any r:int|none?")
+def _permutations(items: Any, size: Any = None) -> Any:
+    require(size is None or 0 <= size < 1000)
+    pool = list(items)
+    return _choices(pool, len(pool) if size is None else size, True)
+
+
+def _choices(pool: Any, size: int, in_any_order: bool) -> Iterator[Any]:
+    """Each way to take `size` positions, in the order of a dictionary."""
+    taken: list[int] = []
+    following = 0
+    while size <= len(pool):
+        if len(taken) == size:
+            yield tuple([pool[i] for i in taken])
+            following = len(pool)
+        while following in taken:
+            following += 1
+        if following < len(pool) - (0 if in_any_order else max(size - len(taken) - 1, 0)):
+            taken.append(following)
+            following = 0 if in_any_order else following + 1
+        elif taken:
+            following = taken.pop() + 1
+        else:
+            return
 
 
 @implements(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import implements, same
 from ..infer.table import Primitive
+from . import implements, require, same
 
 hash_of, mix_hashes = Primitive("hash"), Primitive("mix_hashes")
 view_bytes = Primitive("view_bytes")
@@ -94,3 +94,19 @@ def _hash(items: Any) -> Any:
     for item in items:
         hashed = mix_hashes(hashed, hash_of(item))
     return hashed
+
+
+@implements("setslice", "list int|none int|none int list|sequence|tuple|text")
+def _set_stride(items: Any, start: Any, stop: Any, step: int, more: Any) -> None:
+    require(step != 1)
+    positions, new = range(len(items))[start:stop:step], list(more)
+    if len(positions) != len(new):
+        raise ValueError
+    for position, item in zip(positions, new):
+        items[position] = item
+
+
+@implements("delslice", "list int|none int|none int")
+def _delete_stride(items: Any, start: Any, stop: Any, step: int) -> None:
+    positions = range(len(items))[start:stop:step]
+    items[:] = [item for position, item in enumerate(items) if position not in positions]

@@ -156,6 +156,8 @@ def _of_class(b: Builder, value: Value, cls: Known, name: str) -> Value:
     if name in _NAMES and (is_fixed_class(cls.value) or name == "__name__"):
         b.outside.rely_on(b, cls)
         return b.constant(getattr(cls.value, name))
+    if name == "__qualname__":
+        return b.outside.read(b, cls, "attribute", name)
     if isinstance(cls.value, enum.EnumMeta) and name in cls.value._member_map_:
         return b.outside.read(b, cls, "attribute", name)
     meta = classes.known_class(b, value.type)

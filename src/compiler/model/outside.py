@@ -69,10 +69,10 @@ def is_standard(value: Any) -> bool:
     if type(value) is FunctionType:
         return is_standard_path(value.__globals__.get("__file__") or "")
     value = links.owner_of(value) or value
-    name = getattr(value, "__module__", None) or type(value).__module__
+    name = value.__name__ if type(value) is ModuleType else getattr(value, "__module__", None) or type(value).__module__
     module = value if type(value) is ModuleType else sys.modules.get(name)
     path = getattr(module, "__file__", None)
-    return is_standard_path(path) if path else getattr(module, "__name__", "") in sys.builtin_module_names
+    return is_standard_path(path) if path else not {name, getattr(module, "__name__", "")}.isdisjoint(sys.builtin_module_names)
 
 
 class Outside:

@@ -97,13 +97,17 @@ def builtin_method(b: Builder, name: str, receiver: Value, /, *given: Value, **k
 
 def inherited(b: Builder, owner: type, name: str, receiver: Value, /, *given: Value, **keywords: Value) -> Value:
     """A method of a builtin class, on an instance of it or of a subclass."""
-    if issubclass(owner, BaseException) and name in ("__init__", "__str__") and not keywords:
+    if issubclass(owner, BaseException) and name in ("__init__", "__str__", "__repr__") and not keywords:
         if not instances.is_plain_exception(owner):
             raise Unsupported(f"{owner.__name__}.{name} does not compile")
         if name == "__init__":
             instances.set_arguments(b, receiver, *given)
             return b.constant(None)
         held = b.apply("getattr", receiver, b.constant("args"))
+        if name == "__repr__":
+            b.require(b.constant(owner is BaseException))
+            cls = b.apply("builtins.type", receiver)
+            return b.apply("represent_error", b.apply("getattr", cls, b.constant("__name__")), held)
         return b.apply("message", held, b.constant(owner is KeyError))
 
     def call(*some: Value, **named: Value) -> Value:

@@ -36,6 +36,7 @@ def _standard_name(encoding: str) -> str:
     if (
         not getattr(codec.incrementaldecoder, "__module__", "").startswith("encodings.")
         or "escape" in codec.name
+        or not codec._is_text_encoding
     ):
         raise Unsupported(f"the encoding {encoding!r} does not compile")
     return codec.name
@@ -183,3 +184,24 @@ def _to_base64(b: Builder, data: Value, newline: Value | None) -> Value:
     return b.when(
         newline or b.constant(True), lambda: b.apply("+", digits, b.constant(b"\n")), lambda: digits
     )
+
+
+rule("codecs.encode", "str encoding:str? errors:str?")(partial(_transcode, "encode"))
+rule("codecs.decode", f"{_DATA} encoding:str? errors:str?")(partial(_transcode, "decode"))
+
+
+@rule("io.StringIO io.BytesIO", "")
+def _stream(b: Builder) -> Value:
+    """One that is only written to."""
+    return b.pack([b.apply("builtins.bytearray")], b.callee.value.__name__)
+
+
+@rule(".write", "StringIO str")
+@rule(".write", "BytesIO bytes")
+def _write(b: Builder, stream: Value, more: Value) -> Value:
+    b.apply(".extend", b.field(stream, 0), b.quick(BYTES, "rt_encode", more))
+    return b.apply("builtins.len", more)
+
+
+rule(".getvalue", "StringIO")(lambda b, stream: b.apply(".decode", b.field(stream, 0)))
+rule(".getvalue", "BytesIO")(lambda b, stream: b.apply("builtins.bytes", b.field(stream, 0)))

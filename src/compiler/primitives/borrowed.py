@@ -101,6 +101,13 @@ rule(".splitlines", "str|bytes keepends:bool?")(
 )
 
 
+@rule("binascii.a2b_base64", "str|bytes *strict_mode:bool")
+def _from_base64(b: Builder, digits: Value, is_strict: Value) -> Value:
+    b.require(b.constant(b.has_python(3, 11)))
+    b.require(b.negate(is_strict), reason="strict_mode does not compile")
+    return _function(BYTES, b, digits)
+
+
 @rule("unicodedata.normalize", "str str")
 def _normalize(b: Builder, form: Value, given: Value) -> Value:
     function = b.outside.object_of(b, b.callee)

@@ -88,6 +88,12 @@ def _parse_float(b: Builder, digits: Value) -> Value:
     return b.copy(value)
 
 
+@rule("builtins.float", "bytes")
+def _parse_float_bytes(b: Builder, digits: Value) -> Value:
+    b.require(b.apply(".isascii", digits))
+    return _parse_float(b, b.quick(STR, "rt_encode", digits))
+
+
 @rule("builtins.int builtins.float", "none|list|dict|tuple|sequence|sets")
 def _no_number(b: Builder, none: Value) -> None:
     b.fail(TypeError)

@@ -88,3 +88,29 @@ def _require_alike(b: Builder, x: Value, y: Value) -> None:
             iterators.each(b, one, partial(comparisons.require_plain, b), any_order=True)
     elif not comparisons.are_plain(b, type):
         raise Unsupported("these sets do not compile together; give all their items one type")
+
+
+@rule("itertools.combinations", "iterable:any r:int")
+def _combinations(b: Builder, items: Value, size: Value) -> Value:
+    return b.apply("pairs", items) if size.constant == 2 else b.apply("combinations", items, size)
+
+
+rule("operator.methodcaller", "text any*")(lambda b, *given: b.pack(given, "methodcaller"))
+
+
+@rule("call", "methodcaller any")
+def _call_method(b: Builder, caller: Value, receiver: Value) -> Value:
+    name, *given = b.fields(caller)
+    return b.invoke(b.apply("getattr", receiver, name), *given)
+
+
+rule("functools.cmp_to_key", "any")(lambda b, compare: b.pack([compare], "key_maker"))
+rule("call", "key_maker any")(lambda b, maker, item: b.pack([b.field(maker, 0), item], "compared"))
+
+
+def _by_comparison(symbol: str, b: Builder, x: Value, y: Value) -> Value:
+    return b.apply(symbol, b.invoke(*b.fields(x), b.field(y, 1)), b.constant(0))
+
+
+for _symbol in (*comparisons.ORDERS, "=="):
+    rule(_symbol, "compared compared")(partial(_by_comparison, _symbol))

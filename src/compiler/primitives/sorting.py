@@ -77,7 +77,7 @@ def _has_own_order(b: Builder, type: Type, seen: set[Type]) -> bool:
     if type in seen:
         return False
     seen.add(type)
-    if isinstance(type, Instance):
+    if isinstance(type, Instance) or type.kind == "compared":
         return True
     if isinstance(type, Tuple) and not b.apply("has_builtin_order", Nothing(type)).constant:
         return True

@@ -2,8 +2,16 @@
 
 import base64
 import binascii
+import codecs
+import copy
+import dataclasses
+import functools
 import hashlib
+import hmac
+import io
+import itertools
 import math
+import operator
 import os
 import sys
 import unicodedata
@@ -56,7 +64,7 @@ def cases_of_letters(s: str) -> list[str]:
 @case(("%s|%5d", 3), ("{}|{:x}", 4))
 def templates_known_late(template: str, n: int) -> list[str]:
     filled = template % ("a", n) if "%" in template else template.format("a", n)
-    return [filled, TEMPLATE.format(n, 6, name="é"), "%(a)r %(b)03o %%" % {"a": "x", "b": n}]
+    return [filled, TEMPLATE.format(n, 6, name="é"), "%(a)r %(b)03o %%" % {"a": "x", "b": n}]  # noqa: UP031
 
 
 @case(([1, 2], "a"), ([], "é'"))
@@ -172,3 +180,73 @@ def an_order_that_is_not_total(xs: list[int]) -> tuple[list[int], list[int]]:
     return [each.n for each in sorted(map(Throw, xs))], sorted(
         xs, key=lambda x: (x % 2, Throw(x)), reverse=True
     )
+
+
+@case(b"data", b"")
+def keyed_and_named_hashes(data: bytes) -> list[str]:
+    signer = hmac.new(b"key", digestmod="sha1")
+    signer.update(data)
+    hashers = [signer.hexdigest(), hmac.new(data, data, hashlib.sha256).hexdigest()]
+    return [
+        *hashers,
+        hashlib.new("md5", data).hexdigest(),
+        hashlib.blake2b(data, digest_size=8).hexdigest(),
+    ]
+
+
+@case(["1.5", "é\r\n"])
+def writing_to_a_stream(parts: list[str]) -> tuple[str, int, float, bytes]:
+    out = io.StringIO()
+    size = sum(out.write(part) for part in parts)
+    data = codecs.encode(parts[0], "ascii")
+    return (
+        out.getvalue(),
+        size,
+        float(data),
+        base64.b64decode(base64.b64encode(data), validate=False),
+    )
+
+
+@case(([3, 1, 2, 0], 2), ([1, 2, 3], 3), ([], 0), ([1], 2))
+def more_of_itertools(xs: list[int], n: Small) -> list[str]:
+    xs, rest = xs[:4], iter(range(20))
+    return [
+        str(list(itertools.permutations(xs, n))),
+        str(list(itertools.combinations(xs, n))),
+        str(list(itertools.product(xs, "ab", repeat=n % 2 + 1))),
+        str([*itertools.islice(rest, n, 9, 3), next(rest)]),
+        str([*map(max, xs, xs[1:]), *itertools.filterfalse(None, xs)]),
+        "".join(map(operator.methodcaller("upper"), itertools.compress("abcd", xs))),
+    ]
+
+
+@case(([5, 1, 4, 2, 3], 2), ([1, 2, 3], -2), ([1, 2], 0))
+def slices_with_a_step(xs: list[int], step: Small) -> list[int]:
+    try:
+        xs[::step] = sorted(xs[::step], key=functools.cmp_to_key(lambda a, b: (b - a) % 3 - 1))
+        del xs[1::step]
+    except ValueError:
+        return []
+    return xs
+
+
+@dataclasses.dataclass
+class Order:
+    name: str
+    sizes: list
+    parent: object = None
+
+
+@case(("a", [1, 2], False), others=[("a", [1], True)])
+def copies_of_records(name: str, xs: list[int], is_aliased: bool) -> list[str]:
+    order = Order(name, xs, Order("é", [(1, {"k": 2.5})]))
+    tree = copy.deepcopy({"a": xs, "b": (xs if is_aliased else [], name)})
+    tree["a"].append(0)
+    changed = dataclasses.replace(order, name="b")
+    return [
+        str(dataclasses.asdict(order)),
+        str(dataclasses.astuple(order)),
+        repr(changed),
+        str(tree),
+        repr(KeyError(name, 1)),
+    ]

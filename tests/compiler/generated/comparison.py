@@ -25,7 +25,7 @@ from chudf._function import kernel, load
 from chudf._function.definition import Function
 
 PATIENCE, MEMORY = 0.1, 250 << 20  # A generated program may make a huge int or list.
-LONGEST = 60  # Seconds of CPU for one function.
+LONGEST = 20  # Seconds of CPU for one function.
 HAS_ASAN = hasattr(ctypes.pythonapi, "__asan_init")
 
 
