@@ -34,7 +34,8 @@ Body = Callable[..., Optional[Value]]
 _MOST_EXACT, _MOST_BY_SHAPE = 6, 12
 _MOST_ROUNDS = 200
 _MOST_NESTED = 150
-_MOST_STEPS = 150_000  # Past this, code that has not been reached yet is left to CPython.
+# Past the first, code that has not been reached yet is left to CPython. Past the second, all is.
+_MOST_STEPS, _LAST_STEP = 120_000, 250_000
 _GENERATORS = "generators"  # Which one a Resume runs is not known, so all share their exceptions.
 
 
@@ -101,6 +102,8 @@ class Routines:
             for _ in range(_MOST_ROUNDS):
                 if not routine.reader.is_stale:
                     return
+                if self._steps > _LAST_STEP:
+                    break
                 self._specialise(routine)
             raise TooLarge
         finally:
