@@ -207,6 +207,10 @@ class Resume(Op):
         return Effect.RAISES | Effect.HANDS_BACK | Effect.WRITES | Effect.LOOPS
 
 
+class Demand(Op):
+    """Its ints are worked out in full, though nothing reads them, so that a huge one hands back."""
+
+
 class Require(Op):
     """Hands the row back unless the operand is true."""
 

@@ -9,8 +9,19 @@ from . import operations as ops
 from . import walk
 from .graph import Block, Branch, End, HandBack, Jump, Program, Raise, Return, Routine, Suspend
 from .printer import type_text
-from .types import Container, Instance
-from .types import BOOL, DYNAMIC, INT, Instance, Int, Scalar, Struct, Type, Union, is_held_alike
+from .types import (
+    BOOL,
+    DYNAMIC,
+    INT,
+    Container,
+    Instance,
+    Int,
+    Scalar,
+    Struct,
+    Type,
+    Union,
+    is_held_alike,
+)
 from .values import Fixed, Value
 
 # What an operand must be: held like a type, of a class of types, or for None anything.
@@ -52,6 +63,8 @@ def _signature(op: ops.Op, program: Program) -> tuple[Sequence[Wanted], Wanted]:
         return [None] * min(max(count, 1), 2), None
     if isinstance(op, ops.Arithmetic):
         return [Int] * (1 if op.symbol == "narrow" else 2), Int
+    if isinstance(op, ops.Demand):
+        return [Int] * count, None
     if isinstance(op, ops.Require):
         return [BOOL], None
     if isinstance(op, ops.Call):
@@ -166,7 +179,7 @@ def _verify_routine(routine: Routine, program: Program, owners: dict[Value, Rout
                         raise Malformed("it sets a value that is no variable")
                     defined.add(result)
             except Malformed as error:
-                where = f"{routine.name}, b{number}, {step!r:.80}"
+                where = f"{routine.name}, b{number}, {type(step).__name__}"
                 line = f" (line {step.site.place.line})" if step.site.place else ""
                 raise Malformed(f"{where}{line}: {error}") from None
 

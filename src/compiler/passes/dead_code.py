@@ -10,7 +10,7 @@ from ..ir import walk
 from ..ir.facts import Slot
 from ..ir.graph import Program, Routine
 from ..ir.types import Int
-from ..ir.values import Nothing, Value
+from ..ir.values import Fixed, Nothing, Value
 
 # A slot stands for its state, and a slot in a tuple for its value.
 Need = Union[Value, ops.Op, Routine, Slot, tuple[Slot]]
@@ -18,12 +18,18 @@ Need = Union[Value, ops.Op, Routine, Slot, tuple[Slot]]
 _TAKE_ANY_INT = (ops.Arithmetic, ops.Operator, ops.Select, ops.Pack, ops.Wrap, ops.Box, ops.SetSlot)
 
 
-def _may_refuse_ints(op: ops.Op) -> bool:
-    """CPython may refuse a huge int, as in str(n), even where the result is not used. So the int is
-    worked out, and hands back if it is huge."""
-    if isinstance(op, ops.Copy):
-        return not (op.result and isinstance(op.result.type, Int))
-    return not isinstance(op, _TAKE_ANY_INT)
+def _refusable_ints(op: ops.Op) -> list[Value]:
+    """CPython may refuse a huge int, as in str(n), even where the result is not used."""
+    is_int_copy = isinstance(op, ops.Copy) and op.result and isinstance(op.result.type, Int)
+    if is_int_copy or isinstance(op, (*_TAKE_ANY_INT, ops.AddressOf)):
+        return []
+    return [v for v in op.operands if isinstance(v.type, Int) and not isinstance(v, Fixed)]
+
+
+def _in_place_of(op: ops.Op) -> ops.Op | None:
+    demand = ops.Demand()
+    demand.operands, demand.site = _refusable_ints(op), op.site
+    return demand if demand.operands else None
 
 
 class _Needs:
@@ -64,8 +70,7 @@ class _Needs:
                 for value in op.operands:
                     if isinstance(value.origin, ops.AddressOf):
                         self._follow(value.origin.operands[0], op)
-                if _may_refuse_ints(op):
-                    self._waiting += [value for value in op.operands if isinstance(value.type, Int)]
+                self._waiting += _refusable_ints(op)
 
     def _add_operation(self, op: ops.Op) -> None:
         if isinstance(op, ops.Call):
@@ -89,7 +94,9 @@ def run(program: Program) -> None:
     needed = _Needs(program.row).found
     for routine in filter(needed.__contains__, routines):
         for block in routine.blocks:
-            block.ops = [op for op in block.ops if op in needed]
+            block.ops = list(
+                filter(None, (op if op in needed else _in_place_of(op) for op in block.ops))
+            )
             for op in block.ops:
                 if op.result not in needed:
                     op.result = None
