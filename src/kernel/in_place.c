@@ -6,6 +6,8 @@
 /* A copy of this many items takes under a megabyte, and is checked in some microseconds. */
 enum { MOST_COPIED_ITEMS = 10000, MOST_COPIED_DEPTH = 16 };
 
+#define NAME(text, place) rt_name(rt_bytes((const uint8_t *)(text), sizeof(text) - 1), place)
+
 static bool is_row(PyObject *object) { return PyList_Check(object) || PyTuple_Check(object); }
 
 int64_t rt_object_size(Object container) {
@@ -141,9 +143,14 @@ Object rt_attribute(Object object, Object name) {
         rt_require(value);
         return value;
     }
-    rt_require(class->tp_getattro == PyObject_GenericGetAttr ||
-               strcmp(class->tp_name, "_thread._local") == 0);
     PyObject *member = class_member(class, name);
+    if (class->tp_getattro != PyObject_GenericGetAttr) {
+        /* Its own lookup would make an exception for each name that this thread has not set. */
+        static Object dict_name;
+        rt_require(!member && strcmp(class->tp_name, "_thread._local") == 0);
+        PyObject *names = host_hold(PyObject_GetAttr(object, NAME("__dict__", &dict_name)));
+        return rt_object_lookup(names, name);
+    }
     rt_require(!member || is_declared_slot(member) || !Py_TYPE(member)->tp_descr_get);
     PyObject *value = attribute_if_any(object, name);
     if (value || PyErr_Occurred())
@@ -158,7 +165,7 @@ bool rt_is_instance(Object object, Object class) {
     if (PyType_IsSubtype(own, class))
         return true;
     /* A metaclass may know more subclasses, and a proxy may claim another class. */
-    rt_name(rt_bytes((const uint8_t *)"__class__", strlen("__class__")), &name);
+    NAME("__class__", &name);
     rt_require(PyType_CheckExact((PyObject *)class) &&
                class_member(own, name) == class_member(&PyBaseObject_Type, name) &&
                (own->tp_getattro == PyObject_GenericGetAttr || own == &PyModule_Type ||

@@ -206,7 +206,7 @@ def _of_builtin(b: Builder, value: Value, name: str) -> Value:
     if name == "__class__":
         return b.apply("builtins.type", value)
     if cls and not hasattr(cls, name):
-        b.fail(AttributeError)
+        b.fail(None if cls is FunctionType else AttributeError)  # functools.wraps may have set it.
     is_method = callable(getattr(cls, name)) if cls else f".{name}" in table.ENTRIES
     if is_method and not table.has_entry(f"@{name}", value):
         return b.pack([value], Named("method", (), (name,)))
@@ -236,7 +236,7 @@ def _read_or(b: Builder, value: Value, name: Value, default: Value) -> Value:
 def _has(b: Builder, value: Value, name: Value) -> Value:
     def find(one: Value) -> Value:
         cls = classes.class_of(one.type)
-        if cls and not classes.own_class(one.type) and not isinstance(one.type, Static):
+        if cls and cls is not FunctionType and not (classes.own_class(one.type) or one.kind == "static"):
             return b.constant(hasattr(cls, _name_in(name)))
         b.apply("getattr", one, name)
         return b.constant(True)

@@ -296,7 +296,14 @@ def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Val
         return comparisons.hash_by_identity(b, value)
     with b.within(b.scope._replace(is_hashing=True)):
         result = _call(b, method, value)
-    return b.split(result, lambda one: b.apply("hash", _checked(b, one, ("hash", "int", "bool"))))
+
+    def mixed(one: Value) -> Value:
+        if one.kind == "int":
+            # A large one may be what CPython's hash() gave for a value that equals this object.
+            one = require_within(b, one, integer(-(2**40), 2**40))
+        return b.apply("hash", _checked(b, one, ("hash", "int", "bool")))
+
+    return b.split(result, mixed)
 
 
 @rule("builtins.hash", "any")

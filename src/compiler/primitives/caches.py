@@ -163,7 +163,9 @@ class _Cache:
             return [objects.as_key(b, value) for value in given]
 
         def on_miss() -> None:
-            b.require(b.constant(not self.is_trusted), reason="CPython fills a cache")
+            # What rows write to an object is not there yet for CPython, and would be written twice.
+            is_safe = not self.is_trusted and not b.facts.flag("scratch")
+            b.require(b.constant(is_safe), reason="CPython fills a cache")
             with b.within(b.scope._replace(catcher=None)):
                 expected.widen(b.invoke(self.function, *given).type)
 

@@ -99,6 +99,7 @@ def _no_number(b: Builder, none: Value) -> None:
     b.fail(TypeError)
 
 
+@rule("is_big_endian", "str?")
 def _is_big_endian(b: Builder, order: Value | None) -> Value:
     if not order:
         b.require(b.constant(b.has_python(3, 11)), TypeError)
@@ -207,6 +208,8 @@ def _format_plainly(b: Builder, value: Value, *parts: str | None) -> Value | Non
             return None
         result = _digits(b, value, _BASES[letter or "d"])
         result = b.apply(".upper", result) if letter == "X" else result
+    elif value.kind == "long" and letter == "x" and not (precision or comma):
+        result = b.apply("hex_digits", value)
     elif value.kind in ("int", "float") and letter in ("f", "%"):
         number = b.as_float(value)
         number = b.apply("*", number, b.constant(100.0)) if letter == "%" else number

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.types import BOOL, BYTES, FLOAT, INT, LENGTH, LONG, OBJECT, STR, WIDE, Type
@@ -20,111 +21,119 @@ classes.CLASSES["long"] = int
 comparisons.FAMILIES["long"] = "number"
 
 
-def _held(b: Builder, object: Value) -> Value:
+def _made(b: Builder, function: str, *operands: Value) -> Value:
     b.facts.flag("long").set()
-    return b.pure(LONG, "rt_hold_long", object)
+    return b.call(LONG, function, *operands)
 
 
-def from_object(b: Builder, object: Value, is_short: bool = False) -> Value:
-    """The int that a call of CPython's has made."""
-    fits = b.constant(True) if is_short else b.quick(BOOL, "rt_fits_wide", object)
-    value = b.when(fits, lambda: b.call(WIDE, "rt_unbox_int", object), lambda: _held(b, object))
-    objects.release(b)
-    return value
+def _shortest(b: Builder, number: Value, fits: bool = False) -> Value:
+    is_short = b.constant(True) if fits else b.quick(BOOL, "rt_long_fits_wide", number)
+    return b.when(is_short, lambda: b.quick(WIDE, "rt_long_to_wide", number), lambda: number)
 
 
-def _boxes(b: Builder, *values: Value) -> list[Value]:
-    b.include("long_integers.h")
-    return [objects.box(b, value) for value in values]
+def _as_long(b: Builder, value: Value) -> Value:
+    return value if value.type is LONG else b.quick(LONG, "rt_long_from_wide", value)
 
 
-def operate(symbol: str, b: Builder, x: Value, y: Value) -> Value:
+def _operate(symbol: str, b: Builder, x: Value, y: Value) -> Value:
     if symbol in ("//", "%"):
         b.require(b.truth(y), ZeroDivisionError)
     operation = Symbol(f"LONG_{_OPERATIONS[symbol]}")
-    made = b.primitive(OBJECT, "rt_long_operate", objects.RUNS, operation, *_boxes(b, x, y))
+    result = _made(b, "rt_long_operate", operation, _as_long(b, x), _as_long(b, y))
     is_mask = symbol == "&" and any(one.kind == "int" and one.bounds[0] >= 0 for one in (x, y))
-    return from_object(b, made, is_mask or (symbol == "%" and y.kind == "int"))
+    return _shortest(b, result, is_mask or (symbol == "%" and y.kind == "int"))
 
 
 def _compare(symbol: str, b: Builder, x: Value, y: Value) -> Value:
-    if symbol == "==" and "int" in (x.kind, y.kind):
+    if symbol == "==" and x.kind != y.kind:
         return b.constant(False)
-    order = b.pure(INT, "rt_long_order", *_boxes(b, x, y))
-    objects.release(b)
-    return b.test(order, symbol, 0)
+    return b.test(b.pure(INT, "rt_long_order", _as_long(b, x), _as_long(b, y)), symbol, 0)
+
+
+def _compare_with_float(symbol: str, b: Builder, x: Value, y: Value) -> Value:
+    """A float's own methods take an int, and compare exactly."""
+    names = {"==": "eq eq", "<": "lt gt", ">": "gt lt", "<=": "le ge", ">=": "ge le"}[symbol].split()
+    operands = (y, x) if x.type is LONG else (x, y)
+    return objects.call_method(b, BOOL, f"__{names[x.type is LONG]}__", *operands)
 
 
 for _parameters in _PAIRS:
     for _symbol in _OPERATIONS:
-        rule(_symbol, _parameters)(partial(operate, _symbol))
+        rule(_symbol, _parameters)(partial(_operate, _symbol))
     rule("builtins.divmod", _parameters)(
         lambda b, x, y: b.pack([b.apply("//", x, y), b.apply("%", x, y)])
     )
 for _symbol in (*comparisons.ORDERS, "=="):
-    for _parameters in (*_PAIRS, "long float", "float long"):
+    for _parameters in _PAIRS:
         rule(_symbol, _parameters)(partial(_compare, _symbol))
-rule("+ builtins.int operator.index", "long")(lambda b, x: x)
+    for _parameters in ("long float", "float long"):
+        rule(_symbol, _parameters)(partial(_compare_with_float, _symbol))
+rule("+ builtins.int", "long")(lambda b, x: x)
 rule("-", "long")(lambda b, x: b.apply("-", b.constant(0), x))
 rule("~", "long")(lambda b, x: b.apply("-", b.constant(-1), x))
 rule("truth", "long")(lambda b, x: b.constant(True))
-rule("box", "long")(lambda b, x: b.copy(x, OBJECT))
 rule("builtins.abs", "long")(
     lambda b, x: b.when(b.apply("<", x, b.constant(0)), lambda: b.apply("-", x), lambda: x)
 )
-for _names, _type, _method in (
-    ("builtins.str builtins.repr", STR, "__repr__"),
-    ("builtins.float", FLOAT, "__float__"),
-    (".bit_length", LENGTH, "bit_length"),
-):
-    rule(_names, "long")(partial(lambda type, name, b, x: objects.call_method(b, type, name, x), _type, _method))
-rule("builtins.hex", "long")(lambda b, x: objects.call_method(b, STR, "__format__", x, b.constant("#x")))
+table.primitive("box", "long", OBJECT, "rt_box_long", objects.MAKES)
+table.primitive("hash", "long", INT, "rt_hash_long", table.PURE)
+
+
+def _by_method(type: Type, name: str, b: Builder, x: Value) -> Value:
+    return objects.call_method(b, type, name, x)
+
+
+rule("builtins.str builtins.repr", "long")(partial(_by_method, STR, "__repr__"))
+rule("builtins.float", "long")(partial(_by_method, FLOAT, "__float__"))
+rule(".bit_length", "long")(partial(_by_method, LENGTH, "bit_length"))
+rule("hex_digits", "long")(lambda b, x: b.call(STR, "rt_long_to_hex", x))
+rule("builtins.hex", "long")(lambda b, x: b.apply("+", b.constant("0x"), b.apply("hex_digits", x)))
 
 
 @rule(".to_bytes", "long length:int byteorder:str?")
-def _to_bytes(b: Builder, x: Value, *given: Value | None) -> Value:
-    return objects.call_method(b, BYTES, "to_bytes", x, *filter(None, given))
-
-
-@rule("hash", "long")
-def _hash(b: Builder, x: Value) -> Value:
-    b.include("long_integers.h")
-    return b.pure(INT, "rt_hash_long", x)
+def _to_bytes(b: Builder, x: Value, size: Value, order: Value | None) -> Value:
+    return b.call(BYTES, "rt_long_to_bytes", x, size, b.apply("is_big_endian", *filter(None, [order])))
 
 
 @rule("long_int", "str")
 def _constant(b: Builder, digits: Value) -> Value:
-    def make() -> Value:
-        b.include("long_integers.h")
-        return _held(b, b.primitive(OBJECT, "rt_long_from_hex", objects.RUNS, digits))
-
-    return b.once(("long", digits.constant), make)
+    number = int(digits.constant, 16)
+    data = number.to_bytes(number.bit_length() // 8 + 1, "little", signed=True)
+    operands = map(b.constant, (data, False, True))
+    return b.once(("long", number), partial(_made, b, "rt_long_from_bytes", *operands))
 
 
 @rule("long_from_bytes", "bytes bool bool")
 def _from_bytes(b: Builder, *operands: Value) -> Value:
-    b.include("long_integers.h")
-    return from_object(b, b.primitive(OBJECT, "rt_long_from_bytes", objects.RUNS, *operands))
+    return _shortest(b, _made(b, "rt_long_from_bytes", *operands))
 
 
 @rule("long_from_text", "str|bytes int")
 def _from_text(b: Builder, digits: Value, base: Value) -> Value:
     cls = b.quick(OBJECT, "rt_class", Symbol("CLASS_INT"))
-    return from_object(b, objects.call(b, OBJECT, cls, digits, base))
+    number = _made(b, "rt_unbox_long", objects.call(b, OBJECT, cls, digits, base))
+    objects.release(b)
+    return _shortest(b, number)
 
 
 @rule("long_shift", "integer int")
 def _shift(b: Builder, x: Value, count: Value) -> Value:
     """In a program that has long ints anyway, as one for addresses does, a shift may make one."""
     b.include("long_integers.h")
-    fits = b.quick(BOOL, "rt_shift_fits", x, count)
     shifted = partial(b.quick, WIDE, "rt_wrapping_shift_left", x, count)
-    return b.when(fits, shifted, partial(operate, "<<", b, x, count))
+    return b.when(b.quick(BOOL, "rt_shift_fits", x, count), shifted, partial(_operate, "<<", b, x, count))
 
 
 def _is_long(b: Builder, object: Value, type: Type) -> Value:
-    is_int = b.test(b.quick(OBJECT, "rt_class_of", object), "==", b.quick(OBJECT, "rt_class", Symbol("CLASS_INT")))
-    return b.when(is_int, lambda: b.negate(b.quick(BOOL, "rt_fits_wide", object)), lambda: b.constant(False))
+    cls = b.quick(OBJECT, "rt_class", Symbol("CLASS_INT"))
+    is_int = b.test(b.quick(OBJECT, "rt_class_of", object), "==", cls)
+    return b.when(is_int, lambda: b.negate(b.quick(BOOL, "rt_fits_wide", object)), lambda: is_int)
 
 
-data.enter(int, lambda b, value: LONG, "long", _is_long, lambda b, object, type: _held(b, object))
+def _content(b: Builder, object: Value, type: Type) -> Value:
+    number = _made(b, "rt_unbox_long", object)
+    b.require(b.negate(b.quick(BOOL, "rt_long_fits_wide", number)))  # The least Wide has 128 bits.
+    return number
+
+
+data.enter(int, lambda b, value: LONG, "long", _is_long, _content)

@@ -133,7 +133,7 @@ def _percent_field(
     def number(one: Value) -> Value:
         if one.kind == "instance" and (held := table.CONVERSIONS["instance"](b, one)):
             return b.split(held, number)
-        is_whole = one.kind == "int" and letter in "dixXo" and not precision
+        is_whole = one.kind in ("int", "long") and letter in "dixXo" and not precision
         if is_whole or (one.kind in ("int", "float") and letter == "f"):
             specification = flag.replace("-", "<") + width + precision + letter.replace("i", "d")
             return b.apply("builtins.format", one, b.constant(specification))

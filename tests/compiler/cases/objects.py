@@ -361,3 +361,19 @@ def subclasses_of_builtins(s: str) -> tuple[int, int, str, bool]:
     return counts["a"], len(counts), Tag(s).shout(), Tag(s) == s
 
 
+
+
+class Name:
+    def __init__(self, text):
+        self.text, self.hashed = text, hash(text)
+
+    def __eq__(self, other):
+        return self.text == other
+
+    def __hash__(self):
+        return self.hashed
+
+
+@case("", others=["a"])
+def a_hash_that_cpython_made(s: str) -> bool:
+    return not s or Name(s) in {"a", "b"}
