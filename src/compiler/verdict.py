@@ -16,7 +16,9 @@ def reason_at(site: Site) -> str:
     """What follows the user's own line."""
     if not site.inner:
         return site.reason
-    path = site.inner.path.rpartition("-packages/")[2].removeprefix(os.path.dirname(os.__file__) + "/")
+    path = site.inner.path.rpartition("-packages/")[2].removeprefix(
+        os.path.dirname(os.__file__) + "/"
+    )
     # The user cannot rewrite a library, so advice is left out.
     return f"in {path}:{site.inner.line}: {site.reason.partition('; ')[0]}"
 

@@ -112,7 +112,8 @@ Object rt_builtin_value(Object object) {
     if (PyFloat_Check(value))
         return host_hold(PyFloat_FromDouble(PyFloat_AS_DOUBLE(value)));
     if (PyBytes_Check(value))
-        return host_hold(PyBytes_FromStringAndSize(PyBytes_AS_STRING(value), PyBytes_GET_SIZE(value)));
+        return host_hold(
+            PyBytes_FromStringAndSize(PyBytes_AS_STRING(value), PyBytes_GET_SIZE(value)));
     return PyUnicode_Check(value) ? host_hold(PyUnicode_FromObject(value)) : value;
 }
 

@@ -1,7 +1,7 @@
 /* Attributes that rows write in one of CPython's own objects, as a stemmer in a global does.
  *
- * A row writes to the object's stand-in. Once it has its answer, the values go to the object itself.
- * Either way the stand-in then forgets them, since they lie in the row's memory. */
+ * A row writes to the object's stand-in. Once it has its answer, the values go to the object
+ * itself. Either way the stand-in then forgets them, since they lie in the row's memory. */
 #include "chudf/kernel/host.h"
 
 #include "chudf/kernel/outside.h"

@@ -8,7 +8,9 @@ from pattern_differential import compare
 from programs import random_program
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case"))
+@pytest.mark.parametrize(
+    "name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case")
+)
 def test_cases(name):
     verdicts = judge_file(CASES / f"{name}.py", 40).items()
     assert {name: v.failure for name, v in verdicts if v.failure} == {}

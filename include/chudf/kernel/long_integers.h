@@ -3,7 +3,8 @@
 
 #include "chudf/kernel/objects.h"
 
-/* In two's complement, the low limb first, and with no more limbs than it needs, but at least two. */
+/* In two's complement, the low limb first, and with no more limbs than it needs, but at least two.
+ */
 typedef struct Long {
     size_t count;
     uint64_t limbs[];

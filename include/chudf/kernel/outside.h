@@ -26,7 +26,8 @@ typedef Object BoxSlot(Instance *instance);
 EXPORTED void rt_note_scratch(Instance *instance, ForgetSlot *forget, BoxSlot *box, Object name);
 EXPORTED void rt_commit_scratch(void);
 
-/* An instance of a subclass of int, float, str or bytes as one of that class. Any other as it is. */
+/* An instance of a subclass of int, float, str or bytes as one of that class. Any other as it is.
+ */
 EXPORTED Object rt_builtin_value(Object object);
 
 /* Makes the object last as long as the memory that is being allocated from. */

@@ -27,7 +27,9 @@ def spread(b: Builder, given: Labelled, call: Callable[..., Value]) -> Value:
     keywords: dict[str, Value] = {}
     for i, (label, value) in enumerate(given):
         if label == "*" and isinstance(value.type, Union):
-            return b.split(value, lambda one: spread(b, [*given[:i], ("*", one), *given[i + 1 :]], call))  # noqa: B023
+            return b.split(
+                value, lambda one: spread(b, [*given[:i], ("*", one), *given[i + 1 :]], call)
+            )  # noqa: B023
     for label, value in given:
         if label == "*":
             positional += _items(b, value)
@@ -43,7 +45,11 @@ def spread(b: Builder, given: Labelled, call: Callable[..., Value]) -> Value:
         items = b.apply("new_list")
         for value in positional[first:]:
             is_spread = value.kind == "spread"
-            b.apply("add_items" if is_spread else "add_item", items, b.field(value, 0) if is_spread else value)
+            b.apply(
+                "add_items" if is_spread else "add_item",
+                items,
+                b.field(value, 0) if is_spread else value,
+            )
         positional[first:] = _items(b, items)
     return call(*positional, **keywords)
 
@@ -63,7 +69,9 @@ def _keywords(b: Builder, value: Value) -> Labelled:
     return [(MORE_KEYWORDS, copy)]
 
 
-def counted(b: Builder, given: Sequence[Value], keywords: dict[str, Value], call: Callable[..., Value]) -> Value:
+def counted(
+    b: Builder, given: Sequence[Value], keywords: dict[str, Value], call: Callable[..., Value]
+) -> Value:
     """For a callee that must know how many arguments it has."""
     keywords = dict(keywords)
     if more := keywords.pop(MORE_KEYWORDS, None):
@@ -106,7 +114,11 @@ def bind(
     by_keyword = [*names[graph.positional_only :], *graph.keyword_only]
     bound, left = dict(zip(names, given)), given[len(names) :]
     named = {name: keywords.pop(name) for name in by_keyword if name in keywords}
-    if named.keys() & bound.keys() or (left and not graph.rest) or (keywords and not graph.keywords):
+    if (
+        named.keys() & bound.keys()
+        or (left and not graph.rest)
+        or (keywords and not graph.keywords)
+    ):
         raise Raises(wrong)
 
     def otherwise(name: str) -> Value:
@@ -130,7 +142,9 @@ def bind(
         if name in named:
             b.require(b.negate(has_it), reason=wrong)
         else:
-            bound[name] = b.when(has_it, partial(b.apply, "getitem", items, b.constant(i)), partial(otherwise, name))
+            bound[name] = b.when(
+                has_it, partial(b.apply, "getitem", items, b.constant(i)), partial(otherwise, name)
+            )
     for name in (*open_names, *graph.keyword_only):
         bound[name] = bound.get(name) or otherwise(name)
     if items:
@@ -141,12 +155,17 @@ def bind(
     if more:
         for name in (*by_keyword, *keywords) if graph.keywords else ():
             b.require(b.negate(b.apply("contains", more, b.constant(name))), reason=wrong)
-        b.require(b.apply("has_only_names", more) if graph.keywords else b.negate(b.truth(more)), reason=wrong)
+        b.require(
+            b.apply("has_only_names", more) if graph.keywords else b.negate(b.truth(more)),
+            reason=wrong,
+        )
     if graph.keywords and graph.only_spreads_keywords and not more:
         like = Named("keywords", (), tuple(keywords))
         bound[graph.keywords] = b.pack(list(keywords.values()), like)
     elif graph.keywords:
         if more and keywords:
-            raise Unsupported("passing both keywords and ** to a function's own ** does not compile")
+            raise Unsupported(
+                "passing both keywords and ** to a function's own ** does not compile"
+            )
         bound[graph.keywords] = more or _dict_of(b, keywords)
     return bound

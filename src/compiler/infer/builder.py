@@ -60,7 +60,7 @@ from .flow import RAISES, Dead, Flow, Label, Use
 from .routines import Body, Routines
 
 if TYPE_CHECKING:
-    from ..model.outside import Known, Outside
+    from ..model.outside import Outside
 
 _OTHER_TYPE = "a value has a type for which this does not compile"
 _BEYOND = "a value is beyond what a kernel computes"
@@ -270,7 +270,9 @@ class Builder(Flow):
 
     def excluding(self, value: Value, type: Type) -> Value:
         """The value, which is known not to have this type."""
-        return self.narrowed(value, lambda one: one != type) if value.type.kind == "union" else value
+        return (
+            self.narrowed(value, lambda one: one != type) if value.type.kind == "union" else value
+        )
 
     def without(self, value: Value, kind: str, error: type | None = None) -> Value:
         """The value, unless it is of this kind. Then CPython raises the error, if one is given."""

@@ -142,7 +142,9 @@ def _generator(b: Builder, callee: Callee, bound: dict[str, Value]) -> Value:
     return items
 
 
-def run(b: Builder, callee: Callee, bound: dict[str, Value], on_yield: Consumer | None = None) -> Value:
+def run(
+    b: Builder, callee: Callee, bound: dict[str, Value], on_yield: Consumer | None = None
+) -> Value:
     """Lowers the callee's graph in place."""
     outer, graph, done = b.scope, callee.graph, Label()
     if len(outer.callers) > _MOST_NESTED_CALLS:

@@ -37,7 +37,10 @@ class Entry:
 
         def finish(result: Value) -> None:
             count = len(function.results) if function.mode == "table" else 1
-            columns = [b.quick(wire_out.OUT, "rt_column_out", outs, stride, b.constant(i)) for i in range(count)]
+            columns = [
+                b.quick(wire_out.OUT, "rt_column_out", outs, stride, b.constant(i))
+                for i in range(count)
+            ]
             if function.mode == "table":
                 self._write_rows(columns, result)
             else:
@@ -98,7 +101,9 @@ class Entry:
         def write_all(one: Value) -> None:
             if one.kind not in _WALKED:
                 error = Raises if one.kind == "none" else Unsupported
-                raise error(f"returning {python_name(one.type)} as rows does not compile; use yield")
+                raise error(
+                    f"returning {python_name(one.type)} as rows does not compile; use yield"
+                )
             iterators.each(b, one, write_row)
 
         b.split(rows, write_all)

@@ -108,7 +108,9 @@ class Progress:
         self.steps = 0
         self.long_steps = 0  # The loops and the calls so far that may take a while.
         self.loops: tuple[object, ...] = ()  # Those that are open.
-        self.jumps: set[Block] = set()  # Those that have jumped to a label, and end when it is entered.
+        self.jumps: set[Block] = (
+            set()
+        )  # Those that have jumped to a label, and end when it is entered.
         self.sites: Counter[Hashable] = Counter()
 
 

@@ -21,7 +21,12 @@ class Frame:
     """A name that a real closure captures lies in a box, which is a list of at most one item."""
 
     def __init__(
-        self, b: Builder, graph: Graph, home: Known, parent: Frame | None, boxes: Mapping[str, Value]
+        self,
+        b: Builder,
+        graph: Graph,
+        home: Known,
+        parent: Frame | None,
+        boxes: Mapping[str, Value],
     ) -> None:
         self.number = b.frame_number(b.site((graph, home)))
         self.birth = b.step()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Optional
 
 from ..ir.facts import Bag, Reader
 from ..ir.graph import Block, Raise, Routine, Suspend
-from ..ir.operations import Call, Effect, Primitive, Resume
+from ..ir.operations import Call, Effect, Resume
 from ..ir.places import Site, Unsupported
 from ..ir.types import (
     BOOL,
@@ -22,7 +22,7 @@ from ..ir.types import (
     members,
     virtuals,
 )
-from ..ir.values import Constant, Fixed, Global, Value
+from ..ir.values import Constant, Global, Value
 from .flow import Catcher, Dead, Label, Note, Progress, Restart, Scope, TooLarge, Use
 
 if TYPE_CHECKING:
@@ -165,10 +165,18 @@ class Routines:
         count = len(operands)
 
         def with_parameters(routine: Specialisation) -> None:
-            passed = {i: Value(b.facts.cell((routine, i)).type) for i in range(count) if i not in fixed}
+            passed = {
+                i: Value(b.facts.cell((routine, i)).type) for i in range(count) if i not in fixed
+            }
             routine.parameters, b.scope = list(passed.values()), inherited
             given = {**passed, **fixed}
-            lower(routine, *(b.only_value(given[i].type) if given[i].type.is_unit else given[i] for i in range(count)))
+            lower(
+                routine,
+                *(
+                    b.only_value(given[i].type) if given[i].type.is_unit else given[i]
+                    for i in range(count)
+                ),
+            )
 
         routine = self._find(key, variant, with_parameters)
         cells = [(b.facts.cell((routine, i)), v) for i, v in enumerate(operands) if i not in fixed]
@@ -200,7 +208,9 @@ class Routines:
         if classes:
             b.when(b.quick(BOOL, "rt_is_raised"), throw)
 
-    def _call(self, routine: Specialisation, arguments: list[Value], result: Callable[[], Type]) -> Value:
+    def _call(
+        self, routine: Specialisation, arguments: list[Value], result: Callable[[], Type]
+    ) -> Value:
         b = self._b
         self._expect(routine.caught)
         self._use(routine)
@@ -224,7 +234,9 @@ class Routines:
             b.progress.notes.append(ours := Note(note.site.under(b.where), b.block))
             ours.is_fatal = note.is_fatal and not b.scope.is_conditional
 
-    def call(self, key: Hashable, body: Body, operands: Sequence[Value], is_cold: bool = False) -> Value:
+    def call(
+        self, key: Hashable, body: Body, operands: Sequence[Value], is_cold: bool = False
+    ) -> Value:
         b = self._b
 
         def lower(routine: Specialisation, *parameters: Value) -> None:
@@ -269,7 +281,13 @@ class Routines:
         item, ended = b.variable(NONE if type is NEVER else type), Label()
         has_yielded, got = b.add(Resume(), BOOL, generator, b.address_of(item)), Label()
         b.leave_if(has_yielded, ended, False)
-        b.arm(None, lambda: b.only_value(type) if type.is_unit and type is not NEVER else b.copy(item, type), got)
+        b.arm(
+            None,
+            lambda: (
+                b.only_value(type) if type.is_unit and type is not NEVER else b.copy(item, type)
+            ),
+            got,
+        )
         classes = list(b.facts.bag((b.facts.cell(_GENERATORS), "classes")))
         b.arm(ended, lambda: self._check_status(classes), done)
         return b.enter(got)

@@ -120,7 +120,9 @@ def rule(names: str, parameters: str, passes_keywords: bool = False) -> Callable
     return enter
 
 
-def last_resort(name: str, parameters: str, passes_keywords: bool = False) -> Callable[[Rule], Rule]:
+def last_resort(
+    name: str, parameters: str, passes_keywords: bool = False
+) -> Callable[[Rule], Rule]:
     """Enters a rule that comes after those of every family."""
 
     def enter(lower: Rule) -> Rule:
@@ -253,7 +255,9 @@ def _apply_to_members(
     def split(*values: Value) -> Value:
         def apply_to(member: Value) -> Value:
             ones = [member if value is values[position] else value for value in values]
-            return apply(b, name, ones[: len(arguments)], dict(zip(keywords, ones[len(arguments) :])))
+            return apply(
+                b, name, ones[: len(arguments)], dict(zip(keywords, ones[len(arguments) :]))
+            )
 
         return b.split(values[position], apply_to)
 

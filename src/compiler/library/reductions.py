@@ -6,6 +6,7 @@ import math
 import operator
 from typing import Any
 
+from ..infer.table import Primitive
 from . import (
     before,
     implements,
@@ -14,7 +15,6 @@ from . import (
     require,
     require_plain,
 )
-from ..infer.table import Primitive
 
 add_to_sum, end_sum = Primitive("add_to_sum"), Primitive("end_sum")
 lesser, greater = Primitive("lesser"), Primitive("greater")

@@ -14,9 +14,9 @@ from ..infer.builder import Builder
 from ..infer.flow import Action, Catcher, Label
 from ..infer.table import rule
 from ..ir.places import Raises, Unsupported
-from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static, Struct, Tuple
+from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static
 from ..ir.values import Value
-from . import classes, data, instances, survey
+from . import classes, data, instances
 from .outside import Known
 
 _PROPERTIES = ("builtins.property", "types.DynamicClassAttribute", "enum.property")
@@ -83,14 +83,20 @@ def bound(b: Builder, member: Known, instance: Value | None, cls: Value | None =
     if kind in _PROPERTIES:
         return b.invoke(part("fget"), instance)
     if kind == "collections._tuplegetter":
-        return b.apply("getitem", b.pack(b.fields(instance)), b.constant(member.value.__reduce__()[1][0]))
+        return b.apply(
+            "getitem", b.pack(b.fields(instance)), b.constant(member.value.__reduce__()[1][0])
+        )
     if kind == "functools.cached_property" and isinstance(instance.type, Instance):
         value = b.invoke(b.outside.read(b, member, "attribute", "func"), instance)
         instances.write_slot(b, instance, member.value.attrname, value)
         return value
     if kind in _DATA_DESCRIPTORS:
         return _builtin_attribute(b, member, instance)
-    if is_code(member.value) and hasattr(type(member.value), "__get__") and kind != "builtins.method":
+    if (
+        is_code(member.value)
+        and hasattr(type(member.value), "__get__")
+        and kind != "builtins.method"
+    ):
         raise Unsupported(f"{member.name} does not compile")
     return b.outside.value_of(b, member)
 
@@ -149,7 +155,11 @@ def _of_instance(b: Builder, value: Value, cls: Known, name: str) -> Value:
     hook = classes.member(b, cls, "__getattr__")
     if not hook:
         return generic(b, value, name)
-    return _catching(b, partial(generic, b, value, name), lambda: b.invoke(bound(b, hook, value), b.constant(name)))
+    return _catching(
+        b,
+        partial(generic, b, value, name),
+        lambda: b.invoke(bound(b, hook, value), b.constant(name)),
+    )
 
 
 def _of_class(b: Builder, value: Value, cls: Known, name: str) -> Value:
@@ -181,10 +191,16 @@ def _of_static(b: Builder, value: Value, known: Known, name: str) -> Value:
         if found.value is not Missing:
             return b.outside.value_of(b, found)
         hook = b.outside.link(b, known, "attribute", "__getattr__")
-        if hook.value is Missing and not hasattr(ModuleType, name) and not hasattr(known.value, "__path__"):
+        if (
+            hook.value is Missing
+            and not hasattr(ModuleType, name)
+            and not hasattr(known.value, "__path__")
+        ):
             b.fail(AttributeError)
         raise Unsupported(f"{known.name}.{name} is not defined when the function loads")
-    is_plain = isinstance(known.value, FunctionType) and (name in vars(known.value) or name in _NAMES)
+    is_plain = isinstance(known.value, FunctionType) and (
+        name in vars(known.value) or name in _NAMES
+    )
     if is_plain or (name == "__wrapped__" and name in getattr(known.value, "__dict__", ())):
         return b.outside.read(b, known, "attribute", name)
     raise Unsupported(f"the attribute {name} of {known.name} does not compile")
@@ -236,7 +252,11 @@ def _read_or(b: Builder, value: Value, name: Value, default: Value) -> Value:
 def _has(b: Builder, value: Value, name: Value) -> Value:
     def find(one: Value) -> Value:
         cls = classes.class_of(one.type)
-        if cls and cls is not FunctionType and not (classes.own_class(one.type) or one.kind == "static"):
+        if (
+            cls
+            and cls is not FunctionType
+            and not (classes.own_class(one.type) or one.kind == "static")
+        ):
             return b.constant(hasattr(cls, _name_in(name)))
         b.apply("getattr", one, name)
         return b.constant(True)
@@ -251,7 +271,9 @@ def _import_from(b: Builder, module: Value, name: Value) -> Value:
     package, text = module.type.known.value, _name_in(name)
     held = vars(package).get(text, Missing)
     full_name = f"{package.__name__}.{text}"
-    if hasattr(package, "__path__") and (held is Missing or getattr(held, "__name__", "") == full_name):
+    if hasattr(package, "__path__") and (
+        held is Missing or getattr(held, "__name__", "") == full_name
+    ):
         if held is Missing or type(held) is ModuleType:
             return b.outside.module(b, b.scope.frame.home, full_name)
     with b.within(b.scope._replace(catcher=None)):
@@ -298,7 +320,9 @@ def generic_write(b: Builder, holder: Value, name: Value, value: Value | None = 
     if member and kind in _PROPERTIES:
         b.invoke(b.outside.read(b, member, "part", "fset" if value else "fdel"), holder, *given)
     elif member and not is_code(member.value) and _is_data_descriptor(b, member):
-        method = _descriptor_method(b, member, "__set__" if value else "__delete__") or b.fail(AttributeError)
+        method = _descriptor_method(b, member, "__set__" if value else "__delete__") or b.fail(
+            AttributeError
+        )
         b.invoke(bound(b, method, b.outside.value_of(b, member)), holder, *given)
     elif not isinstance(holder.type, Instance):
         raise Unsupported("changing an attribute of a tuple does not compile")
@@ -327,7 +351,12 @@ def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -
 def _match_argument(b: Builder, cls: Value, subject: Value, position: Value) -> Value:
     known = classes.class_in(cls)
     names = classes.member(b, known, "__match_args__") if known else None
-    if known and not names and classes.builtin_base(known.value) is not object and not position.constant:
+    if (
+        known
+        and not names
+        and classes.builtin_base(known.value) is not object
+        and not position.constant
+    ):
         return subject
     if not names or position.constant >= len(names.value):
         raise Raises("the pattern has too many arguments")

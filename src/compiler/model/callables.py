@@ -13,7 +13,7 @@ from ..infer import arguments, calls, table
 from ..infer.builder import Builder
 from ..infer.table import Primitive, rule
 from ..ir.places import Raises, Unsupported
-from ..ir.types import Bound, Instance, Named, Static
+from ..ir.types import Bound, Named, Static
 from ..ir.values import Value
 from . import attributes, classes, instances, special, survey
 from .outside import Known, is_standard
@@ -21,7 +21,9 @@ from .outside import Known, is_standard
 Keywords = dict[str, Value]
 
 
-def _call_entry(b: Builder, known: Known, name: str, given: tuple[Value, ...], keywords: Keywords) -> Value:
+def _call_entry(
+    b: Builder, known: Known, name: str, given: tuple[Value, ...], keywords: Keywords
+) -> Value:
     def call(*positional: Value, **named: Value) -> Value:
         b.callee = known
         return b.apply(name, *positional, **named)
@@ -35,7 +37,11 @@ def _has_entry(known: Known, given: tuple[Value, ...], keywords: Keywords) -> bo
         return True  # Its source leads to its whole parser.
     if not is_standard(known.value) or known.name not in table.ENTRIES:
         return False
-    is_python = isinstance(known.value, FunctionType) or (isinstance(known.value, type) and survey.is_plain_class(known.value) and classes.builtin_base(known.value) is object)
+    is_python = isinstance(known.value, FunctionType) or (
+        isinstance(known.value, type)
+        and survey.is_plain_class(known.value)
+        and classes.builtin_base(known.value) is object
+    )
     return not is_python or table.has_entry(known.name, *given, **keywords)
 
 
@@ -60,27 +66,45 @@ def _call_static(b: Builder, callee: Value, /, *given: Value, **keywords: Value)
     if owner := owner_of(value):
         return _call_builtin_method(b, known, owner, given, keywords)
     receiver = getattr(value, "__self__", None)
-    if kind.startswith("builtins.") and receiver is not None and class_name(receiver) != "builtins.module":
-        method = b.apply("getattr", b.outside.read(b, known, "attribute", "__self__"), b.constant(value.__name__))
+    if (
+        kind.startswith("builtins.")
+        and receiver is not None
+        and class_name(receiver) != "builtins.module"
+    ):
+        method = b.apply(
+            "getattr", b.outside.read(b, known, "attribute", "__self__"), b.constant(value.__name__)
+        )
         return b.apply("call", method, *given, **keywords)
     raise table.missing(known.name, list(given), keywords)
 
 
-def _call_class(b: Builder, callee: Value, cls: Known, given: tuple[Value, ...], keywords: Keywords) -> Value:
+def _call_class(
+    b: Builder, callee: Value, cls: Known, given: tuple[Value, ...], keywords: Keywords
+) -> Value:
     hook = classes.member(b, classes.known_class(b, callee.type), "__call__")
     if hook and not classes.is_builtin(hook):
         return b.invoke(attributes.bound(b, hook, callee), *given, **keywords)
-    if is_fixed_class(cls.value) and cls.value is not object and not instances.is_plain_exception(cls.value):
+    if (
+        is_fixed_class(cls.value)
+        and cls.value is not object
+        and not instances.is_plain_exception(cls.value)
+    ):
         raise table.missing(cls.name, list(given), keywords)
     if survey.is_plain_class(cls.value):
         b.facts.bag("classes").add(cls)
     return instances.construct(b, cls, partial(attributes.bound, b), *given, **keywords)
 
 
-def _call_builtin_method(b: Builder, known: Known, owner: type, given: tuple[Value, ...], keywords: Keywords) -> Value:
+def _call_builtin_method(
+    b: Builder, known: Known, owner: type, given: tuple[Value, ...], keywords: Keywords
+) -> Value:
     """As in str.lower(text), object.__setattr__(self, name, value) or tuple.__new__(cls, items)."""
     name, kind = known.value.__name__, class_name(known.value)
-    if not given or given[0].kind == "spread" or (kind.endswith("function_or_method") and name != "__new__"):
+    if (
+        not given
+        or given[0].kind == "spread"
+        or (kind.endswith("function_or_method") and name != "__new__")
+    ):
         raise table.missing(known.name, list(given), keywords)
 
     def on(receiver: Value) -> Value:
@@ -110,7 +134,9 @@ def _call_builtin_method(b: Builder, known: Known, owner: type, given: tuple[Val
 @rule("call", "bound any*", passes_keywords=True)
 def _call_bound(b: Builder, method: Value, /, *given: Value, **keywords: Value) -> Value:
     assert isinstance(method.type, Bound)
-    return b.apply("call", classes.as_value(method.type.function), b.field(method, 0), *given, **keywords)
+    return b.apply(
+        "call", classes.as_value(method.type.function), b.field(method, 0), *given, **keywords
+    )
 
 
 @rule("call", "method any*", passes_keywords=True)
@@ -121,7 +147,9 @@ def _call_method(b: Builder, method: Value, /, *given: Value, **keywords: Value)
 
 
 def _call_python_method(b: Builder, known: Known, /, *given: Value, **keywords: Value) -> Value:
-    function, receiver = (b.outside.read(b, known, "attribute", name) for name in ("__func__", "__self__"))
+    function, receiver = (
+        b.outside.read(b, known, "attribute", name) for name in ("__func__", "__self__")
+    )
     return b.apply("call", function, receiver, *given, **keywords)
 
 
@@ -133,7 +161,9 @@ def _call_partial(b: Builder, known: Known, /, *given: Value, **keywords: Value)
     with b.within(b.scope._replace(catcher=None)):
         ahead = {name: b.apply("getitem", table_of, b.constant(name)) for name in named.value}
     labelled = [("*", b.outside.value_of(b, held)), *(("", value) for value in given)]
-    return arguments.spread(b, labelled, lambda *every: b.invoke(function, *every, **{**ahead, **keywords}))
+    return arguments.spread(
+        b, labelled, lambda *every: b.invoke(function, *every, **{**ahead, **keywords})
+    )
 
 
 _WRAPPERS: dict[str, Callable[..., Value]] = {
@@ -162,7 +192,9 @@ def _call_made_partial(b: Builder, made: Value, /, *given: Value, **keywords: Va
 @rule("functools.wraps", "any")
 def _wraps(b: Builder, wrapped: Value) -> Value:
     """What it copies cannot be read from a nested function in a kernel."""
-    return b.function(lambda wrapper: wrapper if wrapper.kind in ("closure", "function") else b.fail(None))
+    return b.function(
+        lambda wrapper: wrapper if wrapper.kind in ("closure", "function") else b.fail(None)
+    )
 
 
 @rule("call", "instance|tuple any*", passes_keywords=True)
@@ -182,7 +214,11 @@ def _replace(b: Builder, value: Value, /, **keywords: Value) -> Value:
     names = cls.value._fields
     for index, name in enumerate(names):
         getter = classes.member(b, cls, name)
-        if not getter or class_name(getter.value) != "collections._tuplegetter" or getter.value.__reduce__()[1][0] != index:
+        if (
+            not getter
+            or class_name(getter.value) != "collections._tuplegetter"
+            or getter.value.__reduce__()[1][0] != index
+        ):
             raise Unsupported("this _replace does not compile")
     if keywords.keys() - set(names) or len(names) != len(value.type.parts):
         raise Raises("there is no such field")

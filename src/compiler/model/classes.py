@@ -41,7 +41,6 @@ def class_of(type: Type) -> type | None:
     return known.value if known else CLASSES.get(type.kind)
 
 
-
 def own_class(type: Type) -> Known | None:
     """The class of an instance, or of a tuple that is not a plain one."""
     if isinstance(type, Instance):
@@ -94,7 +93,10 @@ def builtin_base(cls: type) -> type:
 def is_subclass(b: Builder, cls: Known, wanted: Known) -> bool:
     meta: Any = type(wanted.value)
     checks = meta.__subclasscheck__, meta.__instancecheck__
-    if wanted.value in cls.value.__mro__ or checks == (type.__subclasscheck__, type.__instancecheck__):
+    if wanted.value in cls.value.__mro__ or checks == (
+        type.__subclasscheck__,
+        type.__instancecheck__,
+    ):
         return wanted.value in cls.value.__mro__
     if checks != (abc.ABCMeta.__subclasscheck__, abc.ABCMeta.__instancecheck__):
         raise Unsupported(f"{wanted.value.__name__} has its own test for instances")
@@ -119,7 +121,11 @@ def _for_any_class(b: Builder, wanted: Value, test: Any) -> Value:
         for field in b.fields(one):
             if found.constant is not True:
                 this = _for_any_class(b, field, test)
-                found = this if found.is_constant or this.constant is True else b.test(found, "||", this)
+                found = (
+                    this
+                    if found.is_constant or this.constant is True
+                    else b.test(found, "||", this)
+                )
         return found
 
     return b.split(wanted, in_one)
@@ -160,7 +166,9 @@ def _is_instance_of(b: Builder, value: Value, wanted: list[Known]) -> Value:
     def ask() -> Value:
         held, found = b.narrowed(value, lambda type: type is OBJECT), b.constant(False)
         for one in wanted:
-            this = b.primitive(BOOL, "rt_is_instance", Effect.HANDS_BACK, held, b.outside.object_of(b, one))
+            this = b.primitive(
+                BOOL, "rt_is_instance", Effect.HANDS_BACK, held, b.outside.object_of(b, one)
+            )
             found = b.test(found, "||", this)
         return found
 

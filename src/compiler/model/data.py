@@ -13,20 +13,18 @@ from typing import Any, NamedTuple
 
 from ..front import source
 from ..infer.builder import Builder
-from ..infer.flow import Dead, Label
-from ..infer.table import CHECKED, rule
+from ..infer.flow import Label
+from ..infer.table import rule
 from ..ir.facts import Layout, Slot
 from ..ir.operations import Allocate, Effect, SetSlot
 from ..ir.places import Unsupported
 from ..ir.types import (
-    ADDRESS,
     BOOL,
     BYTES,
     CHAR,
     DYNAMIC,
     FLOAT,
     IN_PLACE,
-    LENGTH,
     NONE,
     OBJECT,
     STR,
@@ -39,7 +37,7 @@ from ..ir.types import (
     Union,
     python_name,
 )
-from ..ir.values import Linked, Nothing, Size, Symbol, Value
+from ..ir.values import Nothing, Size, Symbol, Value
 from ..primitives import dicts, iterators, lists
 from ..primitives.integers import require_within
 from . import classes, survey
@@ -143,7 +141,11 @@ def _is_a(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
             return b.quick(BOOL, "rt_fits_wide", object)
         if type.kind in _COPIED:
             return b.pure(BOOL, "rt_is_small", object)
-        return b.quick(BOOL, "rt_has_no_surrogate", object) if type in (STR, CHAR) else b.constant(True)
+        return (
+            b.quick(BOOL, "rt_has_no_surrogate", object)
+            if type in (STR, CHAR)
+            else b.constant(True)
+        )
 
     return b.when(_has_class(b, object, expected), fits, lambda: b.constant(False))
 
@@ -209,8 +211,12 @@ def _content(b: Builder, object: Value, type: Type, keeps: bool) -> Value:
     if isinstance(type, Instance):
         return b.routines.call(("stand-in", type), partial(_stand_in, b, type.layout), [object])
     if isinstance(type, Tuple):
-        items = (b.quick(OBJECT, "rt_item_at", object, b.constant(i)) for i in range(len(type.fields)))
-        return b.pack([unbox(b, item, field, keeps) for item, field in zip(items, type.fields)], type)
+        items = (
+            b.quick(OBJECT, "rt_item_at", object, b.constant(i)) for i in range(len(type.fields))
+        )
+        return b.pack(
+            [unbox(b, item, field, keeps) for item, field in zip(items, type.fields)], type
+        )
     if not isinstance(type, Container):
         raise Unsupported(f"a global of type {python_name(type)} does not compile")
     key = ("copy", type.kind, *(cell.root for cell in type.cells))
@@ -229,7 +235,9 @@ def copy(b: Builder, type: Container, keeps: bool, object: Value) -> Value:
     items, cells = b.apply("iter", objects), type.cells
     if type.kind in ("list", "sequence"):
         result = b.quick(type, "rt_list_new", lists.size_of(b, objects), Size(cells[0].type))
-        iterators.each(b, items, lambda item: lists.push(b, result, unbox(b, item, cells[0].type, keeps)))
+        iterators.each(
+            b, items, lambda item: lists.push(b, result, unbox(b, item, cells[0].type, keeps))
+        )
         b.do("rt_share_list", result, is_quick=True)
     else:
         result = b.quick(type, "rt_dict_new")
@@ -291,7 +299,9 @@ def _fill_slot(b: Builder, slot: Slot, instance: Value) -> None:
     b.do("rt_end_keeping")
 
 
-def set_slot(b: Builder, slot: Slot, instance: Value, own: Value, read: Callable[[], Value]) -> None:
+def set_slot(
+    b: Builder, slot: Slot, instance: Value, own: Value, read: Callable[[], Value]
+) -> None:
     """`own` is what CPython's object holds, or NULL."""
 
     def fill() -> None:
@@ -322,9 +332,14 @@ def result(b: Builder, object: Value, type: Type) -> Value:
     if type.kind not in ("list", "sequence"):
         if isinstance(type, Tuple):
             b.require(_is_a(b, object, type, False))
-            items = (b.quick(OBJECT, "rt_item_at", object, b.constant(i)) for i in range(len(type.fields)))
+            items = (
+                b.quick(OBJECT, "rt_item_at", object, b.constant(i))
+                for i in range(len(type.fields))
+            )
             return b.pack(list(map(partial(result, b), items, type.fields)))
         return unbox(b, object, type)
     cell, made = type.cells[0], lists.new(b, type.kind, 16, type.cells[0])
-    iterators.each(b, _objects_in(b, object), lambda item: lists.push(b, made, result(b, item, cell.type)))
+    iterators.each(
+        b, _objects_in(b, object), lambda item: lists.push(b, made, result(b, item, cell.type))
+    )
     return made

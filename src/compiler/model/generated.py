@@ -54,7 +54,12 @@ def _recover_one(cls: Any) -> None:
     if "__dataclass_fields__" in vars(cls):
         _record(dataclasses, "exec", exec, lambda: _twin_dataclass(cls))
     elif "_fields" in vars(cls) and issubclass(cls, tuple):
-        _record(collections, "eval", eval, lambda: collections.namedtuple("Twin", cls._fields, rename=True))
+        _record(
+            collections,
+            "eval",
+            eval,
+            lambda: collections.namedtuple("Twin", cls._fields, rename=True),
+        )
 
 
 def recover(cls: type) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-
 from typing import Any
 
 from chudf._function.links import is_fixed_class
@@ -132,7 +131,11 @@ def new_builtin(b: Builder, base: type, cls: Known, *given: Value, **keywords: V
         set_arguments(b, made, *given)
         return made
     if base is tuple and len(given) == 1 and not keywords:
-        count = len(given[0].type.parts) if given[0].kind == "tuple" else len(getattr(value, "_fields", ()))
+        count = (
+            len(given[0].type.parts)
+            if given[0].kind == "tuple"
+            else len(getattr(value, "_fields", ()))
+        )
         if value is tuple or not (count or given[0].kind == "tuple"):
             raise Unsupported(f"a {value.__name__} of any length does not compile")
         with b.within(b.scope._replace(catcher=None)):
@@ -143,7 +146,9 @@ def new_builtin(b: Builder, base: type, cls: Known, *given: Value, **keywords: V
     made = _allocate(b, cls)
     if base is not object:
         is_empty = base in (list, dict, set)
-        held = b.invoke(b.static(base), *([] if is_empty else given), **({} if is_empty else keywords))
+        held = b.invoke(
+            b.static(base), *([] if is_empty else given), **({} if is_empty else keywords)
+        )
         write_slot(b, made, survey.BUILTIN, held)
     return made
 
@@ -162,10 +167,19 @@ def construct(
     assert new and init
     base, as_value = classes.builtin_base(cls.value), classes.as_value(cls)
     if not classes.is_builtin(new):
-        made = b.invoke(b.apply("getattr", as_value, b.constant("__new__")), as_value, *given, **keywords)
+        made = b.invoke(
+            b.apply("getattr", as_value, b.constant("__new__")), as_value, *given, **keywords
+        )
     elif base is object:
         if (given or keywords) and classes.is_builtin(init):
-            return arguments.counted(b, given, keywords, lambda *some, **named: b.fail(TypeError) if some or named else new_builtin(b, base, cls))
+            return arguments.counted(
+                b,
+                given,
+                keywords,
+                lambda *some, **named: (
+                    b.fail(TypeError) if some or named else new_builtin(b, base, cls)
+                ),
+            )
         made = new_builtin(b, base, cls)
     elif is_plain_exception(cls.value) or not is_fixed_class(cls.value):
         made = new_builtin(b, base, cls, *given, **keywords)

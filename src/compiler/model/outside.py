@@ -69,10 +69,18 @@ def is_standard(value: Any) -> bool:
     if type(value) is FunctionType:
         return is_standard_path(value.__globals__.get("__file__") or "")
     value = links.owner_of(value) or value
-    name = value.__name__ if type(value) is ModuleType else getattr(value, "__module__", None) or type(value).__module__
+    name = (
+        value.__name__
+        if type(value) is ModuleType
+        else getattr(value, "__module__", None) or type(value).__module__
+    )
     module = value if type(value) is ModuleType else sys.modules.get(name)
     path = getattr(module, "__file__", None)
-    return is_standard_path(path) if path else not {name, getattr(module, "__name__", "")}.isdisjoint(sys.builtin_module_names)
+    return (
+        is_standard_path(path)
+        if path
+        else not {name, getattr(module, "__name__", "")}.isdisjoint(sys.builtin_module_names)
+    )
 
 
 class Outside:
@@ -155,7 +163,9 @@ class Outside:
             return False
         if self.is_own(getattr(home, "__file__", None) or "<frozen >"):
             return False
-        self.follow(self.follow(None, "module", value.__module__).target, "attribute", value.__qualname__)
+        self.follow(
+            self.follow(None, "module", value.__module__).target, "attribute", value.__qualname__
+        )
         return True
 
     def read(self, b: Builder, parent: Known | None, step: str, name: Any) -> Value:
@@ -185,7 +195,9 @@ class Outside:
             path = getattr(sys.modules.get(str(holder.__module__)), "__file__", None) or ""
             return value is not None and bool(path) and not self.is_own(path)
         if link.step == "global" and isinstance(holder, FunctionType):
-            return link.name in source.literal_names(holder.__globals__.get("__file__") or holder.__code__.co_filename)
+            return link.name in source.literal_names(
+                holder.__globals__.get("__file__") or holder.__code__.co_filename
+            )
         if not isinstance(holder, ModuleType):
             return False
         if holder is sys:
@@ -269,7 +281,12 @@ class Outside:
         for index, known in enumerate(targets):
             known.index = index
         found = [
-            (parent.index if parent else None, step, name.index if step == "subclass" else name, to.index)
+            (
+                parent.index if parent else None,
+                step,
+                name.index if step == "subclass" else name,
+                to.index,
+            )
             for parent, step, name, to in ordered
         ]
         return found, [links.describe(k.value, {}) if k.is_compiled_in else None for k in targets]

@@ -7,7 +7,7 @@ from functools import partial
 from ..infer.builder import Builder
 from ..ir.facts import Flag, Slot
 from ..ir.operations import GetSlot, SetSlot, SlotState
-from ..ir.types import ADDRESS, BOOL, INT, NEVER, OBJECT, Instance, Type
+from ..ir.types import ADDRESS, INT, NEVER, OBJECT, Instance, Type
 from ..ir.values import Nothing, Pointer, Symbol, Value
 from ..primitives import objects
 from . import data

@@ -11,8 +11,16 @@ from ..infer import arguments, table
 from ..infer.builder import Builder
 from ..infer.flow import Catcher, Label
 from ..infer.table import OVERRIDES, Override, rule
-from ..ir.places import Raises, Unsupported
-from ..ir.types import BOOL, OBJECT, IN_PLACE, INT, NONE, STR, Instance, Scalar, Static, Type, integer
+from ..ir.places import Unsupported
+from ..ir.types import (
+    BOOL,
+    INT,
+    OBJECT,
+    Scalar,
+    Static,
+    Type,
+    integer,
+)
 from ..ir.values import Value
 from ..primitives import comparisons, iterators
 from ..primitives.integers import require_within
@@ -79,12 +87,15 @@ def _call(b: Builder, method: Known, value: Value, *given: Value) -> Value:
         return b.apply("call", attributes.bound(b, method, value), *given)
 
 
-def builtin_method(b: Builder, name: str, receiver: Value, /, *given: Value, **keywords: Value) -> Value:
+def builtin_method(
+    b: Builder, name: str, receiver: Value, /, *given: Value, **keywords: Value
+) -> Value:
     if name not in _ENTRIES or f".{name}" in table.ENTRIES:
         return b.apply(f".{name}", receiver, *given, **keywords)
     entry = _ENTRIES[name]
     # Where the operator would try the other operand, the method gives NotImplemented.
     if given and (entry in _ARITHMETIC or entry in _COMPARISONS):
+
         def with_alike(other: Value) -> Value:
             other = instances.builtin_value(b, other) or other
             classes_of = [classes.class_of(value.type) for value in (receiver, other)]
@@ -95,9 +106,15 @@ def builtin_method(b: Builder, name: str, receiver: Value, /, *given: Value, **k
     return b.apply(entry, receiver, *given, **keywords)
 
 
-def inherited(b: Builder, owner: type, name: str, receiver: Value, /, *given: Value, **keywords: Value) -> Value:
+def inherited(
+    b: Builder, owner: type, name: str, receiver: Value, /, *given: Value, **keywords: Value
+) -> Value:
     """A method of a builtin class, on an instance of it or of a subclass."""
-    if issubclass(owner, BaseException) and name in ("__init__", "__str__", "__repr__") and not keywords:
+    if (
+        issubclass(owner, BaseException)
+        and name in ("__init__", "__str__", "__repr__")
+        and not keywords
+    ):
         if not instances.is_plain_exception(owner):
             raise Unsupported(f"{owner.__name__}.{name} does not compile")
         if name == "__init__":
@@ -125,11 +142,19 @@ def inherited(b: Builder, owner: type, name: str, receiver: Value, /, *given: Va
         hook = _find(b, receiver, "missing") if name == "__getitem__" and owner is dict else None
         if hook:
             has_it = b.apply("contains", held, *some)
-            return b.when(has_it, lambda: b.apply("getitem", held, *some), lambda: _call(b, hook, receiver, *some))
+            return b.when(
+                has_it,
+                lambda: b.apply("getitem", held, *some),
+                lambda: _call(b, hook, receiver, *some),
+            )
         if name in ("__repr__", "__str__") and owner is set:
             raise Unsupported("the text of a set does not compile")
         if name == "__format__" and owner is not str and is_custom(receiver.type):
-            return b.when(b.truth(some[0]), lambda: builtin_method(b, name, held, *some), lambda: b.apply("builtins.str", receiver))
+            return b.when(
+                b.truth(some[0]),
+                lambda: builtin_method(b, name, held, *some),
+                lambda: b.apply("builtins.str", receiver),
+            )
         return builtin_method(b, name, held, *some, **named)
 
     return arguments.counted(b, given, keywords, call)
@@ -147,11 +172,18 @@ def _from_object(b: Builder, name: str, receiver: Value, *given: Value) -> Value
         b.require(b.negate(b.truth(given[0])), TypeError)
         return b.apply("builtins.str", receiver)
     elif shape == ("__eq__", 1):
-        return b.when(b.apply("is", receiver, given[0]), lambda: b.constant(True), lambda: b.static(NotImplemented))
+        return b.when(
+            b.apply("is", receiver, given[0]),
+            lambda: b.constant(True),
+            lambda: b.static(NotImplemented),
+        )
     elif shape == ("__ne__", 1):
         method = _find(b, receiver, "eq")
         assert method
-        return b.split(_call(b, method, receiver, *given), lambda one: one if _declines(one) else b.negate(b.truth(one)))
+        return b.split(
+            _call(b, method, receiver, *given),
+            lambda one: one if _declines(one) else b.negate(b.truth(one)),
+        )
     elif name in ("__lt__", "__le__", "__gt__", "__ge__") and len(given) == 1:
         return b.static(NotImplemented)
     elif shape != ("__init__", 0):
@@ -163,7 +195,9 @@ def _declines(result: Value) -> bool:
     return isinstance(result.type, Static) and result.type.known.value is NotImplemented
 
 
-def _builtin_side(b: Builder, symbol: str, method: Known | None, x: Value, y: Value, is_reflected: bool) -> Value | None:
+def _builtin_side(
+    b: Builder, symbol: str, method: Known | None, x: Value, y: Value, is_reflected: bool
+) -> Value | None:
     """What the C code of x's class makes of it, or None for NotImplemented."""
     if x.type is OBJECT and symbol in ("==", "!="):
         b.require(b.quick(BOOL, "rt_equals_only_itself", x))
@@ -203,7 +237,10 @@ def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> 
     def attempt(index: int) -> Value:
         if index == len(sides):
             if symbol not in ("==", "!="):
-                is_sequence = any(hasattr(cls, "__getitem__") and not hasattr(cls, "__radd__") for cls in (ours, theirs))
+                is_sequence = any(
+                    hasattr(cls, "__getitem__") and not hasattr(cls, "__radd__")
+                    for cls in (ours, theirs)
+                )
                 b.fail(None if is_sequence else TypeError)
             is_one = b.apply("is", x, y)
             return is_one if symbol == "==" else b.negate(is_one)
@@ -231,7 +268,9 @@ def _in_place(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -
     if method and not _is_python(method):
         b.apply(symbol, instances.builtin_value(b, x) or b.fail(None), y)
         return x
-    return _unless_declined(b, _call(b, method, x, y) if method else None, lambda: b.apply(symbol[:-1], x, y))
+    return _unless_declined(
+        b, _call(b, method, x, y) if method else None, lambda: b.apply(symbol[:-1], x, y)
+    )
 
 
 def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:
@@ -271,7 +310,11 @@ def _length(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> V
 def _truth(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
     if method := _find(b, given[0], "bool"):
         return _checked(b, _call(b, method, given[0]), ("bool",))
-    return b.truth(_length(b, entry, given, keywords)) if _find(b, given[0], "len") else b.constant(True)
+    return (
+        b.truth(_length(b, entry, given, keywords))
+        if _find(b, given[0], "len")
+        else b.constant(True)
+    )
 
 
 def _contains(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
@@ -320,7 +363,9 @@ rule("^", "hash hash")(lambda b, x, y: b.operate(_HASH, "^", x, y))
 def _next(b: Builder, value: Value, done: Label) -> Value:
     method = _find(b, value, "next") or b.fail(TypeError)
     ended, got = Label(), Label()
-    with b.within(b.scope._replace(catcher=Catcher(lambda: [StopIteration], ended, b.scope.catcher))):
+    with b.within(
+        b.scope._replace(catcher=Catcher(lambda: [StopIteration], ended, b.scope.catcher))
+    ):
         b.arm(None, lambda: _call(b, method, value), got)
     b.arm(ended, lambda: None, done)
     return b.enter(got)
@@ -339,7 +384,9 @@ def _iterate(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> 
     return b.apply("iter", b.split(_call(b, method, given[0]), as_iterator))
 
 
-rule("steps", "instance")(lambda b, value: iterators.pulled(b, partial(_next, b, value), is_bounded=False))
+rule("steps", "instance")(
+    lambda b, value: iterators.pulled(b, partial(_next, b, value), is_bounded=False)
+)
 
 
 def _next_of(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
@@ -362,7 +409,9 @@ def _as_argument(b: Builder, value: Value) -> Value | None:
     """A builtin takes an instance of a subclass of int or str for its value."""
     cls = instances.layout_of(value).cls.value
     hooks = [_find(b, value, name) for name in ("index", "int", "float")]
-    is_plain = classes.builtin_base(cls) in (int, str, float, bytes) and not any(map(_is_python, hooks))
+    is_plain = classes.builtin_base(cls) in (int, str, float, bytes) and not any(
+        map(_is_python, hooks)
+    )
     return instances.builtin_value(b, value) if is_plain else None
 
 
@@ -374,12 +423,17 @@ for _lower, _count, _names in (
     (_in_place, 1, [f"{symbol}=" for symbol in _ARITHMETIC if "." not in symbol]),
     (_plain, 1, list(_PLAIN)),
     (_sliced, 1, ["getslice", "setslice", "delslice"]),
-    *((lower, 1, [name]) for name, lower in {
-        **{"builtins.len": _length, "truth": _truth, "contains": _contains, "hash": _hash},
-        **{"builtins.format": _format, "iter": _iterate, "builtins.next": _next_of},
-    }.items()),
+    *(
+        (lower, 1, [name])
+        for name, lower in {
+            **{"builtins.len": _length, "truth": _truth, "contains": _contains, "hash": _hash},
+            **{"builtins.format": _format, "iter": _iterate, "builtins.next": _next_of},
+        }.items()
+    ),
 ):
     OVERRIDES.update(dict.fromkeys(_names, Override(_count, is_custom, _lower)))
 table.OUTLINED.update(_ARITHMETIC, _COMPARISONS, ("truth", "hash", "builtins.len", "contains"))
-table.OUTLINED.update(("builtins.str", "builtins.repr", "builtins.format", "builtins.int", "builtins.float"))
+table.OUTLINED.update(
+    ("builtins.str", "builtins.repr", "builtins.format", "builtins.int", "builtins.float")
+)
 table.OUTLINED.update(f"{symbol}=" for symbol in _ARITHMETIC)

@@ -44,7 +44,9 @@ from .outside import Known, Path
 
 _SCALARS = {type(None): NONE, bool: BOOL, float: FLOAT, bytes: BYTES}
 _CONTAINERS = {list: "list", tuple: "sequence", dict: "dict", set: "set", frozenset: "frozenset"}
-_IN_PLACE: dict[type, str] = {cls: f"{cls.__name__}_in_place" for cls in (*_CONTAINERS, collections.defaultdict)}
+_IN_PLACE: dict[type, str] = {
+    cls: f"{cls.__name__}_in_place" for cls in (*_CONTAINERS, collections.defaultdict)
+}
 # An instance of a subclass holds its value as one of these in the slot BUILTIN.
 BUILTIN_BASES = (int, float, str, bytes, list, dict, set)
 BUILTIN = "<builtin>"
@@ -109,11 +111,20 @@ class Survey:
         if links.is_code(value):
             return Static("static", b.outside.locate(value, path))
         if issubclass(cls, tuple) and depth < 2 * _MOST_DEPTH:
-            is_named = cls is not tuple and classes.builtin_base(cls) is tuple and not getattr(value, "__dict__", None)
+            is_named = (
+                cls is not tuple
+                and classes.builtin_base(cls) is tuple
+                and not getattr(value, "__dict__", None)
+            )
             if is_named or (cls is tuple and len(value) <= LONGEST_TUPLE and (value or not depth)):
                 parts = enumerate(tuple.__iter__(value))
-                fields = (self._type_of(item, self._step(path, "item", i), depth + 1, is_in_place) for i, item in parts)
-                return Tuple("tuple", tuple(fields), self._class_of(value, path) if is_named else None)
+                fields = (
+                    self._type_of(item, self._step(path, "item", i), depth + 1, is_in_place)
+                    for i, item in parts
+                )
+                return Tuple(
+                    "tuple", tuple(fields), self._class_of(value, path) if is_named else None
+                )
         if cls in _CONTAINERS and not is_in_place and (depth or is_small(value)):
             return self._copied(value, path, depth)
         if cls in _IN_PLACE:
@@ -128,8 +139,14 @@ class Survey:
         return self._b.outside.locate(type(value), self._step(path, "class", None))
 
     def _filled(self, kind: str, value: Any, path: Path, depth: int, is_in_place: bool) -> Type:
-        parts = {"item": value, "value": dict.values(value)} if isinstance(value, dict) else {"item": value}
-        cells = tuple(self._b.facts.cell((self._site, kind, step, min(depth, _MOST_DEPTH))) for step in parts)
+        parts = (
+            {"item": value, "value": dict.values(value)}
+            if isinstance(value, dict)
+            else {"item": value}
+        )
+        cells = tuple(
+            self._b.facts.cell((self._site, kind, step, min(depth, _MOST_DEPTH))) for step in parts
+        )
         if is_in_place and (id(value) in self._seen or len(self._seen) > _SAMPLES):
             return Container(kind, cells)
         self._seen.update([id(value)] if is_in_place else [])
@@ -158,7 +175,11 @@ def is_plain_class(cls: type) -> bool:
     """Whether all that its instances hold and do is in sight."""
     base = classes.builtin_base(cls)
     # A class that C code makes at run time is a heap type too, but has state of its own.
-    are_python = all("__module__" in vars(one) and _is_from_python(one) for one in cls.__mro__ if not links.is_fixed_class(one))
+    are_python = all(
+        "__module__" in vars(one) and _is_from_python(one)
+        for one in cls.__mro__
+        if not links.is_fixed_class(one)
+    )
     is_visible = cls.__getattribute__ is base.__getattribute__
     return are_python and is_visible and base in (object, *BUILTIN_BASES)
 

@@ -12,7 +12,7 @@ from ..front import source
 from ..infer.builder import Builder
 from ..infer.flow import Dead, Label
 from ..infer.routines import Specialisation, reached
-from ..infer.table import CHECKED, rule
+from ..infer.table import rule
 from ..ir.places import Unsupported
 from ..ir.types import (
     ADDRESS,
@@ -44,7 +44,11 @@ def _is_constant(type: Type) -> bool:
     """Whether it can be copied as bytes and text, and nobody can tell the copy from the original."""
     if isinstance(type, (Tuple, Union)):
         return all(map(_is_constant, type.parts))
-    return type.is_unit or type.kind == "int" or (isinstance(type, Scalar) and type.c_type in _BY_VALUE)
+    return (
+        type.is_unit
+        or type.kind == "int"
+        or (isinstance(type, Scalar) and type.c_type in _BY_VALUE)
+    )
 
 
 def _leaves(b: Builder, value: Value) -> list[Value]:
@@ -71,9 +75,15 @@ def _key(b: Builder, value: Value) -> Value:
 
         return b.split(value, tagged)
     leaves = [leaf for leaf in _leaves(b, value) if not leaf.type.is_unit and not leaf.is_constant]
-    parts = [_key(b, leaf) if isinstance(leaf.type, Union) else _bytes_of(b, leaf) for leaf in leaves]
+    parts = [
+        _key(b, leaf) if isinstance(leaf.type, Union) else _bytes_of(b, leaf) for leaf in leaves
+    ]
     parts = [b.copy(part, BYTES) for part in parts]
-    return parts[0] if len(parts) == 1 else b.pure(BYTES, "rt_memo_key", b.constant(len(parts)), b.array(parts))
+    return (
+        parts[0]
+        if len(parts) == 1
+        else b.pure(BYTES, "rt_memo_key", b.constant(len(parts)), b.array(parts))
+    )
 
 
 def _stored(b: Builder, memo: Value, value: Value) -> Value:
@@ -86,7 +96,10 @@ def _stored(b: Builder, memo: Value, value: Value) -> Value:
 
 def _reads_data(routine: Specialisation) -> bool:
     """Whether the user's code in it reads a global that may change."""
-    return any(isinstance(one.key, tuple) and one.key[0] == "global" and one.key[1].may_change for one in reached(routine))
+    return any(
+        isinstance(one.key, tuple) and one.key[0] == "global" and one.key[1].may_change
+        for one in reached(routine)
+    )
 
 
 class _Cache:
@@ -130,7 +143,11 @@ class _Cache:
             memo, key = b.storage(routine, "Memo"), _key(b, b.pack(given))
             found = b.pure(ADDRESS, "rt_memo_find", memo, key)
             if type is not NEVER:
-                held = partial(b.only_value, type) if type.is_unit else partial(b.load, type, found, b.constant(0))
+                held = (
+                    partial(b.only_value, type)
+                    if type.is_unit
+                    else partial(b.load, type, found, b.constant(0))
+                )
                 b.when(b.copy(found, BOOL), lambda: b.jump(done, held()))
 
         def compute() -> Value:
@@ -140,7 +157,11 @@ class _Cache:
             if not _is_constant(type) or (not self.is_trusted and _reads_data(routine)):
                 self.give_up_memo()
             if has_memo:
-                b.do("rt_memo_make_room", memo, b.constant(I64_MAX if self.size is None else _SPARE * max(self.size, 1)))
+                b.do(
+                    "rt_memo_make_room",
+                    memo,
+                    b.constant(I64_MAX if self.size is None else _SPARE * max(self.size, 1)),
+                )
                 kept = b.coerce(_stored(b, memo, result), type)
                 room = b.call(ADDRESS, "rt_memo_add", memo, key, Size(type))
                 if not type.is_unit:
@@ -171,10 +192,18 @@ class _Cache:
 
         b.include("caches.h")
         expected, items = b.facts.cell((self.wrapper, "result")), boxed()
-        held = b.primitive(OBJECT, "rt_box_tuple", objects.MAKES, b.constant(len(items)), b.array(items))
-        b.when(b.call(BOOL, "rt_is_cached", cache, held, b.constant(self.is_typed)), lambda: None, on_miss)
+        held = b.primitive(
+            OBJECT, "rt_box_tuple", objects.MAKES, b.constant(len(items)), b.array(items)
+        )
+        b.when(
+            b.call(BOOL, "rt_is_cached", cache, held, b.constant(self.is_typed)),
+            lambda: None,
+            on_miss,
+        )
         items, wrapper = boxed(), b.outside.object_of(b, self.wrapper)
-        result = b.primitive(OBJECT, "rt_call", objects.RUNS, wrapper, b.constant(len(items)), b.array(items))
+        result = b.primitive(
+            OBJECT, "rt_call", objects.RUNS, wrapper, b.constant(len(items)), b.array(items)
+        )
         result = b.pure(OBJECT, "rt_hold_object", result)
         objects.release(b)
         for member in b.members(expected.type) if expected.type is not DYNAMIC else ():

@@ -132,7 +132,9 @@ def _equal_across_families(b: Builder, x: Value, y: Value) -> Value:
         if one.type is OBJECT:
             b.require(b.quick(BOOL, "rt_equals_only_itself", one), reason=_COPIES)
     families = [FAMILIES.get(one.kind) for one in (x, y)]
-    if OBJECT in (x.type, y.type) and families.count(None) == (x.type is OBJECT) + (y.type is OBJECT):
+    if OBJECT in (x.type, y.type) and families.count(None) == (x.type is OBJECT) + (
+        y.type is OBJECT
+    ):
         return _is(b, x, y)
     if None not in families and families[0] != families[1]:
         return b.constant(False)
@@ -141,7 +143,11 @@ def _equal_across_families(b: Builder, x: Value, y: Value) -> Value:
     if x.kind in IN_PLACE or y.kind in IN_PLACE:
         sizes = [b.apply("builtins.len", one) for one in (x, y)]
         copies = (b.apply("copied", one) if one.kind in IN_PLACE else one for one in (x, y))
-        return b.when(b.test(sizes[0], "==", sizes[1]), lambda: b.apply("==", *copies), lambda: b.constant(False))
+        return b.when(
+            b.test(sizes[0], "==", sizes[1]),
+            lambda: b.apply("==", *copies),
+            lambda: b.constant(False),
+        )
     raise table.missing("==", [x, y], {})
 
 
@@ -179,7 +185,11 @@ def _require_total_order(b: Builder, value: Value) -> None:
 
 
 def _may_be_unordered(type: Type, depth: int = 0) -> bool:
-    inner = [type.cells[0].type] if FAMILIES.get(type.kind) in ("list", "tuple") and type.cells else type.parts
+    inner = (
+        [type.cells[0].type]
+        if FAMILIES.get(type.kind) in ("list", "tuple") and type.cells
+        else type.parts
+    )
     is_so = type.kind in ("float", "dynamic", *SETS) or bool(classes.own_class(type))
     return is_so or depth > 8 or any(_may_be_unordered(one, depth + 1) for one in inner)
 
@@ -187,7 +197,9 @@ def _may_be_unordered(type: Type, depth: int = 0) -> bool:
 @rule("is", "any any")
 def _is(b: Builder, x: Value, y: Value) -> Value:
     for one, other in ((x, y), (y, x)):
-        if one.kind == "none" or (isinstance(one.type, Static) and OBJECT not in b.members(other.type)):
+        if one.kind == "none" or (
+            isinstance(one.type, Static) and OBJECT not in b.members(other.type)
+        ):
             return b.holds(other, partial(operator.eq, one.type))
     for one, other in ((x, y), (y, x)):
         if one.type is DYNAMIC and other.type is DYNAMIC:
@@ -204,7 +216,10 @@ def _is(b: Builder, x: Value, y: Value) -> Value:
         return b.constant(False)
     if x.kind == "instance" or y.kind == "instance":
         return b.test(x, "==", y) if x.kind == y.kind else b.constant(False)
-    if FAMILIES.get(x.kind) != FAMILIES.get(y.kind) and None not in (FAMILIES.get(x.kind), FAMILIES.get(y.kind)):
+    if FAMILIES.get(x.kind) != FAMILIES.get(y.kind) and None not in (
+        FAMILIES.get(x.kind),
+        FAMILIES.get(y.kind),
+    ):
         return b.constant(False)
     if x.kind == y.kind and x.kind in IN_PLACE:
         return b.test(x, "==", y)
@@ -301,7 +316,9 @@ def are_plain(b: Builder, type: Type) -> bool:
         return False
     if any(member.kind in UNLIKE_WHEN_EQUAL for member in every):
         return False
-    if any(isinstance(member, Instance) and not _has_default_equality(b, member) for member in every):
+    if any(
+        isinstance(member, Instance) and not _has_default_equality(b, member) for member in every
+    ):
         return False
     return all(are_plain(b, part) for member in every for part in member.parts)
 
@@ -333,7 +350,11 @@ def _require_plain_dynamic(b: Builder, value: Value) -> None:
     """Of each family, one type is let through."""
 
     def check(one: Value) -> None:
-        b.require(b.constant(one.kind in ("none", "int", "str", "bytes", "sequence", "instance", "static")))
+        b.require(
+            b.constant(
+                one.kind in ("none", "int", "str", "bytes", "sequence", "instance", "static")
+            )
+        )
         require_plain(b, one)
 
     b.split(value, check)

@@ -9,12 +9,10 @@ import _chudf
 from chudf._values.forms import Form
 
 from ..infer.builder import Builder
-from ..infer.table import PURE
-from ..ir.types import ADDRESS, BYTES, Instance, integer
+from ..ir.types import ADDRESS, BYTES
 from ..ir.values import Value
 from ..model import classes, instances
 from . import dicts, wire_in, wire_out
-from .integers import require_within
 
 # For each kind, its class and the attribute that holds the number.
 _CLASSES = {
@@ -46,7 +44,9 @@ def _read(b: Builder, at: Value, type: _chudf.Type, form: Form) -> Value:
         number = wire_in.read_integer(b, at, type.width, False)
     else:
         size = b.constant(type.width)
-        data = b.quick(BYTES, "rt_bytes", wire_in.take(b, ADDRESS, "cursor_take", at, type.width), size)
+        data = b.quick(
+            BYTES, "rt_bytes", wire_in.take(b, ADDRESS, "cursor_take", at, type.width), size
+        )
         data = _swap_halves(b, data) if type.kind == "uuid" else data
         number = b.apply("builtins.int.from_bytes", data, b.constant("big"))
     cls = classes.class_in(_class(b, module, name))
@@ -69,7 +69,9 @@ def _write(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
     elif its is str:
         if type.kind == "ipv6":
             has_colon = b.apply("contains", value, b.constant(":"))
-            value = b.when(has_colon, lambda: value, lambda: b.apply("+", b.constant("::ffff:"), value))
+            value = b.when(
+                has_colon, lambda: value, lambda: b.apply("+", b.constant("::ffff:"), value)
+            )
         value = b.invoke(cls, value)
     elif its is not getattr(import_module(module), name):
         return False
@@ -77,7 +79,12 @@ def _write(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
         b.require(b.apply("is", _get(b, value, "_scope_id"), b.constant(None)))
     order = b.constant("little" if type.kind == "ipv4" else "big")
     data = b.apply(".to_bytes", _get(b, value, attribute), b.constant(type.width), order)
-    b.do("rt_put_padded", out, _swap_halves(b, data) if type.kind == "uuid" else data, b.constant(type.width))
+    b.do(
+        "rt_put_padded",
+        out,
+        _swap_halves(b, data) if type.kind == "uuid" else data,
+        b.constant(type.width),
+    )
     return True
 
 
@@ -115,12 +122,24 @@ def _write_enum(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Va
         b.require(b.constant(held.kind in ("char", "str", "int", "float", "tuple", "none")))
 
         def by_name() -> Value:
-            return b.when(b.apply("contains", table, name), lambda: b.split(name, number_of), lambda: number_of(held))
+            return b.when(
+                b.apply("contains", table, name),
+                lambda: b.split(name, number_of),
+                lambda: number_of(held),
+            )
 
-        is_label = b.constant(False) if held.kind not in ("char", "str") else b.apply("contains", table, held)
+        is_label = (
+            b.constant(False)
+            if held.kind not in ("char", "str")
+            else b.apply("contains", table, held)
+        )
         return b.when(is_label, lambda: number_of(held), by_name)
 
     if value.kind not in ("char", "str", "int", "instance"):
         return False
-    number = b.split(_get(b, value, "_value_"), of_member) if value.kind == "instance" else number_of(value)
+    number = (
+        b.split(_get(b, value, "_value_"), of_member)
+        if value.kind == "instance"
+        else number_of(value)
+    )
     return wire_out.write_integer(b, out, number, type.width, True)

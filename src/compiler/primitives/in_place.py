@@ -13,7 +13,7 @@ from ..infer.builder import Builder
 from ..infer.flow import Label
 from ..infer.table import rule
 from ..ir.places import Unsupported
-from ..ir.types import ADDRESS, BOOL, IN_PLACE, INT, LENGTH, OBJECT, Container
+from ..ir.types import BOOL, IN_PLACE, INT, LENGTH, OBJECT, Container
 from ..ir.values import Value
 from ..model import data
 from . import iterators, lists, objects
@@ -51,7 +51,9 @@ rule("builtins.reversed", _ROWS)(partial(_walk, backwards=True))
 
 @rule("getslice", f"{_ROWS} {lists.BOUNDS}")
 def _slice(b: Builder, items: Value, *bounds: Value) -> Value:
-    part = b.primitive(items.type, "rt_object_slice", objects.RUNS, items, *lists.slice_bounds(b, *bounds))
+    part = b.primitive(
+        items.type, "rt_object_slice", objects.RUNS, items, *lists.slice_bounds(b, *bounds)
+    )
     return iterators.collect(b, part, "list" if items.kind == "list_in_place" else "sequence")
 
 
@@ -62,20 +64,33 @@ def _look_up(b: Builder, table_: Value, key: Value) -> Value:
 
 def _get(b: Builder, table_: Value, key: Value, otherwise: Callable[[], Value | None]) -> Value:
     found = _look_up(b, table_, key)
-    return b.when(b.copy(found, BOOL), lambda: data.unbox(b, found, table_.cells[1].type), otherwise)
+    return b.when(
+        b.copy(found, BOOL), lambda: data.unbox(b, found, table_.cells[1].type), otherwise
+    )
 
 
 def _add_default(b: Builder) -> Value:
-    b.require(b.constant(False), reason="reading a missing key changes a defaultdict that outlasts the row")
+    b.require(
+        b.constant(False),
+        reason="reading a missing key changes a defaultdict that outlasts the row",
+    )
     return b.constant(None)
 
 
-rule("getitem", "dict_in_place any")(lambda b, one, key: _get(b, one, key, partial(b.fail, KeyError)))
-rule("getitem", "defaultdict_in_place any")(lambda b, one, key: _get(b, one, key, partial(_add_default, b)))
+rule("getitem", "dict_in_place any")(
+    lambda b, one, key: _get(b, one, key, partial(b.fail, KeyError))
+)
+rule("getitem", "defaultdict_in_place any")(
+    lambda b, one, key: _get(b, one, key, partial(_add_default, b))
+)
 rule(".get", f"{_DICTS} any any?")(lambda b, one, key, default: _get(b, one, key, lambda: default))
-rule(".setdefault", f"{_DICTS} any any?")(lambda b, one, key, _: _get(b, one, key, partial(_change, b)))
+rule(".setdefault", f"{_DICTS} any any?")(
+    lambda b, one, key, _: _get(b, one, key, partial(_change, b))
+)
 rule("contains", f"{_DICTS}|{_SETS} any")(lambda b, one, key: b.copy(_look_up(b, one, key), BOOL))
-rule("contains", f"{_ROWS} any")(lambda b, items, item: b.apply("contains", b.apply("iter", items), item))
+rule("contains", f"{_ROWS} any")(
+    lambda b, items, item: b.apply("contains", b.apply("iter", items), item)
+)
 
 
 @rule("walk", f"{_DICTS}|{_SETS}")
@@ -103,7 +118,9 @@ def _view(kind: str, b: Builder, container: Value) -> Value:
 for _kind, _parts in {"keys": (0,), "values": (1,), "items": (0, 1)}.items():
     rule(f".{_kind}", _DICTS)(partial(_view, _kind))
     rule("walk", f"{_kind}_of")(
-        partial(lambda parts, b, view: b.apply("entries", b.field(view, 0), b.constant(parts)), _parts)
+        partial(
+            lambda parts, b, view: b.apply("entries", b.field(view, 0), b.constant(parts)), _parts
+        )
     )
     rule("builtins.len", f"{_kind}_of")(lambda b, view: b.apply("builtins.len", b.field(view, 0)))
     rule("truth", f"{_kind}_of")(lambda b, view: b.truth(b.field(view, 0)))

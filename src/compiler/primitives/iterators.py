@@ -95,7 +95,11 @@ def iterator_of(b: Builder, iterable: Value) -> Iterator:
 
 def is_unordered(items: Value) -> bool:
     type = items.type
-    return isinstance(type, Transient) and isinstance(type.virtual, Iterator) and type.virtual.is_unordered
+    return (
+        isinstance(type, Transient)
+        and isinstance(type.virtual, Iterator)
+        and type.virtual.is_unordered
+    )
 
 
 def each(b: Builder, iterable: Value, step: Step, any_order: bool = False) -> None:
@@ -202,7 +206,9 @@ def _walk_several(b: Builder, value: Value) -> Value:
     def pull_from(done: Label, one: Value) -> Value:
         if one.kind == "generator":
             return b.routines.resume(one, done)
-        return _by_index(b, index, partial(lists.size_of, b, one), partial(lists.item_at, b, one), 1, done)
+        return _by_index(
+            b, index, partial(lists.size_of, b, one), partial(lists.item_at, b, one), 1, done
+        )
 
     return pulled(b, lambda done: b.split(source, partial(pull_from, done)), is_bounded=False)
 
@@ -224,7 +230,9 @@ def _in_any_order(b: Builder, items: Value) -> Value:
     return _as_value(iterator)
 
 
-def _by_index(b: Builder, index: Value, size: Callable[[], Value], item: Step, step: int, done: Label) -> Value:
+def _by_index(
+    b: Builder, index: Value, size: Callable[[], Value], item: Step, step: int, done: Label
+) -> Value:
     limit = size()
 
     def end() -> None:
@@ -356,7 +364,11 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
     if value.kind in ("none", "bool", "int", "float"):
         b.fail(TypeError)
     if value.kind == "tuple":
-        value = b.pack(b.fields(value)) if b.apply("walks_fields", value).constant else b.apply("iter", value)
+        value = (
+            b.pack(b.fields(value))
+            if b.apply("walks_fields", value).constant
+            else b.apply("iter", value)
+        )
     if value.kind == "tuple" and star is None:
         b.require(b.constant(len(value.type.parts) == count), ValueError)
         return b.fields(value)
@@ -390,7 +402,9 @@ def _unpack(b: Builder, value: Value, count: Value, star: Value) -> Value:
         b.require(b.constant(one.kind in _UNPACKED), reason="it unpacks an unusual value")
         return of_one(one)
 
-    return b.outline(("unpack", count.constant, star.constant), lambda one: b.split(one, of_sequence), value)
+    return b.outline(
+        ("unpack", count.constant, star.constant), lambda one: b.split(one, of_sequence), value
+    )
 
 
 rule("tuple", "any*")(lambda b, *fields: b.pack(fields))

@@ -52,7 +52,9 @@ def _compare(symbol: str, b: Builder, x: Value, y: Value) -> Value:
 
 def _compare_with_float(symbol: str, b: Builder, x: Value, y: Value) -> Value:
     """A float's own methods take an int, and compare exactly."""
-    names = {"==": "eq eq", "<": "lt gt", ">": "gt lt", "<=": "le ge", ">=": "ge le"}[symbol].split()
+    names = {"==": "eq eq", "<": "lt gt", ">": "gt lt", "<=": "le ge", ">=": "ge le"}[
+        symbol
+    ].split()
     operands = (y, x) if x.type is LONG else (x, y)
     return objects.call_method(b, BOOL, f"__{names[x.type is LONG]}__", *operands)
 
@@ -92,7 +94,9 @@ rule("builtins.hex", "long")(lambda b, x: b.apply("+", b.constant("0x"), b.apply
 
 @rule(".to_bytes", "long length:int byteorder:str?")
 def _to_bytes(b: Builder, x: Value, size: Value, order: Value | None) -> Value:
-    return b.call(BYTES, "rt_long_to_bytes", x, size, b.apply("is_big_endian", *filter(None, [order])))
+    return b.call(
+        BYTES, "rt_long_to_bytes", x, size, b.apply("is_big_endian", *filter(None, [order]))
+    )
 
 
 @rule("long_int", "str")
@@ -121,7 +125,9 @@ def _shift(b: Builder, x: Value, count: Value) -> Value:
     """In a program that has long ints anyway, as one for addresses does, a shift may make one."""
     b.include("long_integers.h")
     shifted = partial(b.quick, WIDE, "rt_wrapping_shift_left", x, count)
-    return b.when(b.quick(BOOL, "rt_shift_fits", x, count), shifted, partial(_operate, "<<", b, x, count))
+    return b.when(
+        b.quick(BOOL, "rt_shift_fits", x, count), shifted, partial(_operate, "<<", b, x, count)
+    )
 
 
 def _is_long(b: Builder, object: Value, type: Type) -> Value:

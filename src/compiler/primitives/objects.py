@@ -93,7 +93,12 @@ def result_of(b: Builder, type: Type, function: str, *operands: Value) -> Value:
 
 def _call(b: Builder, type: Type, how: str, callee: Value, given: tuple[Value, ...]) -> Value:
     """An OBJECT is passed as it is. It is the result of an earlier call, and never the user's."""
-    boxed = [one if one.type is OBJECT and one.origin and Effect.NEEDS_CPYTHON in one.origin.effects else box(b, one) for one in given]
+    boxed = [
+        one
+        if one.type is OBJECT and one.origin and Effect.NEEDS_CPYTHON in one.origin.effects
+        else box(b, one)
+        for one in given
+    ]
     return result_of(b, type, how, callee, b.constant(len(given)), b.array(boxed))
 
 

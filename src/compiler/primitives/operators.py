@@ -69,14 +69,19 @@ def _has_only_names(b: Builder, keywords: Value) -> Value:
 
 def _is_dict(b: Builder, value: Value) -> bool:
     """Whether dict.update would take it as a mapping."""
-    if value.kind in ("instance", "object") and b.apply("builtins.hasattr", value, b.constant("keys")).constant is not False:
+    if (
+        value.kind in ("instance", "object")
+        and b.apply("builtins.hasattr", value, b.constant("keys")).constant is not False
+    ):
         raise Unsupported("a mapping of another class does not compile here")
     return value.kind in (*DICTS, "dict_in_place", "defaultdict_in_place")
 
 
 rule("require", "bool")(lambda b, condition: b.require(condition))
 rule("is_dict", "one")(lambda b, value: b.constant(_is_dict(b, value)))
-rule("is_keyed", "one")(lambda b, value: b.constant(value.kind.removesuffix("_in_place") in (*SETS, *DICTS, "keys")))
+rule("is_keyed", "one")(
+    lambda b, value: b.constant(value.kind.removesuffix("_in_place") in (*SETS, *DICTS, "keys"))
+)
 
 
 @rule("require_alike", "tables tables")

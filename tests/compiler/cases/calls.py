@@ -32,7 +32,12 @@ def _weigh(a, b=1, /, *more, bias=0, **named):
 @case([1], [1, 2, 3, 4], others=[[]])
 def arguments(xs: list[int]) -> list[int]:
     options = {"bias": 3, "other": 4}
-    return [_weigh(1), _weigh(1, 2, 3, bias=4, z=5), _weigh(*[x % 7 for x in xs]), _weigh(0, **options)]
+    return [
+        _weigh(1),
+        _weigh(1, 2, 3, bias=4, z=5),
+        _weigh(*[x % 7 for x in xs]),
+        _weigh(0, **options),
+    ]
 
 
 def between(low, high=9, *, step=1):

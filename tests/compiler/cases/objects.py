@@ -302,7 +302,7 @@ def tuples(a: int) -> tuple[int, int, Pair, dict[str, int], bool]:
 class Colour(enum.Enum):
     RED = "red"
     GREEN = "green"
-    ROUGE = "red"  # noqa: PIE796
+    ROUGE = "red"
 
 
 class Level(enum.IntEnum):
@@ -359,8 +359,6 @@ def subclasses_of_builtins(s: str) -> tuple[int, int, str, bool]:
     for word in s.split():
         counts[word] += 1
     return counts["a"], len(counts), Tag(s).shout(), Tag(s) == s
-
-
 
 
 class Name:

@@ -2,11 +2,11 @@
 
 import math
 import re
-import uuid
-from ipaddress import IPv4Address, IPv6Address
 import struct
+import uuid
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
+from ipaddress import IPv4Address, IPv6Address
 
 INTEGER_RANGES = {
     "int": (-(2**63), 2**63 - 1),
@@ -117,7 +117,9 @@ def argument(rng, hint, is_calm):
     if hint == "uuid.UUID":
         return uuid.UUID(int=rng.getrandbits(128))
     if hint in ("V4", "V6"):
-        return IPv4Address(rng.getrandbits(32)) if hint == "V4" else IPv6Address(rng.getrandbits(128))
+        return (
+            IPv4Address(rng.getrandbits(32)) if hint == "V4" else IPv6Address(rng.getrandbits(128))
+        )
     if hint == "Colour":
         return rng.choice(["red", "green"])
     if hint == "Item":

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError, is_python_script, list_functions, read_outline
-from chudf._deploy.outcome import Request
 from chudf._deploy import (
     bundle,
     dependencies,
@@ -28,6 +27,7 @@ from chudf._deploy.elements import element_errors, element_warnings
 from chudf._deploy.installation import Installation
 from chudf._deploy.launcher import launched_descriptor
 from chudf._deploy.layout import DEFAULT_SCRIPTS
+from chudf._deploy.outcome import Request
 from chudf._deploy.target import read_target, script_name
 from chudf._function.sharing import traits_of, wire_difference
 

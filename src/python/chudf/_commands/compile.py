@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from _chudf import UsageError, callers_of, is_python_script, list_functions, read_outline
-from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 from chudf._deploy import dependencies, kernels, probe, startup
+from chudf._deploy.outcome import NO_COMPILER, Outcome, Request
 
 
 def _declared(target: Path) -> list[tuple[str, str]]:

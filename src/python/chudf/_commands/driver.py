@@ -13,11 +13,11 @@ from textwrap import dedent
 from typing import Any
 
 from _chudf import UsageError
-from chudf._deploy.outcome import Request
 from chudf._deploy import aggregates, files, kernels, probe
 from chudf._deploy.descriptor import element
 from chudf._deploy.driver_arguments import with_quotes
 from chudf._deploy.launcher import launched_descriptor, launcher
+from chudf._deploy.outcome import Request
 from chudf._function.kernel import FOLDER
 from chudf._function.options import DESCRIPTOR, DRIVER, OPTIONS, names_in
 

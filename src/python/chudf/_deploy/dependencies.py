@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from _chudf import UsageError
-from chudf._deploy.outcome import Request
 from chudf._deploy import probe
+from chudf._deploy.outcome import Request
 from chudf._function.project import PYPROJECT
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Callable, NamedTuple
 
 from _chudf import memory_file
-from chudf._deploy.outcome import Outcome, Request
 from chudf._deploy.declaration import Declaration
+from chudf._deploy.outcome import Outcome, Request
 from chudf._function.kernel import REQUEST_VARIABLE
 
 OPTION = "--probe"  # Of `chudf check`.

@@ -8,9 +8,9 @@ import sys
 from typing import Any, NoReturn
 
 from _chudf import UsageError
-from chudf._deploy.outcome import Outcome, Request
 from chudf._deploy.declaration import declare
 from chudf._deploy.local_imports import Finder
+from chudf._deploy.outcome import Outcome, Request
 from chudf._deploy.probe import ANSWER_VARIABLE, Loaded, ModulesWanted, this_binary
 from chudf._function import kernel, load
 from chudf._function.definition import Function

@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from _chudf import VERSION, UsageError
-from chudf._deploy.outcome import Request
 from chudf._deploy import contents, files, kernels, packages, probe
 from chudf._deploy.contents import Contents
 from chudf._deploy.launcher import launched_descriptor, launcher
 from chudf._deploy.layout import CODE, RELEASE_DESCRIPTOR, RELEASE_RECORD, Place
+from chudf._deploy.outcome import Request
 from chudf._deploy.release import Release
 from chudf._deploy.sealed import LAYOUT, seal
 from chudf._deploy.target import Target, read_target

@@ -106,7 +106,9 @@ def name_of(value: Any) -> str:
 
 
 def _guard(guards: Guards, holder: Any, name: str, value: Any, how: int) -> Any:
-    guards[id(holder), name] = (how, holder, name) if value is Missing else (how, holder, name, value)
+    guards[id(holder), name] = (
+        (how, holder, name) if value is Missing else (how, holder, name, value)
+    )
     return value
 
 
@@ -179,7 +181,11 @@ def follow(holder: Any, step: str, name: Any, guards: Guards) -> Any:
         return _member(holder.__mro__[name[0] :], name[1], guards)
     if step == "default":
         is_positional = type(name) is int
-        return holder.__defaults__[name] if is_positional else _in_dict(holder.__kwdefaults__, name, guards)
+        return (
+            holder.__defaults__[name]
+            if is_positional
+            else _in_dict(holder.__kwdefaults__, name, guards)
+        )
     if step == "subclass":
         token = sys.modules["abc"].get_cache_token
         _guard(guards, token, "", token(), RESULT)
