@@ -3,7 +3,7 @@
 #include "chudf/kernel/notes.h"
 
 /* A first capacity spares most rows any growth, but a row of many small dicts cannot afford it. */
-enum { USUAL_CAPACITY = 32, LEAST_CAPACITY = 4, BUCKETS_PER_ENTRY = 2 };
+enum { USUAL_CAPACITY = 32, LEAST_CAPACITY = 1, BUCKETS_PER_ENTRY = 2 };
 
 static int32_t no_buckets = NO_ENTRY;
 

@@ -7,7 +7,8 @@ static uint8_t *item_at(const List *list, int64_t index, size_t width) {
     return (uint8_t *)list->items + (size_t)index * width;
 }
 
-static void copy_items(uint8_t *to, const uint8_t *from, int64_t count, size_t width) {
+static ALWAYS_INLINE void copy_items(uint8_t *to, const uint8_t *from, int64_t count,
+                                     size_t width) {
     slice_copy_to(to, (Slice){from, (size_t)count * width});
 }
 

@@ -2,12 +2,12 @@
 #include "chudf/kernel/notes.h"
 #include "chudf/kernel/text.h"
 
-enum { NEAR = 16, CHARS_PER_MARK = 8 };
+enum { NEAR = 16, FEW_CHARS = 64 };
 
 /* Of every text that starts at one address. It reaches only as far as it was needed. */
 typedef struct Index {
-    List *marks;    /* The offset of every eighth character. */
-    int64_t walked; /* The characters that were passed from a text's end, in place of marking. */
+    List *offsets;
+    int64_t walked; /* The characters that were passed from a text's end, to spare indexing it. */
 } Index;
 
 static ALWAYS_INLINE size_t forwards(const uint8_t *data, size_t offset, int64_t count) {
@@ -22,14 +22,34 @@ static ALWAYS_INLINE size_t backwards(const uint8_t *data, size_t offset, int64_
     return offset;
 }
 
+/* Fills `offsets` from `known`, which is there, to `last`. No branch depends on the text. */
+static void find_offsets(Str text, uint32_t *offsets, int64_t known, int64_t last) {
+    uint32_t offset = offsets[known];
+    while (known < last && ++offset < text.size) {
+        offsets[known + 1] = offset;
+        known += !rt_is_continuation(text.data[offset]);
+    }
+    if (known < last)
+        offsets[last] = text.size;
+}
+
 static Index *index_of(Str text) {
     Note *note = note_of(NOTE_INDEX, text.data, 0);
     if (!note->pointer) {
         Index *index = note->pointer = rt_allocate(sizeof(Index));
         *index = (Index){rt_list_new(1, sizeof(uint32_t)), 0};
-        ITEM(uint32_t, index->marks, index->marks->size++) = 0;
+        ITEM(uint32_t, index->offsets, index->offsets->size++) = 0;
     }
     return note->pointer;
+}
+
+static const uint32_t *offsets_up_to(List *offsets, Str text, int64_t last) {
+    if (last >= offsets->size) {
+        rt_list_reserve(offsets, last + 1, sizeof(uint32_t));
+        find_offsets(text, offsets->items, offsets->size - 1, last);
+        offsets->size = (int32_t)last + 1;
+    }
+    return offsets->items;
 }
 
 size_t rt_find_offset(Str text, int64_t position) {
@@ -39,19 +59,14 @@ size_t rt_find_offset(Str text, int64_t position) {
     if (from_end <= NEAR)
         return backwards(text.data, text.size, from_end);
     Index *index = index_of(text);
-    List *marks = index->marks;
-    int64_t mark = position / CHARS_PER_MARK;
-    if (UNLIKELY(mark >= marks->size)) {
-        /* Marking the whole text must not cost more than the walks that it has replaced. */
-        index->walked += from_end;
-        if (index->walked < (mark - marks->size) * CHARS_PER_MARK)
-            return backwards(text.data, text.size, from_end);
-        rt_list_reserve(marks, mark + 1, sizeof(uint32_t));
-        for (uint32_t *offsets = marks->items; marks->size <= mark; marks->size++)
-            offsets[marks->size] =
-                (uint32_t)forwards(text.data, offsets[marks->size - 1], CHARS_PER_MARK);
-    }
-    return forwards(text.data, ITEM(uint32_t, marks, mark), position % CHARS_PER_MARK);
+    if (LIKELY(position < index->offsets->size))
+        return ITEM(uint32_t, index->offsets, position);
+    /* Indexing the whole text must not cost more than the walks that it replaces. */
+    index->walked += from_end;
+    if (index->walked < position - index->offsets->size)
+        return backwards(text.data, text.size, from_end);
+    int64_t ahead = from_end < FEW_CHARS ? from_end : FEW_CHARS;
+    return offsets_up_to(index->offsets, text, position + ahead)[position];
 }
 
 uint32_t rt_count_chars(const uint8_t *data, size_t size) {
@@ -74,22 +89,26 @@ uint32_t rt_count_between(Str text, size_t from, size_t to) {
 
 /* `length` characters of text that is not ASCII, from `start` on and `step` apart. */
 static Str stride_chars(Str text, int64_t start, int64_t length, int64_t step) {
-    if (step > NEAR || step < -NEAR) {
-        List *chars = rt_list_new(length, sizeof(Char));
-        for (; chars->size < length; chars->size++)
-            ITEM(Char, chars, chars->size) = rt_char_at(text, start + chars->size * step);
-        return rt_join_chars(rt_bytes(text.data, 0), chars);
-    }
-    size_t offset = length ? rt_find_offset(text, start) : 0, most = (size_t)length * sizeof(Char);
-    uint8_t *first = rt_reserve((most < text.size ? most : text.size) + 1), *out = first;
-    for (int64_t left = length; left > 0;) {
-        size_t next = offset;
-        do
-            *out++ = text.data[next++];
-        while (next < text.size && rt_is_continuation(text.data[next]));
-        if (--left > 0)
-            offset = step > 0 ? forwards(text.data, next, step - 1)
-                              : backwards(text.data, offset, -step);
+    if (length == 0)
+        return rt_bytes(text.data, 0);
+    int64_t last = (step > 0 ? start + (length - 1) * step : start) + 1;
+    uint32_t few[FEW_CHARS + 1];
+    const uint32_t *offsets = few;
+    few[0] = 0;
+    if (last <= FEW_CHARS)
+        find_offsets(text, few, 0, last);
+    else
+        offsets = offsets_up_to(index_of(text)->offsets, text, last);
+    size_t most = (size_t)length * sizeof(Char);
+    uint8_t *first = rt_reserve((most < text.size ? most : text.size) + sizeof(Char)), *out = first;
+    for (int64_t i = 0; i < length; i++) {
+        const uint32_t *edges = offsets + start + i * step;
+        size_t from = edges[0], size = edges[1] - from;
+        if (LIKELY(from + sizeof(Char) <= text.size))
+            memcpy(out, text.data + from, sizeof(Char));
+        else
+            memcpy(out, text.data + from, size);
+        out += size;
     }
     rt.top = out;
     return (Str){first, (uint32_t)(out - first), (uint32_t)length};

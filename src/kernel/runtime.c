@@ -37,8 +37,7 @@ void arena_keep(PyObject *object, size_t size) {
 void rt_grow_arena(size_t size) {
     Arena *arena = host.arena;
     size_t left = room_for(arena, size);
-    /* Twice the need leaves room for a string or a list to go on growing in place. */
-    size_t room = size > FIRST_CHUNK / 2 ? 2 * size : FIRST_CHUNK;
+    size_t room = size > FIRST_CHUNK / 2 ? size + FIRST_CHUNK / 2 : FIRST_CHUNK;
     room = room < left ? room : left;
     Chunk *chunk = malloc(sizeof(Chunk) + room);
     rt_require(chunk);

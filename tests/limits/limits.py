@@ -8,6 +8,7 @@ from pathlib import Path
 from capped import run_capped
 from engine import Engine
 from harness import TYPED, write_function
+from operation_times import compare_operations
 from refusals import LARGE_RESULTS, REFUSALS
 
 # ru_maxrss would count the parent's memory, so the worker reports its own peak.
@@ -112,6 +113,8 @@ def main():
             results += measure_growth(engine)
         finally:
             engine.close()
+    print("\nCompiled time and its ratio to CPython's, on 10,000 and 100,000 items; * hands back")
+    results += compare_operations()
     return 0 if all(results) else 1
 
 

@@ -50,6 +50,18 @@ def searches_and_replaces(n: int) -> tuple[list[str], list[int]]:
 
 
 @case(*SIZES)
+def translates(n: int) -> tuple[str, str]:
+    text = "".join(["abc"[i] for i in draws(n, 3)])
+    return text.translate(str.maketrans("a", "z", "c")), text.translate({97: "é", 98: "bb"})
+
+
+@case(0, 0x1E00, 0xFB00, 0x10400, 0x1FF00)
+def changes_case(first: int) -> list[str]:
+    chars = [chr(code) for code in range(first, first + 1500)]
+    return [f"A{c}".lower() + f"{c}é".upper() + f"{c}b"[::-1] for c in chars]
+
+
+@case(*SIZES)
 def a_dict_closes_its_gaps(n: int) -> list[tuple[int, int]]:
     seen, order = {i: 0 for i in range(n % 2000)}, []  # noqa: C420
     for step, key in enumerate(draws(n, 40)):

@@ -48,9 +48,17 @@ def _product(items: Any, start: Any = 1) -> Any:
 
 @implements("builtins.any", "iterable")
 def _any(items: Any) -> bool:
-    # In a set any item may come first, so each must pass without an error.
+    # In a set any item may come first, so each must pass without an error. CPython stops at a true
+    # one, so it gets the row if far more items are left than it is likely to have tried.
     if is_unordered(items):
-        return sum(map(bool, items)) > 0
+        tried = left = 0
+        for is_true in in_any_order(map(bool, items)):
+            if left or is_true:
+                left += 1
+                require(left <= 64 + 8 * tried)
+            else:
+                tried += 1
+        return left > 0
     for item in items:  # noqa: SIM110
         if item:
             return True

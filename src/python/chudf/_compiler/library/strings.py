@@ -44,8 +44,28 @@ def _remove_suffix(text: Any, suffix: Any) -> Any:
     return text[: len(text) - len(suffix)] if text.endswith(suffix) else text
 
 
+def _ascii_codes(table: Any) -> bytearray:
+    """What each code becomes, or 128 if it is dropped. The list ends at any other change."""
+    codes = bytearray()
+    for code in range(128):
+        new = table.get(code, code)
+        if new is None:
+            codes.append(128)
+        elif len(text := _as_text(new)) == 1 and ord(text) < 128:
+            codes.append(ord(text))
+        else:
+            break
+    return codes
+
+
 @implements(".translate", "str dict")
 def _translate(text: str, table: Any) -> str:
+    if len(text) > 256 and text.isascii() and len(codes := _ascii_codes(table)) == 128:
+        out, size = bytearray(len(text)), 0
+        for code in text.encode():
+            out[size] = codes[code]
+            size += codes[code] < 128
+        return out[:size].decode()
     result = ""
     for c in text:
         new = table.get(ord(c), c)
