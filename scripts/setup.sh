@@ -10,7 +10,7 @@ packages="gcc make libc6-dev python3-dev python3-venv libexpat1-dev libyaml-dev 
 case $purpose in
 test) packages="$packages libcmocka-dev libpcre2-8-0 libseccomp2 bubblewrap procps git" ;;
 lint) packages="$packages libcmocka-dev clang-format clang-tidy" ;;
-bench) packages="$packages libpcre2-8-0" ;;
+bench) packages="$packages libpcre2-8-0 valgrind" ;;
 arm64) packages="$packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
 fuzz) packages="$packages clang libclang-rt-dev" ;;
 esac
