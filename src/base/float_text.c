@@ -26,10 +26,14 @@ typedef struct Binary {
 static inline uint64_t append_digits(uint64_t number, Slice digits) {
     const uint8_t *at = digits.data, *end = slice_end(digits);
     for (; end - at >= 8; at += 8)
-        number = number * 100000000 + join_digits(load_unsigned(at, 8), 8);
+        number = number * 100000000 + join_8_digits(load_unsigned(at, 8));
     for (; at < end; at++)
         number = number * 10 + (*at - '0');
     return number;
+}
+
+static inline uint64_t join_all_digits(const Numeral *numeral) {
+    return append_digits(append_digits(0, numeral->whole), numeral->fraction);
 }
 
 /* False if 128 bits are too few to work it out. */
@@ -39,7 +43,7 @@ static ALWAYS_INLINE bool to_binary(const Numeral *numeral, Binary *binary) {
     if (power < -MOST_FIVES || power > MOST_FIVES ||
         (count > DIGITS_PER_LIMB && count - numeral_first_significant(numeral) > DIGITS_PER_LIMB))
         return false;
-    uint64_t digits = append_digits(append_digits(0, numeral->whole), numeral->fraction);
+    uint64_t digits = join_all_digits(numeral);
     if (digits == 0) {
         *binary = (Binary){0, 0};
         return true;
@@ -86,12 +90,20 @@ static COLD const char *c_text(const Numeral *numeral, uint8_t text[C_TEXT_CAPAC
     return (const char *)text;
 }
 
-double numeral_to_double(const Numeral *numeral) {
+static __attribute__((noinline)) double long_to_double(const Numeral *numeral) {
     Binary binary;
     uint8_t text[C_TEXT_CAPACITY];
-    double value = to_binary(numeral, &binary)
-                       ? (double)binary.significand * power_of_two(binary.exponent)
-                       : strtod(c_text(numeral, text), NULL);
+    return to_binary(numeral, &binary) ? (double)binary.significand * power_of_two(binary.exponent)
+                                       : strtod(c_text(numeral, text), NULL);
+}
+
+double numeral_to_double(const Numeral *numeral) {
+    /* So few digits and their power of ten are both exact, so one division rounds correctly. */
+    size_t decimals = numeral->fraction.size;
+    double value = numeral->exponent == 0 && numeral_digit_count(numeral) <= DBL_DIG
+                       ? (double)(int64_t)join_all_digits(numeral) /
+                             (double)(int64_t)(POWERS_OF_FIVE[decimals] << decimals)
+                       : long_to_double(numeral);
     return numeral->is_negative ? -value : value;
 }
 

@@ -52,17 +52,10 @@ static Status take_quoted(TextInput *text, const uint8_t **at, const uint8_t *en
     }
 }
 
-static bool has_qbit(const TextInput *text) {
-    for (size_t i = 0; i < text->declared.count; i++)
-        if (type_without_null(text->columns[i].type)->kind == TYPE_QBIT)
-            return true;
-    return false;
-}
-
 static Status take_bare(TextInput *text, const uint8_t **at, const uint8_t *end) {
     const uint8_t *start = *at;
     /* ClickHouse writes a QBit as [1,2], without quotes. */
-    if (start < end && *start == '[' && has_qbit(text))
+    if (start < end && *start == '[' && text->has_qbit)
         *at = find_special(start, end, 1, ']', '\r');
     *at = find_special(*at, end, 1, ',', '\r');
     Slice field = slice_without(slice_between(start, *at), " \t");

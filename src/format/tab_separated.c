@@ -44,6 +44,8 @@ static void advise(const TextInput *text, Slice line) {
         error_append("; %s has no quotes around fields", text->syntax->name);
     else if (count == 1 && text->declared.count > 1 && memchr(line.data, ',', line.size))
         error_append("; for commas, use the format CSV");
+    else if (count == 1 && text->declared.count > 1 && memchr(line.data, ';', line.size))
+        error_append("; %s has tabs between its fields, not semicolons", text->syntax->name);
     else if (text->syntax == &RAW_SYNTAX && count != text->declared.count)
         error_append("; if a value holds a tab or a newline, use the format TabSeparated");
 }

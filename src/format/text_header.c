@@ -170,7 +170,7 @@ static Status use_types(TextInput *text, const FieldList *names, FieldList *sent
             return FAIL(FAIL_INPUT, "its second line must name the types: %s", error_text());
         text_add_columns(text->syntax, text_copy(""), type, sent);
     }
-    if (sent->count != text->names.count)
+    if (!sent->items || sent->count != text->names.count)
         return FAIL(FAIL_INPUT, "it has %zu names, but %zu types", text->names.count, sent->count);
     for (size_t i = 0; i < text->declared.count; i++) {
         TextColumn *column = &text->columns[i];

@@ -32,6 +32,7 @@ static void add_columns(TextInput *text, size_t argument) {
             (TextColumn){.type = type, .values = &text->input->columns[argument], .place = i};
         text->are_all_text &= type_may_be_any_text(type);
         text->may_all_be_empty &= type_may_be_any_text(type) || type_holds_null(type);
+        text->has_qbit |= type_without_null(type)->kind == TYPE_QBIT;
         text->are_all_tuples &= type->kind == TYPE_TUPLE;
     }
 }
@@ -42,16 +43,14 @@ void text_input_open(Input *input, TextOrigin origin) {
     *text = (TextInput){.input = input,
                         .syntax = syntax,
                         .origin = origin,
+                        .expects_bom = true,
                         .are_all_text = true,
                         .may_all_be_empty = true,
                         .are_all_tuples = syntax->splits_tuples};
     for (size_t i = 0; i < input->count; i++)
         add_columns(text, i);
-    /* From ClickHouse, these bytes could be the start or the end of a String. */
-    bool has_bare_text = !origin.is_file && syntax->layout.separator == '\t' && input->count > 0;
-    text->expects_bom = !has_bare_text || !type_may_be_any_text(input->declared[0].type) ||
-                        input->chunk_header || format_has_leading_header(input->format);
-    text->keeps_last_cr = has_bare_text && syntax->keeps_control_bytes &&
+    /* From ClickHouse, it could be the end of a String. */
+    text->keeps_last_cr = syntax == &RAW_SYNTAX && !origin.is_file && input->count > 0 &&
                           type_may_be_any_text(input->declared[input->count - 1].type);
 }
 
@@ -84,12 +83,20 @@ static Slice arrived(const TextInput *text) {
     return slice_between(text->input->reader.at, text->input->reader.end);
 }
 
-/* False while the bytes so far may yet become one. */
+/* ClickHouse may start with a String, and that with any bytes. */
+static bool may_start_with_text(TextInput *text) {
+    const Input *input = text->input;
+    return text->syntax->layout.separator == '\t' && !input->chunk_header &&
+           !format_has_leading_header(input->format) &&
+           type_may_be_any_text(input->declared[0].type) && text_is_from_clickhouse(text);
+}
+
+/* False while the bytes so far may yet become a byte order mark. */
 static bool skip_bom(TextInput *text) {
     Slice bom = slice_of("\xEF\xBB\xBF");
     Reader *reader = &text->input->reader;
     if (slice_starts_with(arrived(text), bom))
-        reader->at += bom.size;
+        reader->at += may_start_with_text(text) ? 0 : bom.size;
     else if (!reader->ended && slice_starts_with(bom, arrived(text)))
         return false;
     text->expects_bom = false;

@@ -29,20 +29,18 @@ static ALWAYS_INLINE bool is_word_sized_integer(const Type *type) {
     return type->kind == TYPE_INTEGER && type->width <= 8;
 }
 
-static ALWAYS_INLINE Cursor read_integer(const Type *type, Cursor at, Cursor end, TextStyle style,
-                                         Buffer *out) {
+static ALWAYS_INLINE Cursor read_integer(size_t width, bool is_signed, Cursor at, Cursor end,
+                                         TextStyle style, Buffer *out) {
     bool is_negative = *at == '-';
     Cursor digits = at + is_negative;
     uint64_t magnitude;
     at = scan_uint64(digits, end, &magnitude);
     if (UNLIKELY(!at || (style == STYLE_JSON && *digits == '0' && at > digits + 1)))
         return NULL;
-    if (UNLIKELY(is_negative || magnitude >> (8 * type->width - 1))) {
-        if (!magnitude_fits(magnitude, is_negative, type->width, type->is_signed))
-            return NULL;
-        magnitude = is_negative ? -magnitude : magnitude;
-    }
-    buffer_put_integer(out, magnitude, type->width);
+    if (UNLIKELY(magnitude >> (8 * width - 1) || is_negative > is_signed) &&
+        !magnitude_fits(magnitude, is_negative, width, is_signed))
+        return NULL;
+    buffer_put_integer(out, is_negative ? -magnitude : magnitude, width);
     return at;
 }
 
@@ -85,6 +83,16 @@ static ALWAYS_INLINE Cursor read_quoted_text(const Type *type, Cursor start, Cur
     return read_text(type, slice_between(start, at), out) ? at + 1 : NULL;
 }
 
+static Cursor read_number(const Type *type, Cursor at, Cursor end, Buffer *out) {
+    if (type->kind == TYPE_BOOL) {
+        buffer_put_byte(out, *at == 't');
+        return take_bytes(at, end, slice_of(*at == 't' ? "true" : "false"));
+    }
+    Numeral numeral;
+    at = numeral_scan(at, end, &numeral);
+    return at && scalar_read_numeral(type, &numeral, out) == OK ? at : NULL;
+}
+
 static Cursor read_json_scalar(const Type *type, Cursor at, Cursor end, Buffer *out) {
     JsonScanner json = json_scanner(slice_between(at, end), JSON_STRICT);
     JsonToken token = *at > ' ' ? json_value(&json) : JSON_INVALID;
@@ -97,27 +105,18 @@ static Cursor read_json_scalar(const Type *type, Cursor at, Cursor end, Buffer *
         buffer_end_count(out, count, out->size - count - 1);
         return json.at;
     }
-    bool fits = token == JSON_STRING ? !json.has_escapes
-                : token == JSON_TRUE || token == JSON_FALSE
-                    ? type->kind == TYPE_BOOL
-                    : (token == JSON_INTEGER || token == JSON_REAL) && type_is_number(type);
-    return fits && read_text(type, json.text, out) ? json.at : NULL;
-}
-
-static Cursor read_number(const Type *type, Cursor at, Cursor end, Buffer *out) {
-    if (type->kind == TYPE_BOOL) {
-        buffer_put_byte(out, *at == 't');
-        return take_bytes(at, end, slice_of(*at == 't' ? "true" : "false"));
-    }
-    Numeral numeral;
-    at = numeral_scan(at, end, &numeral);
-    return at && scalar_read_numeral(type, &numeral, out) == OK ? at : NULL;
+    if (token == JSON_STRING)
+        return !json.has_escapes && read_text(type, json.text, out) ? json.at : NULL;
+    return token != JSON_INVALID && type_is_number(type) &&
+                   read_number(type, at, end, out) == json.at
+               ? json.at
+               : NULL;
 }
 
 static ALWAYS_INLINE Cursor read_scalar(const Type *type, Cursor at, Cursor end, TextStyle style,
                                         Buffer *out) {
     if (is_word_sized_integer(type) && (style != STYLE_JSON || *at != '"'))
-        return read_integer(type, at, end, style, out);
+        return read_integer(type->width, type->is_signed, at, end, style, out);
     if (style == STYLE_JSON)
         return read_json_scalar(type, at, end, out);
     if (type->kind != TYPE_STRING && type_is_number(type))
@@ -137,19 +136,22 @@ static ALWAYS_INLINE Cursor read_value(const Type *type, Cursor at, Cursor end, 
 
 static ALWAYS_INLINE Cursor read_array_of(const Type *element, Cursor at, Cursor end,
                                           TextStyle style, Buffer *out) {
-    if (*at++ != '[')
+    if (*at != '[')
         return NULL;
-    size_t start = buffer_begin_count(out), count = 0;
-    bool are_integers = is_word_sized_integer(element) && *at != '"';
-    for (bool goes_on = *at != ']'; goes_on; at += goes_on) {
-        if (!(at = are_integers ? read_integer(element, at, end, style, out)
-                                : read_value(element, at, end, style, out)))
-            return NULL;
-        count++;
-        goes_on = *at == ',';
+    size_t start = buffer_begin_count(out), count = 0, width = element->width;
+    bool is_signed = element->is_signed;
+    if (at[1] == ']') {
+        at++;
+    } else if (is_word_sized_integer(element) && at[1] != '"') {
+        for (count = 1;
+             (at = read_integer(width, is_signed, at + 1, end, style, out)) && *at == ',';)
+            count++;
+    } else {
+        for (count = 1; (at = read_value(element, at + 1, end, style, out)) && *at == ',';)
+            count++;
     }
     buffer_end_count(out, start, count);
-    return *at == ']' ? at + 1 : NULL;
+    return at && *at == ']' ? at + 1 : NULL;
 }
 
 static Cursor read_array(const Type *element, Cursor at, Cursor end, TextStyle style, Buffer *out) {

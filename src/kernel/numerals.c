@@ -1,5 +1,6 @@
 #include "chudf/runtime/python.h"
 
+#include "chudf/base/float_text.h"
 #include "chudf/kernel/numerals.h"
 #include "chudf/kernel/objects.h"
 
@@ -61,29 +62,10 @@ uint64_t rt_numeral_modulo(Str digits, int base, uint64_t modulus) {
     return (uint64_t)(rest % modulus);
 }
 
-/* Up to 15 digits and their power of ten are both exact, so one division rounds correctly. */
-static bool parse_short_decimal(Str digits, double *value) {
-    enum { MOST_EXACT = 15 };
-    int64_t number = 0, divisor = 1;
-    size_t points = 0;
-    for (size_t i = 0; i < digits.size; i++) {
-        if (digits.data[i] == '.') {
-            points++;
-        } else if (rt_ascii_classes[digits.data[i]] & DIGIT && i - points < MOST_EXACT) {
-            number = number * 10 + (digits.data[i] - '0');
-            divisor *= points ? 10 : 1;
-        } else {
-            return false;
-        }
-    }
-    *value = (double)number / (double)divisor;
-    return points <= 1 && digits.size > points;
-}
-
 bool rt_parse_float(Str text, double *value) {
-    bool is_negative;
-    if (rt_is_ascii(text) && parse_short_decimal(unsigned_part(text, &is_negative), value)) {
-        *value = is_negative ? -*value : *value;
+    Numeral numeral;
+    if (numeral_parse(slice_without((Slice){text.data, text.size}, " "), &numeral)) {
+        *value = numeral_to_double(&numeral);
         return true;
     }
     PyObject *number = PyFloat_FromString(rt_box_str(text));
@@ -117,6 +99,8 @@ static ALWAYS_INLINE uint8_t *put_digits(uint8_t *end, UnsignedWide number, unsi
 
 Str rt_int_to_str(Wide value, int base) {
     uint8_t text[sizeof(Wide) * 8 + 1];
+    if (base == 10 && value == (int64_t)value)
+        return keep(text, (size_t)(put_int64(text, (int64_t)value) - text));
     uint8_t *end = text + sizeof text;
     UnsignedWide size = value < 0 ? -(UnsignedWide)value : (UnsignedWide)value;
     uint8_t *start = base == 10   ? put_digits(end, size, 10)
@@ -141,17 +125,16 @@ static Str format_by_python(double value, char code, int digits, int flags) {
 }
 
 Str rt_float_to_str(double value) {
-    /* No shorter text can name the same double as one of at most 15 digits. */
-    enum { DECIMALS = 4 };
-    uint64_t scaled;
     double size = fabs(value);
-    if (size < 1e10 && rt_scale_decimal(value, DECIMALS, &scaled) && (double)scaled / 1e4 == size) {
-        int digits = DECIMALS;
-        for (; digits > 1 && scaled % 10 == 0; scaled /= 10)
-            digits--;
-        return rt_format_fixed(value, digits);
-    }
-    return format_by_python(value, 'r', 0, Py_DTSF_ADD_DOT_0);
+    if (!(size < 1e16 && (size >= 1e-4 || size == 0)))
+        return format_by_python(value, 'r', 0, Py_DTSF_ADD_DOT_0);
+    uint8_t text[NUMERAL_CAPACITY];
+    text[0] = '-';
+    ShortestDigits number = shortest_of_double(value);
+    uint8_t *end = put_positional(text + (signbit(value) != 0), number);
+    if (number.exponent >= 0)
+        end = mempcpy(end, ".0", 2);
+    return keep(text, (size_t)(end - text));
 }
 
 Str rt_format_fixed(double value, int64_t digits) {

@@ -1,6 +1,9 @@
 /* Dates and times as text, in both directions. */
 #include "chudf/kernel/times.h"
 
+#include "chudf/base/numeral.h"
+#include "chudf/base/time_text.h"
+
 #include <inttypes.h>
 #include <langinfo.h>
 #include <locale.h>
@@ -31,26 +34,15 @@ static const char *name_of(nl_item first, int64_t index) {
     return nl_langinfo(first + (nl_item)index);
 }
 
-static uint8_t *put_number(uint8_t *out, int64_t value, int width) {
-    for (int i = width - 1; i >= 0; i--, value /= 10)
-        out[i] = (uint8_t)('0' + value % 10);
-    return out + width;
-}
-
 static uint8_t *put_word(uint8_t *out, const char *word) {
     return mempcpy(out, word, strlen(word));
 }
 
-static uint8_t *put_date(uint8_t *out, Fields f) {
-    out = put_word(put_number(out, f.year, 4), "-");
-    return put_number(put_word(put_number(out, f.month, 2), "-"), f.day, 2);
-}
-
 /* What follows the hour. */
 static uint8_t *put_clock(uint8_t *out, Fields f) {
-    out = put_number(put_word(out, ":"), f.minute, 2);
-    out = put_number(put_word(out, ":"), f.second, 2);
-    return f.microsecond ? put_number(put_word(out, "."), f.microsecond, 6) : out;
+    out = put_padded(put_word(out, ":"), f.minute, 2);
+    out = put_padded(put_word(out, ":"), f.second, 2);
+    return f.microsecond ? put_padded(put_word(out, "."), f.microsecond, 6) : out;
 }
 
 /* The text from the top of the arena to `end`. */
@@ -60,16 +52,14 @@ static Str finish(uint8_t *end) {
     return text;
 }
 
-Str rt_date_to_str(int64_t day) {
-    return finish(put_date(rt_reserve(MOST_FOR_A_TIME), fields_of(day * MICROSECONDS_PER_DAY)));
-}
+Str rt_date_to_str(int64_t day) { return finish(put_iso_date(rt_reserve(MOST_FOR_A_TIME), day)); }
 
 Str rt_moment_to_str(int64_t moment, Char separator, bool is_aware) {
     rt_require(separator < 0x80);
     Fields f = fields_of(moment);
-    uint8_t *out = put_date(rt_reserve(MOST_FOR_A_TIME), f);
+    uint8_t *out = put_iso_date(rt_reserve(MOST_FOR_A_TIME), rt_day_of(moment));
     *out++ = (uint8_t)separator;
-    return finish(put_word(put_clock(put_number(out, f.hour, 2), f), is_aware ? "+00:00" : ""));
+    return finish(put_word(put_clock(put_padded(out, f.hour, 2), f), is_aware ? "+00:00" : ""));
 }
 
 Str rt_span_to_str(int64_t span) {
@@ -79,28 +69,28 @@ Str rt_span_to_str(int64_t span) {
     if (days)
         out += snprintf((char *)out, MOST_FOR_A_TIME, "%" PRId64 " day%s, ", days,
                         days == 1 || days == -1 ? "" : "s");
-    return finish(put_clock(put_number(out, f.hour, f.hour < 10 ? 1 : 2), f));
+    return finish(put_clock(put_padded(out, f.hour, f.hour < 10 ? 1 : 2), f));
 }
 
 static uint8_t *put_directive(uint8_t *out, uint8_t letter, Fields f, int64_t day, bool is_aware) {
     int64_t from_sunday = (rt_weekday(day) + 1) % 7;
     /* clang-format off */
     switch (letter) {
-    case 'Y': return put_number(out, f.year, 4);
-    case 'y': return put_number(out, f.year % 100, 2);
-    case 'm': return put_number(out, f.month, 2);
-    case 'd': return put_number(out, f.day, 2);
-    case 'F': return put_date(out, f);
-    case 'H': return put_number(out, f.hour, 2);
-    case 'I': return put_number(out, (f.hour + 11) % 12 + 1, 2);
-    case 'M': return put_number(out, f.minute, 2);
-    case 'S': return put_number(out, f.second, 2);
-    case 'f': return put_number(out, f.microsecond, 6);
-    case 'j': return put_number(out, rt_day_of_year(day), 3);
-    case 'G': return put_number(out, rt_iso_year(day), 4);
-    case 'V': return put_number(out, rt_iso_week(day), 2);
-    case 'u': return put_number(out, rt_weekday(day) + 1, 1);
-    case 'w': return put_number(out, from_sunday, 1);
+    case 'Y': return put_padded(out, f.year, 4);
+    case 'y': return put_padded(out, f.year % 100, 2);
+    case 'm': return put_padded(out, f.month, 2);
+    case 'd': return put_padded(out, f.day, 2);
+    case 'F': return put_iso_date(out, day);
+    case 'H': return put_padded(out, f.hour, 2);
+    case 'I': return put_padded(out, (f.hour + 11) % 12 + 1, 2);
+    case 'M': return put_padded(out, f.minute, 2);
+    case 'S': return put_padded(out, f.second, 2);
+    case 'f': return put_padded(out, f.microsecond, 6);
+    case 'j': return put_padded(out, rt_day_of_year(day), 3);
+    case 'G': return put_padded(out, rt_iso_year(day), 4);
+    case 'V': return put_padded(out, rt_iso_week(day), 2);
+    case 'u': return put_padded(out, rt_weekday(day) + 1, 1);
+    case 'w': return put_padded(out, from_sunday, 1);
     case 'a': return put_word(out, name_of(ABDAY_1, from_sunday));
     case 'A': return put_word(out, name_of(DAY_1, from_sunday));
     case 'b': return put_word(out, name_of(ABMON_1, f.month - 1));
@@ -206,10 +196,12 @@ int64_t rt_parse_moment(Str text, Str format) {
 }
 
 int64_t rt_parse_iso_date(Str text) {
-    rt_require(text.size == sizeof "2000-01-01" - 1);
-    return rt_day_of(rt_parse_iso_moment(text));
+    int64_t day = 0;
+    rt_require(!date_parse((Slice){text.data, text.size}, &day));
+    return day;
 }
 
+/* Only the forms that fromisoformat takes in every Python, which are fewer than moment_parse's. */
 int64_t rt_parse_iso_moment(Str text) {
     Rest rest = {text.data, text.data + text.size};
     Fields f = {.year = take_number(&rest, 4)};

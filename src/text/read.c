@@ -136,7 +136,7 @@ static Status read_map(const Type *type, Node node, TextStyle style, Buffer *out
 }
 
 Status node_read(const Type *type, Node node, TextStyle style, Buffer *out) {
-    if (style == STYLE_LITERAL && node.cast == type)
+    if (style == STYLE_LITERAL && node.cast && node.cast == type)
         node.cast = NULL;
     bool is_null = node_is(node, LITERAL_NULL);
     switch (type->kind) {
@@ -208,7 +208,7 @@ Status text_read(const Type *type, Slice text, TextStyle style, Buffer *out) {
 }
 
 static bool starts_with_any(Slice text, const char *bytes) {
-    return text.size && memchr(bytes, *text.data, strlen(bytes));
+    return text.size && byte_is_among(*text.data, bytes);
 }
 
 Status text_read_parameter(const Type *type, Slice text, Buffer *out) {

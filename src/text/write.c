@@ -39,7 +39,7 @@ static Status check_raw(Slice text) {
                                "value; use the format TabSeparated");
 }
 
-Status text_write_string(Slice text, TextStyle style, Buffer *out) {
+static __attribute__((noinline)) Status write_escaped(Slice text, TextStyle style, Buffer *out) {
     put_quote(style, out);
     if (STYLES[style].escape)
         STYLES[style].escape(out, text);
@@ -47,6 +47,23 @@ Status text_write_string(Slice text, TextStyle style, Buffer *out) {
         buffer_put_slice(out, text);
     put_quote(style, out);
     return style == STYLE_RAW ? check_raw(text) : OK;
+}
+
+Status text_write_string(Slice text, TextStyle style, Buffer *out) {
+    /* Outside a literal, only a control character, a backslash or a quote needs more than a copy.
+     */
+    uint8_t quote = (uint8_t)STYLES[style].quote;
+    const uint8_t *end = slice_end(text);
+    if (style == STYLE_LITERAL ||
+        (quote == '"' ? find_special(text.data, end, ' ', '\\', '"')
+                      : find_special(text.data, end, ' ', '\\', '\'')) < end)
+        return write_escaped(text, style, out);
+    size_t quotes = quote != 0;
+    uint8_t *start = buffer_reserve(out, text.size + 2);
+    out->size += text.size + 2 * quotes;
+    start[0] = start[text.size + 1] = quote;
+    slice_copy_to(start + quotes, text);
+    return OK;
 }
 
 /* Writes a value in the style `inner`, and that text as a string in the style `outer`. */

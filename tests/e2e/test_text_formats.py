@@ -185,6 +185,25 @@ def test_a_files_bom_is_not_part_of_its_first_string(tmp_path):
     path = write_function(tmp_path, SHOW, ["String"], "String", format="TSV", pool=False)
     with open(tmp_path / "in.tsv") as file:
         assert output(chudf("run", path, input=None, stdin=file)) == b"(\\'a\\',)\n"
+    assert output(chudf("run", path, input=b"\xef\xbb\xbfa\r\n")) == b"(\\'a\\',)\n"
+
+
+def test_the_rows_before_a_crash_are_written(run):
+    source = "import ctypes\ndef f(n): return n or ctypes.string_at(0)"
+    result = run(["UInt8"], "UInt8", b"1\n2\n0\n3\n", source=source)
+    assert (result.returncode, result.stdout) == (1, b"1\n2\n") and "row 3" in last_line(result)
+
+
+@pytest.mark.parametrize("zone", ["Australia/Lord_Howe", "America/Sao_Paulo", "Pacific/Apia"])
+def test_times_in_a_zone_are_spelled_as_the_engine_does(oracle, run, zone):
+    type = f"DateTime('{zone}')"
+    # An hour that the clocks show twice has no text of its own.
+    sql = f"""
+        SELECT x FROM (SELECT (1293840000 + number * 1801)::{type} AS x FROM numbers(20000))
+        WHERE timeZoneOffset(x - 3600) <= timeZoneOffset(x + 3600)"""
+    binary, text = oracle.query(sql, "RowBinary"), oracle.query(sql)
+    assert output(run([type], type, text, "--output-format", "RowBinary")) == binary
+    assert output(run([type], type, binary, "--input-format", "RowBinary")) == text
 
 
 @pytest.mark.parametrize(

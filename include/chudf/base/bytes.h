@@ -5,6 +5,12 @@
 
 static inline bool byte_is_digit(int byte) { return (unsigned)(byte - '0') <= 9; }
 
+static inline bool byte_is_among(uint8_t byte, const char *bytes) {
+    while (*bytes && (uint8_t)*bytes != byte)
+        bytes++;
+    return *bytes;
+}
+
 /* -1 for a byte that is no hexadecimal digit. */
 static inline int hex_digit_value(int byte) {
     if (byte_is_digit(byte))
@@ -12,18 +18,35 @@ static inline int hex_digit_value(int byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'f' ? (byte | 0x20) - 'a' + 10 : -1;
 }
 
-#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+typedef uint8_t Bytes16 __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
 
-/* How many of eight bytes, from the lowest, are digits. */
-static inline unsigned count_leading_digits(uint64_t bytes) {
-    uint64_t values = bytes ^ EACH_BYTE('0');
-    uint64_t others = ((values + EACH_BYTE(0x80 - 10)) | values) & EACH_BYTE(0x80);
-    return others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+static inline Bytes16 load_16_bytes(const uint8_t *at) {
+    Bytes16 bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+/* The index of the first byte for which a comparison held, or 16. */
+static inline unsigned first_true(Bytes16 results) {
+#ifdef __SSE2__
+    typedef char Chars __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ctz((unsigned)__builtin_ia32_pmovmskb128((Chars)results) | 1U << 16);
+#else
+    Halves halves = (Halves)results;
+    return halves[0]   ? (unsigned)__builtin_ctzll(halves[0]) / 8
+           : halves[1] ? (unsigned)__builtin_ctzll(halves[1]) / 8 + 8
+                       : 16;
+#endif
+}
+
+static inline unsigned count_leading_digits(Bytes16 bytes) {
+    return first_true((Bytes16)((Bytes16)(bytes - '0') > 9));
 }
 
 static inline const uint8_t *skip_digits(const uint8_t *at, const uint8_t *end) {
-    for (unsigned count; end - at >= 8; at += 8)
-        if ((count = count_leading_digits(load_unsigned(at, 8))) < 8)
+    for (unsigned count; end - at >= 16; at += 16)
+        if ((count = count_leading_digits(load_16_bytes(at))) < 16)
             return at + count;
     while (at < end && byte_is_digit(*at))
         at++;
@@ -43,28 +66,33 @@ static inline bool slice_starts_with(Slice slice, Slice start) {
 /* The slice without any of `bytes` at either end. */
 static inline Slice slice_without(Slice slice, const char *bytes) {
     const uint8_t *at = slice.data, *end = slice_end(slice);
-    while (at < end && memchr(bytes, *at, strlen(bytes)))
+    while (at < end && byte_is_among(*at, bytes))
         at++;
-    while (at < end && memchr(bytes, end[-1], strlen(bytes)))
+    while (at < end && byte_is_among(end[-1], bytes))
         end--;
     return slice_between(at, end);
 }
 
-/* The first byte that is less than `below`, or is `one` or `other`. `end` if there is none. */
+static ALWAYS_INLINE unsigned first_special(Bytes16 bytes, uint8_t below, uint8_t one,
+                                            uint8_t other) {
+    return first_true((Bytes16)((bytes < below) | (bytes == one) | (bytes == other)));
+}
+
+/* The first byte that is less than `below`, or is `one` or `other`. `end` if there is none. The
+ * last load overlaps the one before it, which avoids a loop over single bytes. */
 static ALWAYS_INLINE const uint8_t *find_special(const uint8_t *at, const uint8_t *end,
                                                  uint8_t below, uint8_t one, uint8_t other) {
-    typedef uint8_t Bytes __attribute__((vector_size(16)));
-    typedef uint64_t Halves __attribute__((vector_size(16)));
-    while (end - at >= 8) {
-        /* Near the end, the two halves overlap. */
-        const uint8_t *second = end - at >= 16 ? at + 8 : end - 8;
-        Bytes bytes = (Bytes)(Halves){load_unsigned(at, 8), load_unsigned(second, 8)};
-        Halves found = (Halves)((bytes < below) | (bytes == one) | (bytes == other));
-        if (found[0])
-            return at + __builtin_ctzll(found[0]) / 8;
-        if (found[1])
-            return second + __builtin_ctzll(found[1]) / 8;
-        at = second + 8;
+    unsigned index;
+    if (end - at >= 16) {
+        for (const uint8_t *last = end - 16; at < last; at += 16)
+            if ((index = first_special(load_16_bytes(at), below, one, other)) < 16)
+                return at + index;
+        return end - 16 + first_special(load_16_bytes(end - 16), below, one, other);
+    }
+    if (end - at >= 8) {
+        Halves halves = {load_unsigned(at, 8), load_unsigned(end - 8, 8)};
+        index = first_special((Bytes16)halves, below, one, other);
+        return index < 8 ? at + index : end - (16 - index);
     }
     while (at < end && *at >= below && *at != one && *at != other)
         at++;

@@ -64,34 +64,55 @@ static inline bool magnitude_fits(uint64_t magnitude, bool is_negative, size_t w
     return magnitude <= (is_negative ? is_signed * (most + 1) : most);
 }
 
-/* The number that the lowest `count` of eight bytes spell, from 1 to 8 digits. */
-static inline uint64_t join_digits(uint64_t bytes, unsigned count) {
-    uint64_t digits = (bytes & EACH_BYTE(0x0F)) << (64 - 8 * count);
-    digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
+/* The number that eight digits spell, the first in the lowest byte. */
+static inline uint64_t join_8_digits(uint64_t digits) {
+    digits = ((digits & EACH_BYTE(0x0F)) * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
     digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFFU;
     return digits * ((uint64_t)10000 << 32 | 1) >> 32;
 }
 
+/* The same for sixteen bytes of 0 to 9. */
+static inline uint64_t join_16_digits(Bytes16 digits) {
+#ifdef __SSE2__
+    typedef uint16_t Unsigned __attribute__((vector_size(16)));
+    typedef int16_t Signed __attribute__((vector_size(16)));
+    typedef int32_t Sums __attribute__((vector_size(16)));
+    Signed pairs = (Signed)((Unsigned)digits * (10 << 8 | 1) >> 8);
+    Sums sums = __builtin_ia32_pmaddwd128(pairs, (Signed){100, 1, 100, 1, 100, 1, 100, 1});
+    Signed fours = __builtin_ia32_packssdw128(sums, sums);
+    uint64_t eights = ((Halves)__builtin_ia32_pmaddwd128(fours, (Signed){10000, 1, 10000, 1}))[0];
+    return (eights & UINT32_MAX) * 100000000 + (eights >> 32);
+#else
+    return join_8_digits(((Halves)digits)[0]) * 100000000 + join_8_digits(((Halves)digits)[1]);
+#endif
+}
+
+/* Multiplying by one of these, modulo 2^64, divides a multiple of that power of five. */
+#define FIFTH 0xCCCCCCCCCCCCCCCDU
+#define FOUR_INVERSES(first)                                                                       \
+    (first), (first)*FIFTH, (first)*FIFTH *FIFTH, (first)*FIFTH *FIFTH *FIFTH
+#define FIFTH_4 (FIFTH * FIFTH * FIFTH * FIFTH)
+
 /* Reads digits, and returns their end. NULL if there are none, or they need over 64 bits. */
 static ALWAYS_INLINE const uint8_t *scan_uint64(const uint8_t *at, const uint8_t *end,
                                                 uint64_t *value) {
-    static const uint32_t POWERS[] = {1,      10,      100,      1000,     10000,
-                                      100000, 1000000, 10000000, 100000000};
+    static const uint64_t INVERSES[] = {FOUR_INVERSES(1U), FOUR_INVERSES(FIFTH_4),
+                                        FOUR_INVERSES(FIFTH_4 * FIFTH_4),
+                                        FOUR_INVERSES(FIFTH_4 * FIFTH_4 * FIFTH_4)};
+    static const uint64_t MASKS[] = {UINT64_MAX, UINT64_MAX, 0, 0};
     const uint8_t *start = at;
     uint64_t number = 0;
-    /* A loop over each digit would mispredict its end, as the lengths in a column differ. */
+    /* A loop over each digit would mispredict its end, as the lengths in a column differ. So zeros
+     * pad the number to sixteen digits, and are divided away. */
     if (LIKELY(end - at >= 16)) {
-        uint64_t first = load_unsigned(at, 8), second = load_unsigned(at + 8, 8);
-        unsigned count = count_leading_digits(first);
-        if (count < 8) {
-            *value = count ? join_digits(first, count) : 0;
-            return count ? at + count : NULL;
-        }
-        count = count_leading_digits(second);
-        *value = number =
-            join_digits(first, 8) * POWERS[count] + (count ? join_digits(second, count) : 0);
-        at += 8 + count;
-        if (LIKELY(count < 8))
+        Bytes16 bytes = load_16_bytes(at);
+        unsigned count = count_leading_digits(bytes), zeros = 16 - count;
+        if (UNLIKELY(count == 0))
+            return NULL;
+        Bytes16 digits = (bytes - '0') & load_16_bytes((const uint8_t *)MASKS + zeros);
+        *value = number = (join_16_digits(digits) >> zeros) * INVERSES[zeros];
+        at += count;
+        if (LIKELY(zeros))
             return at;
     }
     for (; at < end && byte_is_digit(*at); at++)

@@ -27,6 +27,8 @@ static inline bool slice_is(Slice slice, const char *text) {
     return slice_equals(slice, slice_of(text));
 }
 
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
 /* Reads a little-endian integer of 1, 2, 4 or 8 bytes. */
 static inline uint64_t load_unsigned(const uint8_t *data, size_t width) {
     uint64_t wide;

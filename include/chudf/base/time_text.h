@@ -1,5 +1,5 @@
 /* ISO 8601 dates and times, and spans such as -100:30:00.5. A reader returns NULL, or why the text
- * is wrong. A writer returns the end of its text, and needs the room of NUMERAL_CAPACITY. */
+ * is wrong. A writer returns the end of its text, which takes under 32 bytes. */
 #pragma once
 
 #include "chudf/base/calendar.h"

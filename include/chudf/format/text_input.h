@@ -61,6 +61,7 @@ struct TextInput {
     TextColumn *columns;
     bool are_all_text;
     bool may_all_be_empty;
+    bool has_qbit;
     bool are_all_tuples; /* Tuple() takes no text in CSV. */
 
     FieldList names; /* As the header or the first row's keys have them, or else empty. */

@@ -18,8 +18,6 @@ enum { LEFT = 1, RIGHT = 2, BOTH_SIDES = LEFT | RIGHT };
 /* Bits of rt_ascii_classes. The spaces of bytes lack \x1c to \x1f. */
 enum { DIGIT = 1, LOWER = 2, UPPER = 4, STR_SPACE = 8, BYTES_SPACE = 16 };
 
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
-
 enum { CASE_BIT = 'a' - 'A' };
 
 /* From this size on, it pays to remember a text rather than to pass over it again. */
