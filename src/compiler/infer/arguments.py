@@ -27,9 +27,7 @@ def spread(b: Builder, given: Labelled, call: Callable[..., Value]) -> Value:
     keywords: dict[str, Value] = {}
     for i, (label, value) in enumerate(given):
         if label == "*" and isinstance(value.type, Union):
-            return b.split(
-                value, lambda one: spread(b, [*given[:i], ("*", one), *given[i + 1 :]], call)
-            )  # noqa: B023
+            return b.split(value, partial(_spread_member, b, given, i, call))
     for label, value in given:
         if label == "*":
             positional += _items(b, value)
@@ -52,6 +50,12 @@ def spread(b: Builder, given: Labelled, call: Callable[..., Value]) -> Value:
             )
         positional[first:] = _items(b, items)
     return call(*positional, **keywords)
+
+
+def _spread_member(
+    b: Builder, given: Labelled, position: int, call: Callable[..., Value], member: Value
+) -> Value:
+    return spread(b, [*given[:position], ("*", member), *given[position + 1 :]], call)
 
 
 def _items(b: Builder, value: Value) -> list[Value]:

@@ -282,7 +282,7 @@ class Builder(Flow):
         return self.narrowed(value, lambda member: member.kind != kind)
 
     def coerce(self, value: Value, type: Type) -> Value:
-        """The value as a kernel holds `type`. That is a wider type, unless this routine is stale."""
+        """The value as a kernel holds `type`. That is wider, unless this routine is stale."""
         if is_held_alike(value.type, type):
             return value
         if isinstance(value.type, Union):

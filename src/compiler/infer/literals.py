@@ -1,4 +1,4 @@
-"""Constants, and displays of them. A container of literals that no row changes is made only once."""
+"""Constants, and displays of them. Such a container is made only once if no row changes it."""
 
 from __future__ import annotations
 

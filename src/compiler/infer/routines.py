@@ -1,4 +1,4 @@
-"""Real calls: a routine for each signature, specialised again whenever a fact that it read widens."""
+"""Real calls: a routine for each signature, specialised again when a fact it read widens."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class Routines:
         return any(routine.key == key for routine in self._active)
 
     def solve(self, action: Callable[..., None], types: Sequence[Type]) -> Specialisation:
-        """The routine that the action lowers, once no fact changes for it or for any that it uses."""
+        """The routine that the action lowers, once no fact changes for it or what it uses."""
         row = Specialisation(self._b, "row", lambda routine: _with_types(routine, types, action))
         for _ in range(_MOST_ROUNDS):
             stale = [routine for routine in reached(row) if routine.reader.is_stale]

@@ -1,4 +1,4 @@
-"""What inference has found so far. A fact only widens, and then what read it is specialised again."""
+"""What inference has found so far. A fact only widens, and what read it is then done again."""
 
 from __future__ import annotations
 

@@ -59,7 +59,7 @@ class HandBack(End):
 
 
 class Suspend(End):
-    """(item), or () at a generator's start. The routine goes on at the target when it is resumed."""
+    """(item), or () at a generator's start. When resumed, it goes on at the target."""
 
 
 @dataclass(eq=False)
@@ -85,7 +85,7 @@ class Block:
         self.index = 0
         self.handler: Handler | None = None
         self.is_rare = False  # It is part of an `except`, or of a loop's `else`.
-        self.dead: Sequence[str] = ()  # The locals that nothing reads from here on, nor captures.
+        self.dead: Sequence[str] = ()  # The locals that nothing reads from here on or captures.
 
 
 @dataclass(eq=False)

@@ -55,7 +55,7 @@ class Copy(Op):
 
 @dataclass(eq=False)
 class Operator(Op):
-    """C's own operator, on one or two scalars for which it is right: + - * / ! & | ^ == < and so on.
+    """C's own operator, on one or two scalars for which it is right, such as + ! ^ or <.
 
     Both operands of && and || have been evaluated already.
     """

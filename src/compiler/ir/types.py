@@ -230,10 +230,7 @@ def is_held_alike(a: Type, b: Type) -> bool:
         return False
     if a.kind == "int":
         return is_wide(a) == is_wide(b)
-    if isinstance(a, Union):
-        is_alike = len(a.parts) == len(b.parts)
-    else:
-        is_alike = a.shape == b.shape
+    is_alike = len(a.parts) == len(b.parts) if isinstance(a, Union) else a.shape == b.shape
     return is_alike and all(map(is_held_alike, a.parts, b.parts))
 
 

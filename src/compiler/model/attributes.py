@@ -271,11 +271,12 @@ def _import_from(b: Builder, module: Value, name: Value) -> Value:
     package, text = module.type.known.value, _name_in(name)
     held = vars(package).get(text, Missing)
     full_name = f"{package.__name__}.{text}"
-    if hasattr(package, "__path__") and (
-        held is Missing or getattr(held, "__name__", "") == full_name
+    if (
+        hasattr(package, "__path__")
+        and (held is Missing or getattr(held, "__name__", "") == full_name)
+        and (held is Missing or type(held) is ModuleType)
     ):
-        if held is Missing or type(held) is ModuleType:
-            return b.outside.module(b, b.scope.frame.home, full_name)
+        return b.outside.module(b, b.scope.frame.home, full_name)
     with b.within(b.scope._replace(catcher=None)):
         return read(b, module, name)
 

@@ -41,7 +41,7 @@ _SPARE = 4
 
 
 def _is_constant(type: Type) -> bool:
-    """Whether it can be copied as bytes and text, and nobody can tell the copy from the original."""
+    """Whether it can be copied as bytes and text, and nobody can tell that it was."""
     if isinstance(type, (Tuple, Union)):
         return all(map(_is_constant, type.parts))
     return (

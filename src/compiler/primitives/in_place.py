@@ -146,7 +146,7 @@ rule(
 
 @rule("copied", "in_place")
 def _copied(b: Builder, container: Value) -> Value:
-    """In CPython, some of what needs this takes no time for each item. So a large one hands back."""
+    """Some of what needs this takes CPython no time for each item, so a large one hands back."""
     kind = container.kind.removesuffix("_in_place")
     b.require(b.test(_size(b, container), "<=", _MOST_COPIED), reason="it would copy a large table")
     return data.copy(b, Container(_COPIES.get(kind, kind), container.cells), False, container)
