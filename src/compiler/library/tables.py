@@ -113,6 +113,26 @@ def _most_counts(a: Any, b: Any) -> Any:
     return Counter(both)
 
 
+def _keep_positive(counts: Any) -> Any:
+    for key in [key for key, count in counts.items() if not count > 0]:
+        del counts[key]
+    return counts
+
+
+@implements("+=", "counter dicts")
+def _add_counts(a: Any, b: Any) -> Any:
+    for key, count in b.items():
+        a[key] += count
+    return _keep_positive(a)
+
+
+@implements("-=", "counter dicts")
+def _subtract_counts(a: Any, b: Any) -> Any:
+    for key, count in b.items():
+        a[key] -= count
+    return _keep_positive(a)
+
+
 @implements(".elements", "counter")
 def _elements(counts: Any) -> Any:
     return (key for key, count in counts.items() for _ in range(count))

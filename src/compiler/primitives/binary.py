@@ -122,6 +122,8 @@ for _name in (
     "rjust",
 ):
     rule(f".{_name}", "bytearray any*")(partial(_on_copy, f".{_name}"))
+for _name in ("builtins.int", "builtins.float"):
+    rule(_name, "bytearray any*")(partial(_on_view, _name))
 rule("+", "bytearray bytes")(partial(_on_copy, "+"))
 rule("+", "bytes bytearray")(
     lambda b, data, items: b.apply("+", data, b.apply("builtins.bytes", items))

@@ -53,7 +53,10 @@ for _type, _names in (
     (STR, "unicodedata.category unicodedata.name unicodedata.lookup"),
     (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
     (STR, "urllib.parse.quote urllib.parse.quote_plus html.unescape"),
-    (BYTES, "binascii.a2b_base64 struct.pack base64.b64encode base64.b64decode"),
+    (
+        BYTES,
+        "binascii.a2b_base64 zlib.compress zlib.decompress struct.pack base64.b64encode base64.b64decode",
+    ),
     (BYTES, "base64.urlsafe_b64encode base64.urlsafe_b64decode base64.b32encode"),
 ):
     rule(_names, f"{_PLAIN}" if "unicodedata" in _names else f"{_PLAIN}*")(

@@ -196,6 +196,8 @@ def _may_be_unordered(type: Type, depth: int = 0) -> bool:
 
 @rule("is", "any any")
 def _is(b: Builder, x: Value, y: Value) -> Value:
+    if x.known and y.known and all(type.cells for one in (x, y) for type in b.members(one.type)):
+        return b.test(b.outside.object_of(b, x.known), "==", b.outside.object_of(b, y.known))
     for one, other in ((x, y), (y, x)):
         if one.kind == "none" or (
             isinstance(one.type, Static) and OBJECT not in b.members(other.type)

@@ -98,11 +98,12 @@ def fitted(b: Builder, cell: Cell, value: Value) -> Value:
 
 def _stored(b: Builder, items: Value, value: Value) -> Value:
     if items.kind == "bytearray":
-        value = require_within(b, b.apply("operator.index", value), BYTE, ValueError)
+        value = b.apply("byte", b.apply("operator.index", value))
     return fitted(b, items.cells[0], value)
 
 
 rule("operator.index", "integer")(lambda b, value: value)
+rule("byte", "integer")(lambda b, value: require_within(b, value, BYTE, ValueError))
 
 
 def load(b: Builder, type: Type, container: Value, array: str, index: Value) -> Value:

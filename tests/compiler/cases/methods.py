@@ -13,6 +13,7 @@ import itertools
 import math
 import operator
 import os
+import string
 import sys
 import unicodedata
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -148,6 +149,8 @@ def more_of_dicts_and_sets(xs: list[int]) -> list[list[int]]:
     kept.difference_update([1])
     kept ^= {2, 5}
     kept.intersection_update(range(8))
+    counts += Counter([9])
+    counts -= {2: 1, 4: 1}
     named = {}
     named.update({"a": 1}, b=2)
     return [
@@ -250,3 +253,19 @@ def copies_of_records(name: str, xs: list[int], is_aliased: bool) -> list[str]:
         str(tree),
         repr(KeyError(name, 1)),
     ]
+
+
+_NOTHING = {}
+
+
+def _or_size(items=_NOTHING):
+    return -1 if items is _NOTHING else len(items)
+
+
+@case("a b/é")
+def library_code_with_sentinels(s: str) -> tuple[int, str, str]:
+    return (
+        _or_size() + _or_size({}),
+        string.Template("$a!").substitute(a=s),
+        s,
+    )
