@@ -68,6 +68,11 @@ def test_an_int_that_cpython_may_refuse_is_worked_out_in_full(printed):
     assert steps(printed["refusable"], "arithmetic") == ["<< _, _ [checked]", "& _, 1 [mask]"]
 
 
+def test_a_loop_that_appends_reads_no_list_from_memory_but_its_input(printed):
+    loop = printed["running_total"].partition("rt_list_last")[2].partition("b1:")[2]
+    assert "rt_list_push_held" in loop and len(steps(loop, "load")) == 1
+
+
 def test_the_verifier_names_each_fault(tmp_path):
     found = ask("complaints", "factorial", tmp_path)
     assert {name: text and text.rpartition(": ")[2] for name, text in found.items()} == {

@@ -3,6 +3,8 @@
 
 #include "chudf/kernel/integers.h"
 
+#include <string.h>
+
 /* The counts are 32 bits so that the C compiler knows that storing an item leaves them alone. */
 typedef struct List {
     void *items;
@@ -76,6 +78,29 @@ static ALWAYS_INLINE int32_t rt_list_push(List *list, size_t width) {
         rt_list_reserve(list, size + 1, width);
     list->size = size + 1;
     return size;
+}
+
+/* The same, in a loop that holds copies of the members, which this keeps up to date. */
+static ALWAYS_INLINE int64_t rt_list_push_held(List *list, size_t width, int64_t *size,
+                                               int64_t *capacity, void **items) {
+    if (UNLIKELY(*size >= *capacity)) {
+        rt_list_reserve(list, *size + 1, width);
+        *capacity = list->capacity;
+        *items = list->items;
+    }
+    list->size = (int32_t)(*size + 1);
+    return (*size)++;
+}
+
+static ALWAYS_INLINE const List *rt_list_or_empty(const List *list) {
+    static const List EMPTY;
+    return list ? list : &EMPTY;
+}
+
+/* Copies the last item, if there is a list and it has one. */
+static ALWAYS_INLINE void rt_list_last(const List *list, size_t width, void *item) {
+    if (list && list->size)
+        memcpy(item, (const uint8_t *)list->items + (size_t)(list->size - 1) * width, width);
 }
 
 /* Drops the item that makes a deque longer than its maxlen. */

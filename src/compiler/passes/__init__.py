@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..ir.graph import Program
-from . import dead_code, hand_backs, low_bits, purity, recursion, repeated_tests
+from . import dead_code, growing_lists, hand_backs, low_bits, purity, recursion, repeated_tests
 
 PASSES: tuple[Callable[[Program], None], ...] = (
     repeated_tests.run,
@@ -14,6 +14,7 @@ PASSES: tuple[Callable[[Program], None], ...] = (
     purity.run,
     dead_code.run,
     low_bits.run,
+    growing_lists.run,
 )
 
 

@@ -48,3 +48,10 @@ def masked(x: int) -> int:
 
 def factorial(n: int) -> int:
     return n * factorial(n - 1) if n > 1 else 1
+
+
+def running_total(xs: list[int]) -> int:
+    totals = [0]
+    for x in xs:
+        totals.append(totals[-1] + x)
+    return len(totals)
