@@ -21,7 +21,7 @@ from ..ir.types import (
     Type,
     integer,
 )
-from ..ir.values import Value
+from ..ir.values import Nothing, Value
 from ..primitives import comparisons, iterators
 from ..primitives.integers import require_within
 from . import attributes, classes, instances
@@ -51,6 +51,8 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     **{f"builtins.{name}": (name, ("str", "char")) for name in ("str", "repr")},
     "posix.fspath": ("fspath", ("str", "char", "bytes")),
 }
+# What CPython turns to if a class lacks one of those methods.
+_FALLBACKS = {"reversed": ("getitem", "len"), "bytes": ("iter", "index")}
 _ENTRIES = {
     **{f"__{method}__": entry for entry, (method, _) in _PLAIN.items()},
     **{f"__{name}__": symbol for symbol, name in _ARITHMETIC.items()},
@@ -149,7 +151,7 @@ def inherited(
             )
         if name in ("__repr__", "__str__") and owner is set:
             raise Unsupported("the text of a set does not compile")
-        if name == "__format__" and owner is not str and is_custom(receiver.type):
+        if name == "__format__" and is_custom(receiver.type):
             return b.when(
                 b.truth(some[0]),
                 lambda: builtin_method(b, name, held, *some),
@@ -222,9 +224,11 @@ def _builtin_side(
 def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> Value | None:
     if len(given) == 1 and symbol in _UNARY:
         return _call(b, _find(b, given[0], _UNARY[symbol]) or b.fail(TypeError), given[0])
-    if len(given) != 2 or keywords or (symbol == "%" and given[0].kind in ("str", "char")):
+    if len(given) != 2 or keywords:
         return None
     x, y = given
+    if symbol == "%" and x.kind in ("str", "char") and not _is_python(_find(b, y, "rmod")):
+        return None
     name, reflected = _COMPARISONS.get(symbol) or (_ARITHMETIC[symbol], "r" + _ARITHMETIC[symbol])
     sides = [(_find(b, x, name), x, y, False), (_find(b, y, reflected), y, x, True)]
     ours, theirs = (classes.class_of(value.type) for value in given)
@@ -288,7 +292,7 @@ def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Va
             return b.apply(entry, _checked(b, _call(b, method, given[0]), ("int",)))
     if not method or keywords or (kinds and given[1:]):
         held = instances.builtin_value(b, given[0])
-        if held and not (name == "reversed" and _is_python(_find(b, given[0], "getitem"))):
+        if held and not any(_is_python(_find(b, given[0], used)) for used in _FALLBACKS.get(name, ())):
             return b.apply(entry, held, *given[1:], **keywords)
         raise table.missing(entry, given, keywords)
     return _checked(b, _call(b, method, *given), kinds)
@@ -393,6 +397,21 @@ def _next_of(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> 
     if given[1:]:
         return b.apply(entry, b.apply("steps", given[0]), *given[1:])
     return _call(b, _find(b, given[0], "next") or b.fail(TypeError), given[0])
+
+
+@rule("size_hint", "any")
+def _size_hint(b: Builder, items: Value) -> None:
+    """Making a list calls __len__, how often depends on the version. So it may only give a size."""
+
+    def has_length(type: Type) -> bool:
+        return _is_python(_find(b, Nothing(type), "len"))
+
+    def ask(one: Value) -> None:
+        with b.within(b.scope):
+            iterators.seal(b)
+            b.apply("builtins.len", one)
+
+    b.when(b.holds(items, has_length), lambda: b.split(items, ask, has_length))
 
 
 @rule("walks_fields", "one")

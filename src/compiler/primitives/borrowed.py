@@ -62,6 +62,7 @@ for _type, _names in (
     rule(_names, f"{_PLAIN}" if "unicodedata" in _names else f"{_PLAIN}*")(
         partial(_function, _type)
     )
+rule("urllib.parse.quote urllib.parse.quote_plus", "str safe:str")(partial(_function, STR))
 rule("urllib.parse.unquote urllib.parse.unquote_plus", "str")(partial(_function, STR))
 rule("math.fsum", "one")(
     lambda b, items: objects.call(

@@ -172,7 +172,7 @@ def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) 
 rule("builtins.iter", "iterable")(lambda b, items: items)
 rule("each", "iterable closure")(lambda b, items, step: each(b, items, partial(b.invoke, step)))
 rule("is_unordered", "iterable")(lambda b, items: b.constant(is_unordered(items)))
-rule("collect", "iterable")(lambda b, items: collect(b, items))
+rule("collect", "any")(lambda b, items: collect(b, items))
 
 
 @rule("iter", "any")
@@ -352,6 +352,7 @@ def _next(b: Builder, items: Value, default: Value | None) -> Value:
 
 def collect(b: Builder, iterable: Value, kind: str = "list") -> Value:
     items = b.apply("iter", iterable)
+    b.apply("size_hint", iterable)
     result = lists.new(b, kind, iterator_of(b, items).most or 16)
     each(b, items, lambda item: lists.push(b, result, item))
     return result

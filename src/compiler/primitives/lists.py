@@ -142,9 +142,14 @@ def of(b: Builder, kind: str, values: Sequence[Value], cell: Cell | None = None)
 
 
 rule("new_list", "any*")(lambda b, *values: of(b, "list", values))
-rule("add_items", "lists any")(
-    lambda b, items, more: b.apply("each", more, b.function(partial(push, b, items)))
-)
+
+
+@rule("add_items", "lists any")
+def _add_items(b: Builder, items: Value, more: Value) -> None:
+    b.apply("size_hint", more)
+    b.apply("each", more, b.function(partial(push, b, items)))
+
+
 rule("dynamic_tuple", "tuple")(
     lambda b, value: of(
         b, "sequence", b.fields(value), b.facts.dynamic.container("sequence").cells[0]
@@ -262,7 +267,14 @@ def _converted(b: Builder, kind: str, iterable: Value | None) -> Value:
 
 rule("builtins.list", "any?")(lambda b, iterable: _converted(b, "list", iterable))
 rule("builtins.tuple", "")(lambda b: b.pack([]))
-rule("builtins.tuple", "tuple")(lambda b, value: b.pack(b.fields(value)))
+
+
+@rule("builtins.tuple", "tuple")
+def _plain_tuple(b: Builder, value: Value) -> Value:
+    is_plain = b.apply("walks_fields", value).constant
+    return b.pack(b.fields(value)) if is_plain else _converted(b, "sequence", value)
+
+
 rule("builtins.tuple", "sequence")(lambda b, items: items)
 rule("builtins.tuple", "any")(lambda b, iterable: _converted(b, "sequence", iterable))
 
@@ -354,6 +366,7 @@ def _extend_by_list(b: Builder, items: Value, more: Value) -> None:
 
 @rule(".extend", "list|deque one")
 def _extend(b: Builder, items: Value, more: Value) -> None:
+    b.apply("size_hint", more)
     b.apply("each", more, b.function(partial(_append, b, items)))
 
 
@@ -459,5 +472,5 @@ def _bytearray(b: Builder, iterable: Value) -> Value:
     if iterable.kind == "bytes":
         b.do("rt_list_add_bytes", items, iterable)
     else:
-        b.apply("each", iterable, b.function(partial(push, b, items)))
+        _add_items(b, items, iterable)
     return items

@@ -107,6 +107,7 @@ def _sort_in_place(b: Builder, items: Value, key: Value | None, reverse: Value |
 @rule("builtins.sorted", "one *key:one? *reverse:integer?")
 def _sorted(b: Builder, iterable: Value, key: Value | None, reverse: Value | None) -> Value:
     if iterable.kind not in ("list", "sequence"):
+        b.apply("size_hint", iterable)
         iterable = b.apply("iter", iterable)
         if iterators.iterator_of(b, iterable).is_unordered and (not key or key.kind == "none"):
             iterable = b.apply("plain_items", iterable)

@@ -102,3 +102,66 @@ def a_set_keeps_the_first_of_two_zeros(xs: list[int]) -> list[float]:
 def an_unused_result_still_raises(s: str) -> int:
     s.encode()
     return 1
+
+
+class Sized:
+    def __init__(self, size):
+        self.size = size
+
+    def __len__(self):
+        return self.size
+
+    def __iter__(self):
+        yield 1
+
+
+@case(0, 3, others=[-1])
+def a_list_asks_for_a_length(n: int) -> list[int]:
+    return [*list(Sized(n % 9 if n > 0 else n)), *Sized(1)]
+
+
+class Loud(str):
+    def __str__(self):
+        return self.upper()
+
+
+class Reflected(str):
+    def __rmod__(self, template):
+        return "reflected"
+
+
+@case("a")
+def a_subclass_of_str_is_formatted(s: str) -> list[str]:
+    return [f"{Loud(s)}", f"{Loud(s):>2}", format(Loud(s))]
+
+
+@case("", others=["a"])
+def a_subclass_of_str_goes_first_in_percent(s: str) -> str:
+    template = "%s"
+    return template % Reflected(s) if s else s + "!"
+
+
+class Odd(NamedTuple):
+    a: int
+    b: int
+
+    def __iter__(self):
+        return iter([7, 8, 9])
+
+    def __len__(self):
+        return 1
+
+
+@case(0, others=[1, 2])
+def a_record_with_its_own_iterator(n: int) -> list[int]:
+    if n == 1:
+        return list(reversed(Odd(n, 2)))
+    return list(bytes(Odd(n, 2)) if n == 2 else tuple(Odd(n, 2)))
+
+
+@case([1, 2, 3])
+def a_container_that_holds_its_own_type(xs: list[int]) -> str:
+    tree = {"a": {}}
+    for x in xs[:5]:
+        tree = [tree, x] if x % 2 else {"a": tree}
+    return repr(tree)
