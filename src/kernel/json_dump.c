@@ -64,7 +64,6 @@ static void put_escape(Dumper *dumper, Char c) {
 /* The size of the start of a text that needs no escape. `last` is the highest plain byte. */
 static ALWAYS_INLINE size_t plain_size(const uint8_t *data, size_t size, uint8_t last) {
     typedef uint8_t Bytes __attribute__((vector_size(16)));
-    typedef uint64_t Halves __attribute__((vector_size(16)));
     size_t i = 0;
     while (size >= 4 && i < size) {
         /* Near the end, the loads overlap. */

@@ -68,7 +68,7 @@ static COLD bool ask(Char c, int from, Changed *changed) {
 
 static COLD Str change_in_python(Str text, int from) {
     Str name = rt_bytes((const uint8_t *)method_for(from), strlen(method_for(from)));
-    Str changed = rt_unbox_str(rt_call_method(rt_intern(name), 1, (Object[]){rt_box_str(text)}));
+    Str changed = rt_unbox_str(rt_call_method(rt_box_str(name), 1, (Object[]){rt_box_str(text)}));
     rt_release_objects();
     return changed;
 }

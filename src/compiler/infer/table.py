@@ -16,7 +16,7 @@ That is also how each entry serves a dynamic value.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Optional, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..ir.operations import Effect
 from ..ir.places import Raises, Unsupported
@@ -96,12 +96,12 @@ class Override(NamedTuple):
 
     operands: int
     may_apply: Callable[[Type], bool]
-    lower: Callable[[Builder, str, list[Value], dict[str, Value]], Optional[Value]]
+    lower: Callable[[Builder, str, list[Value], dict[str, Value]], Value | None]
 
 
 OVERRIDES: dict[str, Override] = {}
 # For a kind, what makes a value of it into one that more entries take, if that can be done.
-CONVERSIONS: dict[str, Callable[[Builder, Value], Optional[Value]]] = {}
+CONVERSIONS: dict[str, Callable[[Builder, Value], Value | None]] = {}
 # With a dynamic argument, these try so many types that each signature gets a routine.
 OUTLINED: set[str] = set()
 ENTRIES: dict[str, list[Entry]] = {}

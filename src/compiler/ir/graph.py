@@ -85,7 +85,7 @@ class Block:
         self.index = 0
         self.handler: Handler | None = None
         self.is_rare = False  # It is part of an `except`, or of a loop's `else`.
-        self.dead: Sequence[str] = ()  # The locals that nothing reads from here on or captures.
+        self.dead: Sequence[str] = ()  # The locals that nothing captures or reads later.
 
 
 @dataclass(eq=False)

@@ -144,9 +144,9 @@ def generic(b: Builder, value: Value, name: str) -> Value:
             b.require(b.constant(bool(member)), reason="it reads a builtin's exception")
         return bound(b, member, value) if member else b.fail(AttributeError)
 
-    if isinstance(value.type, Instance) and cls.value.__dictoffset__:
-        if not member or instances.has_slot(b, value.type.layout, name):
-            return instances.read_slot(b, value, name, from_class)
+    has_dict = value.kind == "instance" and cls.value.__dictoffset__
+    if has_dict and (not member or instances.has_slot(b, instances.layout_of(value), name)):
+        return instances.read_slot(b, value, name, from_class)
     return from_class()
 
 

@@ -100,8 +100,8 @@ class Outside:
         return path == self._own_path or (is_package and path.startswith(self._own_folder))
 
     def known(self, value: object) -> Known:
-        """One for each function, class or module, however it is reached."""
-        if not links.is_code(value):
+        """One for each function, class, module or table, however it is reached."""
+        if not links.is_code(value) and type(value) not in (list, dict, set):
             return Known(value)
         return self._code.get(id(value)) or self._code.setdefault(id(value), Known(value))
 

@@ -210,9 +210,10 @@ def _builtin_side(
     if method and method.value.__objclass__ in (object, type):
         return _from_object(b, method.value.__name__, x, y) if symbol in ("==", "!=") else None
     cls = classes.class_of(ours.type) if ours else None
-    if not ours or not cls or cls.__module__ not in ("builtins", "collections"):
-        if not cls or cls.__module__ != "datetime" or symbol in _COMPARISONS:
-            raise table.missing(symbol, [x, y], {})
+    # These are known to decline an operand of a user's class.
+    homes = ("builtins", "collections", *(() if symbol in _COMPARISONS else ("datetime",)))
+    if not cls or cls.__module__ not in homes:
+        raise table.missing(symbol, [x, y], {})
     if not ours or not theirs:
         return None
     families = [comparisons.FAMILIES.get(value.kind) for value in (ours, theirs)]

@@ -85,9 +85,8 @@ class Survey:
         for cell in self._cells:
             if cell.type is NEVER:
                 cell.widen(DYNAMIC)
-        if value.__class__ in (list, dict, set) and type.kind not in _IN_PLACE.values():
-            if not value:
-                return join(type, self.in_place(value, path, 0))
+        if type.kind in ("list", "dict", "set") and not value:
+            return join(type, self.in_place(value, path, 0))
         return type
 
     def _step(self, path: Path, step: str, name: Any) -> Path:

@@ -171,9 +171,9 @@ def _before(b: Builder, x: Value, y: Value) -> Value:
 
 
 def _require_total_order(b: Builder, value: Value) -> None:
-    if FAMILIES.get(value.kind) == "set" or classes.own_class(value.type):
-        if value.kind != "tuple" or not b.apply("has_builtin_order", value).constant:
-            raise table.missing("before", [value, value], {})
+    is_custom = value.kind == "tuple" and not b.apply("has_builtin_order", value).constant
+    if is_custom or value.kind == "instance" or FAMILIES.get(value.kind) == "set":
+        raise table.missing("before", [value, value], {})
     if value.kind == "float":
         b.require(b.test(value, "==", value), reason=_NAN)
     elif value.kind == "tuple":

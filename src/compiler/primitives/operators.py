@@ -30,9 +30,8 @@ rule("operator.truth", "any")(lambda b, value: b.truth(value))
 
 
 def _augmented(symbol: str, b: Builder, x: Value, y: Value) -> Value:
-    if x.kind in ("list", "deque", "bytearray", "set", *DICTS) or x.kind.endswith("_in_place"):
-        if x.kind not in ("tuple_in_place", "frozenset_in_place"):
-            raise table.missing(f"{symbol}=", [x, y], {})
+    if x.kind.removesuffix("_in_place") in ("list", "deque", "bytearray", "set", *DICTS):
+        raise table.missing(f"{symbol}=", [x, y], {})
     return b.apply(symbol, x, y)
 
 
