@@ -261,6 +261,8 @@ class Routines:
                 suspend(b.coerce(item, routine.returned.type))
 
             def run() -> None:
+                if not (isinstance(key, tuple) and key[0] == "call"):
+                    b.facts.flag((routine, "builtin iterator")).set()
                 items = make(*parameters)
                 assert items
                 suspend()

@@ -1,5 +1,6 @@
 """What generated programs and reviews found, each shrunk."""
 
+import itertools
 import math
 import re
 from typing import NamedTuple
@@ -165,3 +166,37 @@ def a_container_that_holds_its_own_type(xs: list[int]) -> str:
     for x in xs[:5]:
         tree = [tree, x] if x % 2 else {"a": tree}
     return repr(tree)
+
+
+@case(["1", "2"], others=[["1", "x", "3"]])
+def a_kept_map_goes_on_after_an_error(texts: list[str]) -> list[int]:
+    kept, numbers = [map(int, texts)], []
+    for _ in texts:
+        try:
+            numbers.append(next(kept[0], -1))
+        except ValueError:
+            numbers.append(0)
+    return numbers
+
+
+class Pages:
+    def __init__(self):
+        self.count = 0
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self.count += 1
+        if self.count % 3 == 0:
+            raise StopIteration
+        return self.count
+
+
+@case(False, others=[True])
+def an_iterator_that_starts_again(is_summed: bool) -> list[int]:
+    if is_summed:
+        sums = itertools.accumulate(Pages())
+        return [*sums, *sums]
+    pages = Pages()
+    return [*pages, *pages]
