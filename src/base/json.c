@@ -95,7 +95,7 @@ static JsonToken scan_number(JsonScanner *json) {
     return take(json, at, at == whole_end ? JSON_INTEGER : JSON_REAL);
 }
 
-JsonToken json_value(JsonScanner *json) {
+JsonToken json_any_value(JsonScanner *json) {
     switch (peek(json)) {
     case -1:
         return refuse(json, json->at, "Expecting value");
@@ -140,7 +140,7 @@ static inline bool has_next(JsonScanner *json, size_t index, int closing) {
 
 bool json_next_element(JsonScanner *json, size_t index) { return has_next(json, index, ']'); }
 
-bool json_next_member(JsonScanner *json, size_t index) {
+bool json_any_member(JsonScanner *json, size_t index) {
     if (!has_next(json, index, '}'))
         return false;
     if (peek(json) == '"')

@@ -33,38 +33,57 @@ Str rt_encode_char(Char c) {
     return (Str){out, (uint32_t)size, 1};
 }
 
-/* The second byte shows a form that is too long, a surrogate, and a code point past Unicode. */
-bool rt_is_utf8(Str bytes) {
+static ALWAYS_INLINE const uint8_t *skip_ascii(const uint8_t *at, const uint8_t *end) {
+    while (end - at >= 16 && !((load_unsigned(at, 8) | load_unsigned(at + 8, 8)) & EACH_BYTE(0x80)))
+        at += 16;
+    for (uint64_t high; end - at >= 8; at += 8)
+        if ((high = load_unsigned(at, 8) & EACH_BYTE(0x80)))
+            return at + __builtin_ctzll(high) / 8;
+    while (at < end && *at < 0x80)
+        at++;
+    return at;
+}
+
+/* -1 unless it is UTF-8. The second byte shows a form that is too long, a surrogate, and a code
+ * point past Unicode. */
+static int64_t checked_length(Str bytes) {
+    int64_t length = bytes.size;
     for (const uint8_t *at = bytes.data, *end = at + bytes.size; at < end;) {
         uint8_t lead = *at;
         if (lead < 0x80) {
-            at += end - at >= 8 && !(load_unsigned(at, 8) & EACH_BYTE(0x80)) ? 8 : 1;
+            at = skip_ascii(at, end);
         } else if (lead < 0xE0) {
             bool is_valid = lead >= 0xC2 && end - at >= 2 && rt_is_continuation(at[1]);
             if (!is_valid)
-                return false;
+                return -1;
             at += 2;
+            length -= 1;
         } else if (lead < 0xF0) {
             bool is_valid = end - at >= 3 && rt_is_continuation(at[1]) &&
                             rt_is_continuation(at[2]) && lead != (at[1] < 0xA0 ? 0xE0 : 0xED);
             if (!is_valid)
-                return false;
+                return -1;
             at += 3;
+            length -= 2;
         } else {
             bool is_valid = lead <= 0xF4 && end - at >= 4 && rt_is_continuation(at[1]) &&
                             rt_is_continuation(at[2]) && rt_is_continuation(at[3]) &&
                             lead != (at[1] < 0x90 ? 0xF0 : 0xF4);
             if (!is_valid)
-                return false;
+                return -1;
             at += 4;
+            length -= 3;
         }
     }
-    return true;
+    return length;
 }
 
+bool rt_is_utf8(Str bytes) { return checked_length(bytes) >= 0; }
+
 Str rt_decode_beyond_ascii(Str bytes) {
-    rt_require(rt_is_utf8(bytes));
-    bytes.length = rt_count_chars(bytes.data, bytes.size);
+    int64_t length = checked_length(bytes);
+    rt_require(length >= 0);
+    bytes.length = (uint32_t)length;
     return bytes;
 }
 

@@ -9,7 +9,7 @@
  * After a problem, every call fails and changes nothing. */
 #pragma once
 
-#include "chudf/base/slice.h"
+#include "chudf/base/bytes.h"
 
 #include <stddef.h>
 
@@ -44,11 +44,52 @@ static inline JsonScanner json_scanner(Slice text, unsigned extensions) {
     return (JsonScanner){.at = text.data, .end = text.data + text.size, .extensions = extensions};
 }
 
-JsonToken json_value(JsonScanner *json);
+/* The next two are for any text. The inline ones below first try the usual forms. */
+JsonToken json_any_value(JsonScanner *json);
+bool json_any_member(JsonScanner *json, size_t index);
+
+/* The closing quote of a string without escapes that begins at `at`, or NULL. */
+static ALWAYS_INLINE const uint8_t *json_plain_string(const uint8_t *at, const uint8_t *end) {
+    if (at == end || *at != '"')
+        return NULL;
+    at = find_special(at + 1, end, ' ', '"', '\\');
+    return LIKELY(at < end && *at == '"') ? at : NULL;
+}
+
+static ALWAYS_INLINE JsonToken json_value(JsonScanner *json) {
+    const uint8_t *at = json->at, *end = json->end;
+    at += at < end && *at == ' ';
+    const uint8_t *quote = json_plain_string(at, end);
+    json->at = quote ? quote + 1 : at;
+    if (!quote)
+        return json_any_value(json);
+    json->text = slice_between(at + 1, quote);
+    json->has_escapes = false;
+    return JSON_STRING;
+}
 
 /* These two are false at the end of the container, and after a problem. `index` counts from 0. */
 bool json_next_element(JsonScanner *json, size_t index);
-bool json_next_member(JsonScanner *json, size_t index);
+
+static ALWAYS_INLINE bool json_next_member(JsonScanner *json, size_t index) {
+    const uint8_t *at = json->at, *end = json->end;
+    if (LIKELY(at < end) && *at == '}') {
+        json->at++;
+        return false;
+    }
+    if (index) {
+        if (UNLIKELY(end - at < 2 || *at != ','))
+            return json_any_member(json, index);
+        at += 1 + (at[1] == ' ');
+    }
+    const uint8_t *quote = json_plain_string(at, end);
+    if (UNLIKELY(!quote || end - quote < 2 || quote[1] != ':'))
+        return json_any_member(json, index);
+    json->text = slice_between(at + 1, quote);
+    json->has_escapes = false;
+    json->at = quote + 2;
+    return true;
+}
 
 /* Whether only white space is left, and there has been no problem. */
 bool json_finish(JsonScanner *json);
