@@ -6,6 +6,7 @@ import re
 from engine import ROOT
 
 PAGE = (ROOT / "docs/architecture.md").read_text()
+PYTHON = ("python", "compiler")
 PACKAGE = ROOT / "src/python/chudf"
 
 
@@ -20,7 +21,7 @@ def ranks(heading):
 
 def test_c_includes_only_the_layers_above():
     rank = ranks("## Layers")
-    assert set(rank) == {path.name for path in (ROOT / "src").iterdir() if path.name != "python"}
+    assert set(rank) == {path.name for path in (ROOT / "src").iterdir() if path.name not in PYTHON}
     for top in (ROOT / "src", ROOT / "include/chudf"):
         for path in top.rglob("*.[ch]"):
             own = rank[path.relative_to(top).parts[0]]
