@@ -41,6 +41,7 @@ from bench.race import ROUNDS, Group
 # A section races its contenders with lab.race, and states its comparisons in lab.targets.
 SECTIONS: dict[str, Callable[[Lab], None]] = {
     "workloads": libraries.thirty,
+    "fresh": libraries.fresh,
     "loops": loops.against_rivals,
     "richer": loops.richer,
     "hand-back": loops.handing_back,
