@@ -31,8 +31,7 @@ ENVIRONMENT = ["env", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1"]
 def subjects() -> Iterator[tuple[str, Path, Workload]]:
     for group, works in (("loops", EIGHT), ("richer", (FUNNEL, REQUEST))):
         yield from ((group, LOOPS, work) for work in works)
-    for file in sorted(everyday.FOLDER.glob("*.py")):
-        yield from ((file.stem, file, work) for work in everyday.workloads(file))
+    yield from ((each.file.stem, each.file, each.work) for each in everyday.subjects())
 
 
 def per_row(binary: Path, file: Path, name: str, inputs: list[bytes]) -> tuple[int, bytes, bool]:
