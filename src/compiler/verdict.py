@@ -36,7 +36,9 @@ def _notes(row: Specialisation) -> Iterator[tuple[Site, Note]]:
 def hand_backs(row: Specialisation, place: Place) -> list[tuple[Place, str]]:
     """One reason for each of the user's lines."""
     found: dict[Place, str] = {}
-    for site, note in sorted(_notes(row), key=lambda pair: bool(pair[0].inner)):
+    for site, note in sorted(
+        _notes(row), key=lambda pair: (not pair[1].is_obstacle, bool(pair[0].inner))
+    ):
         if note.is_listed:
             found.setdefault(site.place or place, reason_at(site))
     return sorted(found.items())

@@ -78,6 +78,7 @@ class Use(NamedTuple):
     is_reduced: bool = False
     is_dividend: bool = False
     wanted_items: int = 0
+    is_called: bool = False
 
 
 class Scope(NamedTuple):

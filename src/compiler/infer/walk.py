@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from ..ir import untyped
-from ..ir.graph import Block, Branch, End, Handler, Jump, Loop, Raise, Return
+from ..ir.graph import Block, Branch, End, Graph, Handler, Jump, Loop, Raise, Return
 from ..ir.operations import Op
 from ..ir.places import Place, Site, Unsupported
 from ..ir.types import DYNAMIC, Type
@@ -191,7 +191,14 @@ def _yield(walk: Walk, op: untyped.Yield, value: Value) -> None:
     walk.on_yield(value)
 
 
+@cache
+def _callees(graph: Graph) -> set[Value]:
+    ops = (op for block in graph.blocks for op in block.ops)
+    return {op.operands[0] for op in ops if isinstance(op, untyped.Invoke)}
+
+
 def _get_attribute(walk: Walk, op: untyped.GetAttribute, value: Value) -> Value:
+    walk.b.use = Use(is_called=op.result in _callees(walk.frame.graph))
     return walk.b.apply("special" if op.is_special else "getattr", value, walk.b.constant(op.name))
 
 

@@ -145,7 +145,11 @@ def generic(b: Builder, value: Value, name: str) -> Value:
         return bound(b, member, value) if member else b.fail(AttributeError)
 
     has_dict = value.kind == "instance" and cls.value.__dictoffset__
-    if has_dict and (not member or instances.has_slot(b, instances.layout_of(value), name)):
+    if has_dict and b.use.is_called and not member and not instances.is_held(b, value, name):
+        # Most often this is one of the many classes that a dynamic value might have.
+        layout = instances.layout_of(value)
+        b.fail(None if layout.is_shared or b.facts.flag((layout, "opaque")) else AttributeError)
+    if has_dict and (not member or instances.is_shadowed(b, value, name)):
         return instances.read_slot(b, value, name, from_class)
     return from_class()
 
@@ -212,6 +216,8 @@ def _of_object(b: Builder, value: Value, name: str) -> Value:
         # An instance that a row fills in later gets its methods this way.
         if isinstance(getattr(cls.value, name, None), (FunctionType, property)):
             data.expect_outside(b, Instance("instance", b.outside.layout(b, cls)))
+    if b.use.is_called:
+        raise Unsupported(f"{name}() belongs to an object whose class does not compile")
     found = b.call(OBJECT, "rt_attribute", value, data.interned(b, name))
     b.require(b.copy(found, BOOL), AttributeError)
     return data.unbox(b, found, DYNAMIC)

@@ -71,10 +71,10 @@ def _call_static(b: Builder, callee: Value, /, *given: Value, **keywords: Value)
         and receiver is not None
         and class_name(receiver) != "builtins.module"
     ):
-        method = b.apply(
-            "getattr", b.outside.read(b, known, "attribute", "__self__"), b.constant(value.__name__)
-        )
-        return b.apply("call", method, *given, **keywords)
+        held, name = b.outside.read(b, known, "attribute", "__self__"), value.__name__
+        if held.kind == "object" or not owner_of(getattr(type(receiver), name, None)):
+            raise table.missing(f"{type(receiver).__name__}.{name}", list(given), keywords)
+        return b.apply("call", b.apply("getattr", held, b.constant(name)), *given, **keywords)
     raise table.missing(known.name, list(given), keywords)
 
 

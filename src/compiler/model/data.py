@@ -263,6 +263,8 @@ def _stand_in(b: Builder, layout: Layout, object: Value) -> Value:
         made = b.add(Allocate(), type, object)
         b.do("rt_add_stand_in", object, made)
         for name in layout.unshadowed:
+            if b.facts.flag((layout, name, "stored")):
+                continue
             own = b.call(OBJECT, "rt_own_attribute", object, interned(b, name))
             b.require(b.negate(b.copy(own, BOOL)), reason=f"an object has its own {name}")
         b.do("rt_end_keeping")

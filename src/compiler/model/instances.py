@@ -47,17 +47,23 @@ def _allocate(b: Builder, cls: Known) -> Value:
     return b.add(Allocate(), Instance("instance", layout), Nothing(OBJECT))
 
 
-def has_slot(b: Builder, layout: Layout, name: str) -> bool:
-    """Whether an instance may hold this name, which its class has too."""
-    if b.facts.flag((layout, name, "stored")):
+def is_held(b: Builder, instance: Value, name: str) -> bool:
+    """Whether some instance of the class is known to hold this name itself."""
+    layout = layout_of(instance)
+    is_stored = b.facts.flag((layout, name, "stored"))
+    if not is_stored and any(
+        name in object.__getattribute__(sample.value, "__dict__")
+        for sample in survey.samples_of(b, layout)
+    ):
+        is_stored.set()
+    return bool(is_stored)
+
+
+def is_shadowed(b: Builder, instance: Value, name: str) -> bool:
+    """The same, for a name that its class has too. If not, no instance may come to hold it."""
+    if is_held(b, instance, name):
         return True
-    if not layout.is_shared or not layout.cls.value.__dictoffset__:
-        return False
-    for sample in survey.samples_of(b, layout):
-        if name in object.__getattribute__(sample.value, "__dict__"):
-            b.facts.flag((layout, name, "stored")).set()
-            return True
-    layout.unshadowed.add(name)
+    layout_of(instance).unshadowed.add(name)
     return False
 
 

@@ -293,7 +293,9 @@ def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Va
             return b.apply(entry, _checked(b, _call(b, method, given[0]), ("int",)))
     if not method or keywords or (kinds and given[1:]):
         held = instances.builtin_value(b, given[0])
-        if held and not any(_is_python(_find(b, given[0], used)) for used in _FALLBACKS.get(name, ())):
+        if held and not any(
+            _is_python(_find(b, given[0], used)) for used in _FALLBACKS.get(name, ())
+        ):
             return b.apply(entry, held, *given[1:], **keywords)
         raise table.missing(entry, given, keywords)
     return _checked(b, _call(b, method, *given), kinds)

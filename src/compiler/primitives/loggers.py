@@ -21,6 +21,6 @@ def _is_enabled(b: Builder, logger: Value, level: Value) -> Value:
     return b.constant(True) if is_on else answer
 
 
-@rule("logging._log", "any*", passes_keywords=True)
+@rule("logging._log logging.basicConfig", "any*", passes_keywords=True)
 def _log(b: Builder, /, *given: Value, **keywords: Value) -> None:
     raise Unsupported("a message that is logged is an effect")
