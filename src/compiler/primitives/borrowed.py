@@ -52,10 +52,11 @@ for _type, _names in (
     (integer(0, 2**32 - 1), "zlib.crc32 zlib.adler32 binascii.crc32 binascii.crc_hqx"),
     (STR, "unicodedata.category unicodedata.name unicodedata.lookup"),
     (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
+    (BYTES, "zlib.compress zlib.decompress"),
     (STR, "urllib.parse.quote urllib.parse.quote_plus html.unescape"),
     (
         BYTES,
-        "binascii.a2b_base64 zlib.compress zlib.decompress struct.pack base64.b64encode base64.b64decode",
+        "binascii.a2b_base64 struct.pack base64.b64encode base64.b64decode",
     ),
     (BYTES, "base64.urlsafe_b64encode base64.urlsafe_b64decode base64.b32encode"),
 ):

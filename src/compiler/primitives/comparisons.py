@@ -181,7 +181,9 @@ def _require_total_order(b: Builder, value: Value) -> None:
             if _may_be_unordered(field.type):
                 b.split(field, lambda member: _require_total_order(b, member))
     elif _may_be_unordered(value.type):
-        b.apply("each", value, b.function(lambda item: b.apply("before", item, item)))
+        # A routine, as a container may hold its own type.
+        check = b.function(lambda item: b.apply("before", item, item))
+        b.outline("total order", lambda items: b.apply("each", items, check), value)
 
 
 def _may_be_unordered(type: Type, depth: int = 0) -> bool:

@@ -108,7 +108,9 @@ table.OUTLINED.add("deep_copy")
 @rule("dataclasses.replace", "instance", passes_keywords=True)
 def _replace(b: Builder, value: Value, /, **changes: Value) -> Value:
     own, cls = _fields_of(b, value), classes.class_of(value.type)
-    if len(own) < len(cls.__dataclass_fields__) or not all(field.init for field in own.values()):
+    if len(own) < len(getattr(cls, "__dataclass_fields__", ())) or not all(
+        field.init for field in own.values()
+    ):
         raise Unsupported("replace compiles for a dataclass whose fields are all plain")
     kept = {
         name: b.apply("getattr", value, b.constant(name)) for name in own if name not in changes

@@ -200,3 +200,11 @@ def an_iterator_that_starts_again(is_summed: bool) -> list[int]:
         return [*sums, *sums]
     pages = Pages()
     return [*pages, *pages]
+
+
+@case([3, 1, 2])
+def sorting_containers_that_hold_their_own_type(xs: list[int]) -> str:
+    chain = [0.5]
+    for _ in xs[:3]:
+        chain = [chain]
+    return str(sorted([x, chain] for x in xs))

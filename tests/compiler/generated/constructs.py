@@ -335,10 +335,22 @@ WORDS = by_type(
         "base": "Exception ; ValueError ; KeyError",
         "mixin": "LookupError ; ArithmeticError",
         "message": "t ; n, t ; f'{n}: {t}'",
-        "classes": "Fault ; Timeout ; ValueError ; LookupError ; Exception ; (KeyError, Fault) ; StopIteration",
-        "verdict": "None ; False ; True ; cls is not None and issubclass(cls, Fault) ; isinstance(error, ValueError)",
-        "cache": "functools.lru_cache ; functools.cache ; functools.lru_cache(maxsize=2) ; functools.lru_cache(typed=True)",
-        "class": "int ; str ; float ; bool ; list ; dict ; tuple ; (int, float) ; (list, tuple) ; type(None)",
+        "classes": """
+            Fault ; Timeout ; ValueError ; LookupError ; Exception ; (KeyError, Fault)
+            StopIteration
+        """,
+        "verdict": """
+            None ; False ; True ; cls is not None and issubclass(cls, Fault)
+            isinstance(error, ValueError)
+        """,
+        "cache": """
+            functools.lru_cache ; functools.cache ; functools.lru_cache(maxsize=2)
+            functools.lru_cache(typed=True)
+        """,
+        "class": """
+            int ; str ; float ; bool ; list ; dict ; tuple ; (int, float) ; (list, tuple)
+            type(None)
+        """,
     }
 )
 
@@ -353,19 +365,24 @@ EXPRESSIONS = {
         """,
             "shapes": """
             [$shape, $shape] ; [Shape(i) for i in $ints] ; [$$shape] * 2 ; $shapes + $shapes
-            sorted($shapes) ; sorted($shapes, reverse=True) ; sorted($shapes, key=lambda e: e.area())
+            sorted($shapes) ; sorted($shapes, reverse=True)
+            sorted($shapes, key=lambda e: e.area())
             list(map(Square.of, $strs)) ; list(dict.fromkeys($shapes)) ; list(filter(None, $shapes))
             sorted($shapes, key=operator.attrgetter("name", "size"))
         """,
             "point": "Point($int, $int) ; Point(y=$int, x=$small) ; max($point, $point)",
             "int": """
             $shape.size ; $shape.area() ; $shape.sides ; $shape.extra ; len($shape) ; $shape[$small]
-            $shape($int) ; Shape.scale($int) ; $shape.scale($int, m=$int) ; Shape.area($shape) ; sum($shape)
-            getattr($shape, "extra", $int) ; len(set($shapes)) ; $shapes.index($shape) ; $ints[$shape]
-            $shapes.count($shape) ; $point.x ; $point.norm() ; {$$shape: 1}.get($shape, 0) ; len({$point, $point})
+            $shape($int) ; Shape.scale($int) ; $shape.scale($int, m=$int) ; Shape.area($shape)
+            sum($shape)
+            getattr($shape, "extra", $int) ; len(set($shapes)) ; $shapes.index($shape)
+            $ints[$shape]
+            $shapes.count($shape) ; $point.x ; $point.norm() ; {$$shape: 1}.get($shape, 0)
+            len({$point, $point})
         """,
             "bool": """
-            $shape $compare $shape ; $shape == $shape ; $shape is $shape ; $shape == $int ; bool($shape)
+            $shape $compare $shape ; $shape == $shape ; $shape is $shape ; $shape == $int
+            bool($shape)
             $shape in $shapes ; $int in $shape ; isinstance($shape, Square) ; type($shape) is Shape
             hasattr($shape, "extra") ; $point $compare $point ; issubclass(type($shape), Tagged)
             ($shape, $int) < ($shape, $int) ; $shapes == $shapes ; callable($shape)
@@ -384,18 +401,32 @@ EXPRESSIONS = {
             max(Color, key=lambda e: e.value % 3) ; Color($color) ; Color($color.value)
         """,
             "rights": "$rights | $rights ; $rights & $rights ; Right($int & 3)",
-            "int": "$color.value ; $color.mix($int) ; $color + 1 ; int($rights) ; len(Color) ; len({$color, $color}) ; $ints[$color]",
+            "int": """
+                $color.value ; $color.mix($int) ; $color + 1 ; int($rights) ; len(Color)
+                len({$color, $color}) ; $ints[$color]
+            """,
             "bool": """
-            $color is $color ; $color $compare $color ; $color == $small ; $color.is_warm ; bool($rights)
-            $color in (Color.RED, Color.BLUE) ; $rights in $rights ; isinstance($color, int) ; $color in TITLES
+            $color is $color ; $color $compare $color ; $color == $small ; $color.is_warm
+            bool($rights)
+            $color in (Color.RED, Color.BLUE) ; $rights in $rights ; isinstance($color, int)
+            $color in TITLES
         """,
-            "str": '$color.name ; str($color) ; f"{$$color}" ; repr($color) ; TITLES.get($color, $str) ; "%d" % $color',
+            "str": """
+                $color.name ; str($color) ; f"{$$color}" ; repr($color) ; TITLES.get($color, $str)
+                "%d" % $color
+            """,
         }
     ),
     "errors": by_type(
         {
-            "error": "ValueError($str) ; KeyError($str) ; Fault($int, $str) ; Timeout($int, $str) ; IndexError() ; ValueError($int, $str)",
-            "int": "check($int) ; attempt($int, $str) ; sum(map(check, $ints)) ; sum(check(i) for i in $ints) ; len($error.args) ; $error.size",
+            "error": """
+                ValueError($str) ; KeyError($str) ; Fault($int, $str) ; Timeout($int, $str)
+                IndexError() ; ValueError($int, $str)
+            """,
+            "int": """
+                check($int) ; attempt($int, $str) ; sum(map(check, $ints))
+                sum(check(i) for i in $ints) ; len($error.args) ; $error.size
+            """,
             "bool": "isinstance($error, $classes)",
             "str": "str($error) ; repr($error) ; $error.kind ; str($error.args)",
             "ints": "sorted($ints, key=check) ; [check(i) for i in $ints]",
@@ -404,25 +435,37 @@ EXPRESSIONS = {
     "dynamic": by_type(
         {
             "anything": """
-            $int ; $str ; $float ; $ints ; $counts ; $pair ; $maybe ; mixed($int) ; mixed($int) ; nest($small, $anything)
+            $int ; $str ; $float ; $ints ; $counts ; $pair ; $maybe ; mixed($int) ; mixed($int)
+            nest($small, $anything)
             rewrite($anything) ; [$anything, $anything] ; ($anything, $anything) ; {$str: $anything}
-            {$anything: $anything} ; as_list($anything)[$small] ; as_dict($anything)["a"] ; $anything[$anything]
+            {$anything: $anything} ; as_list($anything)[$small] ; as_dict($anything)["a"]
+            $anything[$anything]
             $anything.get("a") ; as_dict($anything).get($str, $anything) ; as_list($anything)[1:]
             $anything + $anything ; as_number($anything) + as_number($anything)
-            $anything * $small ; -as_number($anything) ; $anything or $anything ; $anything and $anything ; as_number($anything) / 2
-            max($anything, $anything) ; list($anything) ; sorted(as_list($anything)) ; [mixed(i) for i in $ints]
+            $anything * $small ; -as_number($anything) ; $anything or $anything
+            $anything and $anything ; as_number($anything) / 2
+            max($anything, $anything) ; list($anything) ; sorted(as_list($anything))
+            [mixed(i) for i in $ints]
             json.loads(json.dumps($anything)) ; json.loads($str) ; as_dict($anything).copy()
-            dict.fromkeys([$anything, $anything]) ; {**as_dict($anything), "a": $anything} ; [*$anything]
+            dict.fromkeys([$anything, $anything]) ; {**as_dict($anything), "a": $anything}
+            [*$anything]
         """,
-            "int": "weigh($anything) ; len($anything) ; int($anything) ; [$anything, $anything].count($anything) ; len({$anything, $anything})",
+            "int": """
+                weigh($anything) ; len($anything) ; int($anything)
+                [$anything, $anything].count($anything) ; len({$anything, $anything})
+            """,
             "float": "float($anything) ; float(as_number($anything))",
             "bool": """
-            $anything $compare $anything ; $anything == $anything ; $anything == $int ; $anything is None
-            bool($anything) ; isinstance($anything, $class) ; type($anything) is int ; $str in $anything
-            $anything in $anything ; $anything is True ; $anything in (1, "a", None) ; $anything in $counts
+            $anything $compare $anything ; $anything == $anything ; $anything == $int
+            $anything is None
+            bool($anything) ; isinstance($anything, $class) ; type($anything) is int
+            $str in $anything
+            $anything in $anything ; $anything is True ; $anything in (1, "a", None)
+            $anything in $counts
         """,
             "str": """
-            str($anything) ; f"{$$anything}" ; f"{$$anything:>4}" ; "%s" % $anything ; $anything.upper()
+            str($anything) ; f"{$$anything}" ; f"{$$anything:>4}" ; "%s" % $anything
+            $anything.upper()
             type($anything).__name__ ; json.dumps($anything, sort_keys=$bool) ; ",".join($anything)
         """,
         }
@@ -430,23 +473,33 @@ EXPRESSIONS = {
     "functions": by_type(
         {
             "func": """
-            adder($int) ; counter($int) ; twice($func) ; lambda i: $int/i ; lambda i, j=$int: $int/i/j ; cached
+            adder($int) ; counter($int) ; twice($func) ; lambda i: $int/i
+            lambda i, j=$int: $int/i/j ; cached
             decorated ; functools.partial(gather, $int) ; ACTIONS.get($str, abs) ; $ints.count
             [$func, $func][$small] ; [lambda i: i + j for j in $ints][$small] ; $table.__getitem__
         """,
             "stream": """
-            count_up($int) ; walk($small) ; map($func, $stream) ; ($int/i for i in $stream) ; iter($ints)
-            filter($func, $stream) ; itertools.chain($stream, $stream) ; itertools.islice($stream, 2)
+            count_up($int) ; walk($small) ; map($func, $stream) ; ($int/i for i in $stream)
+            iter($ints)
+            filter($func, $stream) ; itertools.chain($stream, $stream)
+            itertools.islice($stream, 2)
             (i + j for i, j in zip($stream, $stream)) ; [$stream, $stream][$small]
         """,
             "int": """
-            $func($int) ; $$func($$func($int)) ; decorated($int) ; decorated(m=$int, n=$int) ; cached($int)
-            paths($int % 40) ; gather($int) ; gather(*$ints) ; gather($int, $int, $int, t=$str, x=$int)
-            gather($int, **$counts) ; gather(*$ints, *$ints, n=$int) ; with_default($int) ; sum($stream)
-            next($$stream) ; next($$stream, $int) ; max($stream, default=0) ; int(str(cached($bool)) == "True")
+            $func($int) ; $$func($$func($int)) ; decorated($int) ; decorated(m=$int, n=$int)
+            cached($int)
+            paths($int % 40) ; gather($int) ; gather(*$ints)
+            gather($int, $int, $int, t=$str, x=$int)
+            gather($int, **$counts) ; gather(*$ints, *$ints, n=$int) ; with_default($int)
+            sum($stream)
+            next($$stream) ; next($$stream, $int) ; max($stream, default=0)
+            int(str(cached($bool)) == "True")
         """,
             "bool": "is_even($int % 50) ; $int in $stream ; any($stream) ; $func is $func",
-            "ints": "list($stream) ; sorted($ints, key=$func) ; cached_list($small) ; [*$stream, *$stream]",
+            "ints": """
+                list($stream) ; sorted($ints, key=$func) ; cached_list($small)
+                [*$stream, *$stream]
+            """,
         }
     ),
 }
@@ -454,29 +507,45 @@ EXPRESSIONS = {
 STATEMENTS = {
     "objects": templates("""
         $$shape.size = $int ; $$shape.size += $int ; $$shape.label = $str ; $$shape.extra = $int
-        del $$shape.extra ; $$shape.grow($int) ; $$shape += $shape ; $$shape[$small] = $int ; @shape = $$shape
+        del $$shape.extra ; $$shape.grow($int) ; $$shape += $shape ; $$shape[$small] = $int
+        @shape = $$shape
         $$shapes.append($shape) ; $$shapes.sort() ; $$shapes[$small].name += $str ; $$point.x = $int
-        $$shape.area = lambda: 7 ; $$shape.sides = $int ; @int, @int = $shape ; $$shapes.remove($shape)
+        $$shape.area = lambda: 7 ; $$shape.sides = $int ; @int, @int = $shape
+        $$shapes.remove($shape)
     """),
     "enums": ["if $color is Color.RED:\n    $block", "for @color in Color:\n    $loop"],
     "errors": [
         "if $bool:\n    raise $error",
         "if $bool:\n    raise $error from None",
         "try:\n    $block\nexcept $classes:\n    $block",
-        "try:\n    check($int)\n    $block\nexcept $classes as e:\n    $$str += type(e).__name__\nexcept Exception:\n    $block",
+        (
+            "try:\n    check($int)\n    $block\nexcept $classes as e:\n"
+            "    $$str += type(e).__name__\nexcept Exception:\n    $block"
+        ),
         "try:\n    raise $error\nexcept $classes as e:\n    $$str += str(e)",
         "try:\n    $$int += $ints[$small] // $small\nexcept Exception as e:\n    $$str += repr(e)",
-        "try:\n    $block\n    check($int)\nexcept $classes:\n    $block\nelse:\n    $block\nfinally:\n    $block",
-        "try:\n    try:\n        check($int)\n    finally:\n        $$int += 1\nexcept Exception:\n    $block",
-        "try:\n    try:\n        check($int)\n    except $classes:\n        raise $error\nexcept Exception as e:\n    $$str += type(e).__name__",
+        (
+            "try:\n    $block\n    check($int)\nexcept $classes:\n    $block\nelse:\n    $block\n"
+            "finally:\n    $block"
+        ),
+        (
+            "try:\n    try:\n        check($int)\n    finally:\n        $$int += 1\n"
+            "except Exception:\n    $block"
+        ),
+        (
+            "try:\n    try:\n        check($int)\n    except $classes:\n        raise $error\n"
+            "except Exception as e:\n    $$str += type(e).__name__"
+        ),
         "with Guard($$ints, $int):\n    check($int)\n    $block",
         "with Guard($$ints, $int) as i, Guard($$ints, 0):\n    $block/i",
         "with contextlib.suppress($classes):\n    $block\n    check($int)\n    $block",
     ],
     "dynamic": [
         *templates("""
-            as_dict($$anything)[$str] = $anything ; as_list($$anything).append($anything) ; $$anything += $anything
-            $$anything[$small] = $anything ; @anything, @anything = $anything ; $$anything.pop($anything)
+            as_dict($$anything)[$str] = $anything ; as_list($$anything).append($anything)
+            $$anything += $anything
+            $$anything[$small] = $anything ; @anything, @anything = $anything
+            $$anything.pop($anything)
             $$anything = [$$anything] ; as_dict($$anything).update(as_dict($anything))
         """),
         "for @anything in $anything:\n    $loop",

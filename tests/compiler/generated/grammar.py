@@ -244,8 +244,10 @@ _EXPRESSIONS = {
         f"{$$int:010,}"
         "%d-%s" % ($int, $str) ; "%05.1f%%" % $float ; "%02x" % $int ; "%s" % $number
         "%-4s|%3d" % ($str, $number)
-        "%(a)s%(b)r" % {"a": $int, "b": $str} ; $str % $int ; $str.format($int) ; repr($bytes) ; repr($counts)
-        "{0[0]:{1}}".format($ints, $small) ; $str.expandtabs($small) ; $bytes.decode(["ascii", "UTF8"][$small], "ignore")
+        "%(a)s%(b)r" % {"a": $int, "b": $str} ; $str % $int ; $str.format($int) ; repr($bytes)
+        repr($counts)
+        "{0[0]:{1}}".format($ints, $small) ; $str.expandtabs($small)
+        $bytes.decode(["ascii", "UTF8"][$small], "ignore")
         "{} {}".format($int, $str) ; "{1:03d}{0}".format($str, $int)
     """,
     "bytes": """
@@ -256,7 +258,8 @@ _EXPRESSIONS = {
         $bytes.upper() ; $bytes.strip() ; $bytes.replace($bytes, $bytes) ; $bytes.split()[$small]
         $bytes.join($bytes.split($bytes)) ; $int.to_bytes(8, "little")
         $int.to_bytes($small, "big") ; $int.to_bytes($small, "little", signed=True) ; $bytes.title()
-        $str.encode("latin-1", "replace") ; $bytes.translate(None, $bytes) ; bytes(bytearray($bytes).upper() + $bytes)
+        $str.encode("latin-1", "replace") ; $bytes.translate(None, $bytes)
+        bytes(bytearray($bytes).upper() + $bytes)
     """,
     "maybe": """
         $int ; $int if $bool else None ; $counts.get($str) ; $table.get($int) ; $maybe and $int
@@ -276,7 +279,8 @@ _EXPRESSIONS = {
         sorted($ints) ; sorted($ints, reverse=$bool) ; sorted($ints, key=lambda i: $int/i)
         sorted($set)
         sorted($ints, key=lambda i: i % 3, reverse=True) ; list(reversed($ints)) ; list($set)
-        list(reversed($table)) ; list(range($small, $small * 3)[$small::$small]) ; list(deque($ints, $small).copy())
+        list(reversed($table)) ; list(range($small, $small * 3)[$small::$small])
+        list(deque($ints, $small).copy())
         list(OrderedDict($table).popitem($bool)) ; list($$table.popitem())
         list(map(len, $strs)) ; list(map(int, $strs)) ; list(filter(None, $ints)) ; list($table)
         list(filter(lambda i: $bool/i, $ints)) ; list($counts.values()) ; list(dict.fromkeys($ints))
