@@ -84,7 +84,7 @@ $(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters
 # The part that is compared with CPython, with all that it calls.
 $(BUILD)/tests/unit/test_counterparts: $(patsubst %,$(BUILD)/src/kernel/%.o,characters \
 	decimal_objects decimal_text decimals dicts floats guards in_place integers json_dump json_load \
-	keeping lists notes numerals objects positions runtime searching text time_objects time_text \
+	keeping lists notes numerals objects positions runtime scratch searching text time_objects time_text \
 	unicode zones)
 $(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
