@@ -37,14 +37,18 @@ def texts(folder: Path, *patterns: str) -> dict[str, str]:
 def modules() -> Iterator[tuple[str, str, bool]]:
     """The name and the source of each, and whether it is a package."""
     # A frozen module hides any other of its name, and a user may have a compiler.py.
-    compiler = {f"_chudf_compiler/{path}": text for path, text in texts(COMPILER, "**/*.py").items()}
+    compiler = {
+        f"_chudf_compiler/{path}": text for path, text in texts(COMPILER, "**/*.py").items()
+    }
     for path, source in {**texts(PYTHON, "**/*.py"), **compiler}.items():
         name = path.removesuffix(".py").replace("/", ".")
         yield name.removesuffix(".__init__"), source, name.endswith(".__init__")
     headers = texts(ROOT / "include", "chudf/base/*.h", "chudf/kernel/*.h")
     library = texts(COMPILER / "library", "*.py")
     yield "_chudf_files", f"HEADERS = {headers!r}\nLIBRARY = {library!r}", False
-    runtime = repr([headers, compiler, texts(ROOT / "src/kernel", "**/*.c")])
+    runtime = repr(
+        [headers, compiler, texts(ROOT / "src", "kernel/**/*.c", "python/chudf/_regex/*.py")]
+    )
     yield "_chudf_build", f"RUNTIME = {hashlib.sha256(runtime.encode()).hexdigest()!r}", False
 
 

@@ -8,9 +8,9 @@ from importlib import import_module
 _MODULES = {
     "primitives": "integers long_integers floats comparisons lists sorting iterators ranges dicts text binary "
     "formatting templates objects in_place borrowed hashes times zones time_text time_wire "
-    "json patterns decimals structs wire_dynamic operators caches loggers identifiers copies",
+    "json pattern_values matches patterns decimals structs wire_dynamic operators caches loggers identifiers copies",
     "model": "classes instances attributes special callables",
-    "library": "reductions sequences strings tables ordered iteration exceptions representations copies",
+    "library": "reductions groups sequences strings tables ordered iteration exceptions representations copies",
 }
 
 

@@ -35,13 +35,17 @@ void *rt_memo_find(const Memo *memo, Str key) {
     return entry ? entry->result : NULL;
 }
 
+void rt_memo_hold(Memo *memo, Object object) {
+    memo->chunks = memo->chunks ? memo->chunks : PyList_New(0);
+    require_success(memo->chunks && (!object || PyList_Append(memo->chunks, object) == 0));
+}
+
 static void *allocate(Memo *memo, size_t size) {
     enum { CHUNK = 16 << 10, ALIGNMENT = _Alignof(Wide) };
     if (size + ALIGNMENT > (size_t)(memo->end - memo->top)) {
         size_t room = size + ALIGNMENT + CHUNK;
         PyObject *chunk = host_hold(PyBytes_FromStringAndSize(NULL, (Py_ssize_t)room));
-        memo->chunks = memo->chunks ? memo->chunks : Py_NewRef(host_hold(PyList_New(0)));
-        rt_require(PyList_Append(memo->chunks, chunk) == 0);
+        rt_memo_hold(memo, chunk);
         memo->top = (uint8_t *)PyBytes_AS_STRING(chunk);
         memo->end = memo->top + room;
         rt_release_objects();

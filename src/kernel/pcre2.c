@@ -24,14 +24,18 @@ typedef struct Library {
     void *(*match_data_create)(uint32_t pairs, void *context);
     size_t *(*get_ovector_pointer)(void *results);
     void (*code_free)(void *code);
+    void (*match_data_free)(void *results);
 } Library;
+
+static Library pcre2;
 
 #define FIND(name) (library->name = (__typeof__(library->name))dlsym(file, "pcre2_" #name "_8"))
 
 static bool open_library(Library *library) {
     void *file = dlopen("libpcre2-8.so.0", RTLD_NOW | RTLD_LOCAL);
     if (!file || !FIND(config) || !FIND(compile) || !FIND(jit_compile) || !FIND(jit_match) ||
-        !FIND(match_data_create) || !FIND(get_ovector_pointer) || !FIND(code_free))
+        !FIND(match_data_create) || !FIND(get_ovector_pointer) || !FIND(code_free) ||
+        !FIND(match_data_free))
         return false;
     char version[64] = "", *dot;
     library->config(CONFIG_VERSION, version);
@@ -39,22 +43,28 @@ static bool open_library(Library *library) {
 }
 
 bool pcre_compile(Pcre *pcre, const char *source, size_t size, bool is_anchored, uint32_t groups) {
-    static Library library;
     static bool was_tried, is_open;
-    is_open = was_tried ? is_open : open_library(&library);
+    is_open = was_tried ? is_open : open_library(&pcre2);
     was_tried = true;
     if (!is_open)
         return false;
     int error;
     size_t where;
     uint32_t options = NO_AUTO_POSSESS | NO_START_OPTIMIZE | (is_anchored ? ANCHORED : 0);
-    void *code = library.compile(source, size, options, &error, &where, NULL);
-    bool is_compiled = code && library.jit_compile(code, JIT_COMPLETE) == 0;
-    void *results = is_compiled ? library.match_data_create(groups + 1, NULL) : NULL;
+    void *code = pcre2.compile(source, size, options, &error, &where, NULL);
+    bool is_compiled = code && pcre2.jit_compile(code, JIT_COMPLETE) == 0;
+    void *results = is_compiled ? pcre2.match_data_create(groups + 1, NULL) : NULL;
     if (!results) {
-        library.code_free(code);
+        pcre2.code_free(code);
         return false;
     }
-    *pcre = (Pcre){library.jit_match, code, results, library.get_ovector_pointer(results)};
+    *pcre = (Pcre){pcre2.jit_match, code, results, pcre2.get_ovector_pointer(results)};
     return true;
+}
+
+void pcre_free(Pcre *pcre) {
+    if (pcre->code) {
+        pcre2.code_free(pcre->code);
+        pcre2.match_data_free(pcre->results);
+    }
 }

@@ -1,4 +1,4 @@
-/* Rewrites text beyond ASCII with one byte for each character, as regex/alphabet.py explains. */
+/* Rewrites text beyond ASCII with one byte for each character, as _regex/alphabet.py explains. */
 #include "chudf/kernel/notes.h"
 #include "chudf/kernel/pattern_engines.h"
 

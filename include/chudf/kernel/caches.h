@@ -8,7 +8,7 @@ typedef struct Memo {
     struct MemoEntry **buckets;
     size_t bucket_count;
     size_t count;
-    Object chunks; /* A list of the bytes objects that hold the entries. */
+    Object chunks; /* A list of the bytes objects that hold the entries, and what those need. */
     uint8_t *top;
     uint8_t *end;
 } Memo;
@@ -23,6 +23,9 @@ EXPORTED void *rt_memo_find(const Memo *memo, Str key);
 EXPORTED void rt_memo_make_room(Memo *memo, int64_t most);
 
 EXPORTED Str rt_memo_text(Memo *memo, Str text);
+
+/* Makes an object last as long as the entries. It may be NULL. */
+EXPORTED void rt_memo_hold(Memo *memo, Object object);
 
 /* Gives the room for the result. */
 EXPORTED void *rt_memo_add(Memo *memo, Str key, size_t size);

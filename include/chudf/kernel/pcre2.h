@@ -19,3 +19,6 @@ typedef struct Pcre {
 
 /* False if there is no PCRE2 to trust, or if it refuses the pattern. */
 bool pcre_compile(Pcre *pcre, const char *source, size_t size, bool is_anchored, uint32_t groups);
+
+/* It may be zeroed. */
+void pcre_free(Pcre *pcre);

@@ -296,7 +296,7 @@ class Builder(Flow):
             return self.add(Box(member), DYNAMIC, self.coerce(value, member))
         if isinstance(type, Union):
             for index, member in enumerate(type.members):
-                if member.shape == value.type.shape:
+                if member.shape == value.type.shape or member == value.type.widest:
                     return self.add(Wrap(index), type, self.coerce(value, member))
         elif value.kind == type.kind == "int":
             return self.copy(value, type)
@@ -304,6 +304,8 @@ class Builder(Flow):
             if value.is_constant:
                 return Constant(STR, value.constant)
             return self.quick(STR, "rt_char_to_str", value)
+        elif value.type.widest == type:
+            return self.apply("widened", value)
         elif isinstance(type, Struct) and value.type.shape == type.shape:
             return self.pack(list(map(self.coerce, self.fields(value), type.fields)), type)
         self.facts.reader.is_stale = True

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .types import (
     BOOL,
-    CHAR,
     DYNAMIC,
     INT,
     NEVER,
@@ -226,7 +225,7 @@ class DynamicMembers(Fact):
         if type.kind != "bytearray":
             for cell in type.cells:
                 self.cell.unify(cell)
-        type = STR if type is CHAR else type
+        type = type.widest
         while (new := settle(join(old := self._members.get(type.shape, NEVER), type))) != old:
             if self._members.get(type.shape, NEVER) == old:
                 self._members[type.shape] = new

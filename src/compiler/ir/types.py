@@ -36,6 +36,11 @@ class Type:
         return self
 
     @property
+    def widest(self) -> Type:
+        """For a family with many variants, the one type that can hold them all."""
+        return STR if self.kind == "char" else self
+
+    @property
     def is_unit(self) -> bool:
         """Whether it has only one value, so that a kernel need not hold it."""
         return False
@@ -255,13 +260,18 @@ def join(a: Type, b: Type) -> Type:
     for member in members(b):
         known = by_shape.get(member.shape)
         by_shape[member.shape] = _merge(known, member) if known else member
-    found = tuple(by_shape.values())
+    found = tuple(
+        one for one in by_shape.values() if one.widest is one or one.widest not in by_shape.values()
+    )
+    if _are_too_many(found):
+        found = tuple(dict.fromkeys(one.widest for one in found))
     if len(found) == 1:
         return found[0]
-    held = sum(not member.is_unit for member in found)
-    if len(found) > _MOST_MEMBERS or held > _MOST_HELD_MEMBERS:
-        return DYNAMIC
-    return Union("union", found)
+    return DYNAMIC if _are_too_many(found) else Union("union", found)
+
+
+def _are_too_many(types: tuple[Type, ...]) -> bool:
+    return len(types) > _MOST_MEMBERS or sum(not one.is_unit for one in types) > _MOST_HELD_MEMBERS
 
 
 def join_all(types: Iterable[Type]) -> Type:

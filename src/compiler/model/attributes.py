@@ -14,7 +14,7 @@ from ..infer.builder import Builder
 from ..infer.flow import Action, Catcher, Label
 from ..infer.table import rule
 from ..ir.places import Raises, Unsupported
-from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static
+from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static, Type
 from ..ir.values import Value
 from . import classes, data, instances
 from .outside import Known
@@ -28,6 +28,8 @@ _DATA_DESCRIPTORS = (
     *_PROPERTIES,
     *("builtins.member_descriptor", "builtins.getset_descriptor", "collections._tuplegetter"),
 )
+# An object of which such an attribute is read may well have this type.
+TELLING: dict[str, Type] = {}
 _NAMES = ("__name__", "__qualname__")
 
 
@@ -216,6 +218,8 @@ def _of_object(b: Builder, value: Value, name: str) -> Value:
         # An instance that a row fills in later gets its methods this way.
         if isinstance(getattr(cls.value, name, None), (FunctionType, property)):
             data.expect_outside(b, Instance("instance", b.outside.layout(b, cls)))
+    if name in TELLING:
+        data.expect_outside(b, TELLING[name])
     if b.use.is_called:
         raise Unsupported(f"{name}() belongs to an object whose class does not compile")
     found = b.call(OBJECT, "rt_attribute", value, data.interned(b, name))

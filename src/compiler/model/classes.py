@@ -31,7 +31,7 @@ CLASSES.update({kind: CLASSES[kind.removesuffix("_in_place")] for kind in IN_PLA
 _type = type  # Many parameters here have its name.
 # Of these, only what they are not is known.
 _UNNAMED = {"iterator": "__next__", "generator": "__next__", "closure": "__call__"}
-_UNNAMED.update(bound="__call__", method="__call__")
+_UNNAMED.update(bound="__call__", method="__call__", partial="__call__")
 
 
 def class_of(type: Type) -> type | None:

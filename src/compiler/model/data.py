@@ -44,6 +44,7 @@ from . import classes, survey
 from .outside import Known
 
 Reading = Callable[[Builder, Value, Type], Value]
+MAY_CACHE_METHODS = "cached methods"  # The flag that an object may be a method of a pattern.
 _UNEXPECTED = "a global holds a value of another type than when the function was compiled"
 _COPIED = ("list", "sequence", "dict", "set", "frozenset")
 _BUILTIN = ("none", "bool", "int", "float", "char", "str", "bytes", "tuple", *_COPIED, *IN_PLACE)

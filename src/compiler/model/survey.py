@@ -104,7 +104,8 @@ class Survey:
             return INT if is_within(integer(value, value), INT) else settle(integer(value, value))
         if cls in TYPES:
             try:
-                return TYPES[cls](b, value)
+                found = TYPES[cls](b, value)
+                return found.widest if is_in_place else found  # Only some have been seen.
             except Unsupported:
                 return OBJECT
         if links.is_code(value):

@@ -25,6 +25,7 @@ from ..ir.types import (
     STR,
     Scalar,
     Static,
+    Struct,
     Tuple,
     Type,
     Union,
@@ -49,6 +50,13 @@ def _is_constant(type: Type) -> bool:
         or type.kind == "int"
         or (isinstance(type, Scalar) and type.c_type in _BY_VALUE)
     )
+
+
+def _can_be_kept(type: Type) -> bool:
+    """Whether it suits a result, which may also hold patterns and their methods."""
+    if isinstance(type, (Tuple, Union)) or type.kind == "method":
+        return all(map(_can_be_kept, type.parts))
+    return type.kind == "pattern" or _is_constant(type)
 
 
 def _leaves(b: Builder, value: Value) -> list[Value]:
@@ -89,7 +97,9 @@ def _key(b: Builder, value: Value) -> Value:
 def _stored(b: Builder, memo: Value, value: Value) -> Value:
     if isinstance(value.type, Union):
         return b.split(value, partial(_stored, b, memo))
-    if isinstance(value.type, Tuple):
+    if value.kind == "pattern":
+        b.do("rt_memo_hold", memo, b.member(OBJECT, value, "owner"))
+    if isinstance(value.type, Struct):
         return b.pack([_stored(b, memo, field) for field in b.fields(value)], value.type)
     return b.call(value.type, "rt_memo_text", memo, value) if value.type in (STR, BYTES) else value
 
@@ -154,7 +164,7 @@ class _Cache:
             result = b.invoke(self.function, *given[:count], **dict(zip(names, given[count:])))
             routine.returned.widen(result.type)
             type = routine.returned.type
-            if not _is_constant(type) or (not self.is_trusted and _reads_data(routine)):
+            if not _can_be_kept(type) or (not self.is_trusted and _reads_data(routine)):
                 self.give_up_memo()
             if has_memo:
                 b.do(
@@ -191,6 +201,7 @@ class _Cache:
                 expected.widen(b.invoke(self.function, *given).type)
 
         b.include("caches.h")
+        b.facts.flag(data.MAY_CACHE_METHODS).set()
         expected, items = b.facts.cell((self.wrapper, "result")), boxed()
         held = b.primitive(
             OBJECT, "rt_box_tuple", objects.MAKES, b.constant(len(items)), b.array(items)

@@ -73,7 +73,7 @@ def _is_dict(b: Builder, value: Value) -> bool:
         and b.apply("builtins.hasattr", value, b.constant("keys")).constant is not False
     ):
         raise Unsupported("a mapping of another class does not compile here")
-    return value.kind in (*DICTS, "dict_in_place", "defaultdict_in_place")
+    return value.kind in (*DICTS, "dict_in_place", "defaultdict_in_place", "mappingproxy")
 
 
 rule("require", "bool")(lambda b, condition: b.require(condition))

@@ -1,5 +1,6 @@
 """`re`, as people write it."""
 
+import functools
 import re
 import sys
 from re import IGNORECASE, findall
@@ -59,7 +60,11 @@ def replaces(s: str) -> tuple[str, str, str, tuple[str, int]]:
     )
 
 
-@case(("a b", "-"), others=[("a b", r"\g<0>"), ("a", "\\")])
+@case(
+    ("a b", "-"),
+    ("a b", r"\g<0>\n\-é\\"),
+    others=[("a", r"\1"), ("a ", r"\0"), ("a", r"\q"), ("a", "\\")],
+)
 def a_replacement_from_the_row(s: str, by: str) -> str:
     return re.sub(r"\s", by, s)
 
@@ -128,3 +133,96 @@ def tokenizes(s: str) -> list[str]:
             tokens += [m.group(), pattern.search(s, at, at + 3).group()]
             rest, at = rest[m.end() :], at + m.end()
     return tokens
+
+
+BUILT = [(r"(?P<a>\w)(\d)?", "é1 b"), ("", "ab"), (r"(\s)", "a b"), (r"(?=(a))|(b)()", "ab")]
+REFUSED = [("(", "a"), ("[[a]", "a"), ("a{2,1}", "")]
+
+
+@case(*BUILT, others=REFUSED)
+def built_by_the_row(source: str, s: str) -> str:
+    p = re.compile(source)
+    found = [
+        (m.groups(), m.groupdict("-"), m.lastindex, m.lastgroup, m.regs) for m in p.finditer(s)
+    ]
+    return repr((found, p.findall(s), p.split(s), p.groups, p.flags, dict(p.groupindex), p.pattern))
+
+
+@case((r"(?P<a>.)(.)", r"\2\g<a>\g<1>0"), others=[(".", r"\g<"), (".", r"\g<b>"), ("(.)", r"\101")])
+def a_built_replacement(source: str, by: str) -> str:
+    return re.sub(source, by, "aé1b") + re.match(source, "xy").expand(by)
+
+
+@case(("a.b é", "xa.b é"), ("(", "A("), ("", ""))
+def escaped(word: str, s: str) -> tuple[str, bool, bytes]:
+    found = re.search(re.escape(word) + "$", s.upper(), re.I)
+    return re.escape(word), bool(found), re.sub(re.escape(word.encode()), b"-", s.encode())
+
+
+@case(("A\nb", 0), ("A\nb", 1), ("A\nb", 2), ("A\nb", 10), others=[("a", -1), ("a", 4)])
+def computed_flags(s: str, n: int) -> tuple[list[str], list[str], bool]:
+    flags = re.I if n % 2 else 0
+    for extra in (re.M, re.S)[:n]:
+        flags |= extra
+    return re.findall("^[ab].?", s, flags), re.findall("^[ab]", s, n & 126), bool(flags & re.M)
+
+
+@case(("a=1", "key"), ("b", "value"), ("b", "other"), ("é=1", ""))
+def all_of_a_match(s: str, name: str) -> tuple[Optional[str], Optional[str], str, int, int, bool]:
+    m = PAIR.search(s, 0, 9)
+    try:
+        text = m[name]
+    except IndexError:
+        text = "?"
+    return text, m.lastgroup, m.string, m.pos, m.endpos, m.re == PAIR and name in PAIR.groupindex
+
+
+@case(("a", "a"), ("a", "b"))
+def patterns_as_keys(x: str, y: str) -> tuple[int, bool]:
+    return len({re.compile(x), re.compile(y), re.compile("a"), PAIR}), re.compile(x) != re.compile(
+        y
+    )
+
+
+class Upper:
+    def __call__(self, m):
+        return m[0].upper() if m.start() else None
+
+    def twice(self, m):
+        return m[0] * 2
+
+
+@case("a b=1")
+def any_callable_replaces(s: str) -> tuple[str, str, str]:
+    first = functools.partial(lambda n, m: m[n], 1)
+    return PAIR.sub(Upper(), s), PAIR.sub(Upper().twice, s), PAIR.sub(first, s)
+
+
+MANY = [re.compile("(a)" * n + "b") for n in range(10)]
+LARGE = {n: re.compile(f"{n % 300}(x)?") for n in range(6000)}
+
+
+@case(("aab", 2), ("299x", 5999), ("", 7))
+def chosen_at_run_time(s: str, n: int) -> tuple[int, Optional[str]]:
+    m = LARGE[n].match(s)
+    return max(len(m.groups()) if (m := p.search(s)) else 0 for p in MANY) if n < 9 else 0, m and m[
+        0
+    ]
+
+
+@functools.lru_cache
+def _matcher(source):
+    return re.compile(source).fullmatch
+
+
+@case(("a+", "aa"), ("a+", "ab"), ("b", "b"))
+def a_cached_method(source: str, s: str) -> bool:
+    return _matcher(source)(s) is not None
+
+
+@case(3, 5000)
+def more_than_the_table_holds(n: int) -> int:
+    first, count = re.compile(f"(é)x{{{n % 3}}}"), 0
+    for i in range(n if n == 5000 else 3):
+        count += bool(re.match(f"{i}$", "2")) + first.search("aéxx").end()
+    return count

@@ -8,13 +8,12 @@ import struct
 from collections import Counter
 from pathlib import Path
 
+from _chudf_compiler.back import cc
 from comparison import PATIENCE, TooSlow
 from random_patterns import random_case
 
 import _chudf
 from _chudf_compiler import building
-from _chudf_compiler.back import cc
-from _chudf_compiler.regex.translate import translate
 
 END = b"\x7f"
 METHODS = ("finditer", "search", "match", "fullmatch")
@@ -23,19 +22,14 @@ string = _chudf.Codec(_chudf.parse_type("String")).encode
 
 def row(pattern, searches):
     """As pattern_probe.c reads it."""
-    data = struct.pack("P", id(pattern))
-    if translation := translate(pattern):
-        data += string(translation.source + "\0") + string(translation.ranges)
-        data += bytes([translation.needs_ascii]) + string(translation.starts or b"")
-    else:
-        data += bytes(4)
+    data = struct.pack("P?", id(pattern), isinstance(pattern.pattern, bytes))
     return data + bytes([len(searches)]) + b"".join(string(s) + bytes(r) for s, *r in searches)
 
 
 def spans(pattern, method, search):
     found = getattr(pattern, method)(*search)
     matches = found if method == "finditer" else filter(None, [found])
-    return [edge for match in matches for span in match.regs for edge in span]
+    return [n for match in matches for part in (*match.regs, [match.lastindex or 0]) for n in part]
 
 
 def give_up(*_):
@@ -77,7 +71,9 @@ def difference(probe, pattern, searches, counts):
 
 def main(seed: int, count: int) -> int:
     source = Path(__file__).with_name("pattern_probe.c").read_text()
-    probe = _chudf.Kernel(building.in_memory(cc.shared_object(source, (), ())), 1, lambda: ([], []))
+    probe = _chudf.Kernel(
+        building.in_memory(cc.shared_object(source, (), ())), 1, lambda: ([], [], ...)
+    )
     signal.signal(signal.SIGVTALRM, give_up)
     rng, counts, failures = random.Random(seed), Counter(), []
     for _ in range(count):

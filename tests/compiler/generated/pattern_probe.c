@@ -3,30 +3,18 @@
 #include "chudf/kernel/kernel.h"
 #include "chudf/kernel/patterns.h"
 
-#include <stdlib.h>
-
 EXPORTED const uint64_t kernel_identity = 1;
 EXPORTED KernelBind kernel_bind;
 EXPORTED KernelRow kernel_row;
 
 void kernel_bind(__attribute__((unused)) const Object *links) {}
 
-static const uint8_t *take_or_null(Cursor *at) {
-    Str bytes = rt_take_bytes(at);
-    return bytes.size ? bytes.data : NULL;
-}
-
 static Pattern *take_pattern(Cursor *at) {
     Object object;
     memcpy((void *)&object, cursor_take(at, sizeof object), sizeof object);
-    Pattern *pattern = rt_re_of_object(object);
-    Translation *translation = &pattern->translation;
-    translation->source = (const char *)take_or_null(at);
-    Str ranges = rt_take_bytes(at);
-    translation->ranges = ranges.data;
-    translation->range_count = ranges.size / sizeof(uint32_t);
-    translation->needs_ascii = cursor_byte(at);
-    translation->starts = take_or_null(at);
+    Pattern *pattern = rt_re_of_object(object, cursor_byte(at));
+    rt_require(pattern);
+    rt_re_translate(pattern);
     return pattern;
 }
 
@@ -35,6 +23,8 @@ static void put_match(Buffer *out, const Pattern *pattern, const Match *match) {
         rt_put_integer(out, (uint64_t)match->spans[i][0], 1);
         rt_put_integer(out, (uint64_t)match->spans[i][1], 1);
     }
+    if (match)
+        rt_put_integer(out, (uint64_t)rt_re_last_group(match), 1);
 }
 
 /* The answer ends with whether PCRE2 had any part in it. */
@@ -56,5 +46,4 @@ void kernel_row(const Slice *values, Buffer *outs, __attribute__((unused)) size_
         rt_put_integer(outs, END, 1);
     }
     rt_put_integer(outs, pattern->codes[ANYWHERE].code != NULL, 1);
-    free(pattern->letters);
 }

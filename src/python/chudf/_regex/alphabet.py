@@ -38,7 +38,7 @@ def matched_by(node: sre.Node, flags: int) -> Characters:
     return _asked((operation, frozen), flags & (re.IGNORECASE | re.DOTALL | re.UNICODE | re.ASCII))
 
 
-@functools.cache
+@functools.lru_cache(1024)
 def _asked(node: sre.Node, flags: int) -> Characters:
     runs = sre.runs_of(node, flags).finditer(_all_characters())
     return tuple(edge for run in runs for edge in run.span())

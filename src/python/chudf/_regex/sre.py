@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import re
 import sys
+import warnings
 from typing import Any
 
 Node = tuple[Any, Any]  # An operation and its argument.
@@ -12,11 +13,23 @@ Node = tuple[Any, Any]  # An operation and its argument.
 _MOVED = sys.version_info >= (3, 11)
 _parser = importlib.import_module("re._parser" if _MOVED else "sre_parse")
 _compiler = importlib.import_module("re._compiler" if _MOVED else "sre_compile")
+_TEMPLATE = 1
 UNBOUNDED: int = _parser.MAXREPEAT
 
 
 def parse(pattern: re.Pattern[Any]) -> Any:
-    return _parser.parse(pattern.pattern, pattern.flags)
+    """Whatever there is to warn of or to print, that was done when the pattern was made."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return _parser.parse(pattern.pattern, pattern.flags & ~re.DEBUG)
+
+
+def compile_anew(source: str | bytes, flags: int) -> re.Pattern[Any]:
+    """Past the cache of `re`, whose patterns warn no more."""
+    if flags & _TEMPLATE:
+        raise ValueError("re.TEMPLATE is deprecated")
+    compiled: re.Pattern[Any] = _compiler.compile(source, flags)
+    return compiled
 
 
 def word_character() -> Node:

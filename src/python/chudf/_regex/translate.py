@@ -9,8 +9,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from dataclasses import dataclass, replace
-from typing import Any, Union
+from typing import Any, NamedTuple, Union
 
 from . import sre
 from .alphabet import KNOWN_END, Alphabet, Characters, matched_by, overlap
@@ -26,8 +25,7 @@ class _Untranslatable(Exception):
     """The text names the part of the pattern that is in the way."""
 
 
-@dataclass(frozen=True)
-class Translation:
+class Translation(NamedTuple):
     """The fields but the last are those of the runtime's Translation."""
 
     source: str
@@ -37,8 +35,7 @@ class Translation:
     certain_groups: frozenset[int]  # Those that take part in every match.
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     flags: int
     # Where Python can keep what a group matched in an attempt that failed, and PCRE2 does not.
     bars_groups: str = ""
@@ -46,15 +43,15 @@ class _Place:
     following: tuple[Characters, ...] | None = None
 
     def barring(self, where: str) -> _Place:
-        return replace(self, bars_groups=self.bars_groups or where)
+        return self._replace(bars_groups=self.bars_groups or where)
 
 
-@functools.cache
+@functools.lru_cache(128)
 def translate(pattern: re.Pattern[Any]) -> Translation | None:
     """None leaves the pattern to CPython's engine."""
     try:
         return _translate(pattern)
-    except _Untranslatable:
+    except (_Untranslatable, RecursionError):
         return None
 
 
@@ -124,7 +121,7 @@ class _Translator:
         pieces: Pieces = []
         for i, node in enumerate(nodes):
             following = _first(nodes.data[i + 1 :], place.flags, place.following)
-            pieces += self.node(node, replace(place, following=following))
+            pieces += self.node(node, place._replace(following=following))
         return pieces
 
     def node(self, node: sre.Node, place: _Place) -> Pieces:
@@ -142,7 +139,7 @@ class _Translator:
         if name in ("ASSERT", "ASSERT_NOT"):
             direction, body = argument
             opening = f"(?{'<' * (direction < 0)}{'=' if name == 'ASSERT' else '!'}"
-            inner = replace(place.barring("a lookaround"), following=None)
+            inner = place.barring("a lookaround")._replace(following=None)
             return [opening, *self.sequence(body, inner), ")"]
         if name == "FAILURE":
             return ["(?!)"]
@@ -160,7 +157,7 @@ class _Translator:
             raise _Untranslatable("the flag a, u or L for one group")
         if number and place.bars_groups:
             raise _Untranslatable(f"a capturing group in {place.bars_groups}")
-        inner = replace(place, flags=(place.flags | on) & ~off)
+        inner = place._replace(flags=(place.flags | on) & ~off)
         return ["(" if number else "(?:", *self.sequence(body, inner), ")"]
 
     def alternatives(self, choices: Any, place: _Place) -> Pieces:
@@ -189,7 +186,7 @@ class _Translator:
             raise _Untranslatable("a repeated part that can match nothing")
         if most > 1 and sys.version_info < (3, 11):
             place = place.barring("a repeat, before Python 3.11")
-        return ["(?:", *self.sequence(body, replace(place, following=None)), ")", count]
+        return ["(?:", *self.sequence(body, place._replace(following=None)), ")", count]
 
 
 def _anchor(name: str, flags: int) -> Pieces:
