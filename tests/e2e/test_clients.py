@@ -96,13 +96,14 @@ REVISIONS = [0, 54405, 54460, 1, 54337, 54454, 54480, 54492]
 
 @pytest.fixture(scope="module")
 def installed(server, tmp_path_factory):
-    """What install printed. The README's first function is installed too."""
+    """What install printed. The README's functions are installed too."""
     folder = tmp_path_factory.mktemp("clients")
     (folder / "clients.py").write_text(textwrap.dedent(SOURCE))
     readme = (ROOT / "README.md").read_text()
-    (folder / "slug.py").write_text(re.search(r"(?s)# slug.py\n(.*?)```", readme)[1])
+    for name, source in re.findall(r"(?s)# (\w+\.py)\n(.*?)```", readme):
+        (folder / name).write_text(source)
     folders = ["--config-dir", server.config, "--scripts-dir", server.scripts]
-    result = chudf("install", "slug.py", "clients.py", *folders, cwd=folder)
+    result = chudf("install", "network.py", "slug.py", "clients.py", *folders, cwd=folder)
     assert result.returncode == 0, result.stderr
     server.reload()
     server.http(re.search("CREATE OR REPLACE .*", result.stdout.decode())[0])
@@ -128,6 +129,7 @@ def rows(request, server, installed):
 
 def test_every_client_gets_the_same_answers(rows, installed):
     assert rows(SCALARS) == ANSWERS
+    assert rows("SELECT anonymize_ip(arrayJoin(['8.8.4.4', 'x']))") == [["8.8.4.0/24"], [None]]
     grouped = "SELECT joined('n', number) AS j FROM numbers(3) GROUP BY number % 2 ORDER BY j"
     assert rows(grouped) == [["n0 n2"], ["n1"]]
     assert rows(words_sql(installed, "words", "to be")) == [["to", 5], ["be", 6]]
