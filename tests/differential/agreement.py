@@ -134,7 +134,7 @@ def agrees(value, node):
 
 
 def has_default_form(type, value, is_key=False):
-    """Whether a value has the classes that docs/types.md gives its type."""
+    """Whether a value has the classes that docs/reference/types.md gives its type."""
     kind, children = type.kind, type.children
 
     def inner(child, item):

@@ -19,7 +19,7 @@ def ordered(value):
 def f(*values):
     return ascii(tuple(map(ordered, values)))
 """
-# What a format cannot carry, as docs/formats.md says.
+# What a format cannot carry, as docs/reference/formats.md says.
 LOST = {
     "TabSeparated": (),
     "TabSeparatedRaw": ("string", "awkward_strings"),
