@@ -16,7 +16,7 @@ from ..infer.table import rule
 from ..ir.places import Raises, Unsupported
 from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static, Type
 from ..ir.values import Value
-from . import classes, data, instances
+from . import classes, data, instances, survey
 from .outside import Known
 
 _PROPERTIES = ("builtins.property", "types.DynamicClassAttribute", "enum.property")
@@ -109,6 +109,8 @@ def _builtin_attribute(b: Builder, member: Known, instance: Value) -> Value:
         return b.apply("builtins.type", instance)
     if member.value is BaseException.args:
         return instances.read_slot(b, instance, instances.ARGUMENTS, lambda: b.fail(None))
+    if member.value is ImportError.name:
+        return instances.read_slot(b, instance, instances.MODULE_NAME, lambda: b.fail(None))
     if not classes.is_builtin(member) and class_name(member.value) == "builtins.member_descriptor":
         return instances.read_slot(b, instance, name, lambda: b.fail(AttributeError))
     held = classes.is_builtin(member) and instances.builtin_value(b, instance)
@@ -161,6 +163,10 @@ def _of_instance(b: Builder, value: Value, cls: Known, name: str) -> Value:
     hook = classes.member(b, cls, "__getattr__")
     if not hook:
         return generic(b, value, name)
+    if value.known and survey.own_attribute(value.known.value, name) is not Missing:
+        if not classes.member(b, cls, name):
+            # A global that has the attribute now is expected to keep it.
+            return instances.read_slot(b, value, name, lambda: b.fail(None))
     return _catching(
         b,
         partial(generic, b, value, name),
@@ -289,6 +295,19 @@ def _import_from(b: Builder, module: Value, name: Value) -> Value:
         return b.outside.module(b, b.scope.frame.home, full_name)
     with b.within(b.scope._replace(catcher=None)):
         return read(b, module, name)
+
+
+@rule("importlib.import_module", "name:text")
+def _import_module(b: Builder, name: Value) -> Value:
+    written = b.outside.value_at_load(b, name)
+    if not isinstance(written, str) or not written[:1].strip(".") or not b.scope.frame:
+        raise Unsupported("importing a module whose name is not a literal does not compile")
+    return b.outside.module(b, b.scope.frame.home, written)
+
+
+rule("importlib.import_module", "any*", passes_keywords=True)(
+    lambda b, *given, **keywords: _import_module(b, b.constant(None))
+)
 
 
 @rule("special", "one text")

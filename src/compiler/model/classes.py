@@ -105,22 +105,22 @@ def is_subclass(b: Builder, cls: Known, wanted: Known) -> bool:
     return bool(b.outside.read(b, wanted, "subclass", cls).constant)
 
 
-def _for_any_class(b: Builder, wanted: Value, test: Any) -> Value:
+def _for_any_class(b: Builder, wanted: Value, test: Any, is_inner: bool = False) -> Value:
     """`wanted` is a class, or a tuple of such at any depth."""
 
     def in_one(one: Value) -> Value:
         if known := class_in(one):
             result: Value = test(known)
             return result
-        if one.kind == "sequence":
-            each = b.function(lambda item: _for_any_class(b, item, test))
+        if one.kind == "sequence" and not is_inner:
+            each = b.function(lambda item: _for_any_class(b, item, test, True))
             return b.apply("builtins.any", b.apply("builtins.map", each, one))
         if one.kind != "tuple":
             raise Raises(f"{python_name(one.type)} is no class")
         found = b.constant(False)
         for field in b.fields(one):
             if found.constant is not True:
-                this = _for_any_class(b, field, test)
+                this = _for_any_class(b, field, test, is_inner)
                 found = (
                     this
                     if found.is_constant or this.constant is True

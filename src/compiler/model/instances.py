@@ -22,6 +22,7 @@ from .outside import Known
 _OUTLASTS = "changing an object that outlasts the row is an effect"
 TRACEBACK = Unit("traceback")
 ARGUMENTS = "<args>"  # The slot of an exception's.
+MODULE_NAME = "<name>"  # That of an ImportError's.
 # These hold more than their arguments, but only what is given by keyword or read by its name.
 _LIKE_EXCEPTION = (StopIteration, AttributeError, NameError, ImportError)
 
@@ -216,6 +217,15 @@ def _builtin_error(b: Builder, cls: Value) -> Value:
     layout.is_made.set()
     b.facts.flag((layout, "opaque")).set()
     return b.add(Allocate(), Instance("instance", layout), Nothing(OBJECT))
+
+
+@rule("module_not_found", "text")
+def _module_not_found(b: Builder, name: Value) -> Value:
+    error = b.invoke(
+        b.static(ModuleNotFoundError), b.constant(f"No module named {name.constant!r}")
+    )
+    write_slot(b, error, MODULE_NAME, name)
+    return error
 
 
 @rule("exception", "one")

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ..infer.builder import Builder
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
+_SMALL_PACKAGE = 500_000  # Bytes, in one folder.
 _NONE_TYPE = type(None)
 _LITERALS = (_NONE_TYPE, bool, int, float, str, bytes)
 _CONSTANT_IN_C = ("math", "re", "sre", "struct", "errno")
@@ -189,7 +190,7 @@ class Outside:
     def _is_literal(self, link: Link) -> bool:
         """Whether the worker is expected to find this very value."""
         holder, value = link.parent and link.parent.value, link.target.value
-        if link.step in ("default", "subclass", "part"):
+        if link.step in ("default", "subclass", "part", "absent"):
             return True
         if link.step == "member":
             path = getattr(sys.modules.get(str(holder.__module__)), "__file__", None) or ""
@@ -219,6 +220,15 @@ class Outside:
     def module(self, b: Builder, function: Known, name: str, level: int = 0) -> Value:
         """A worker imports nothing ahead. The first row that gets here hands back, and does it."""
         package = function.value.__globals__.get("__package__") or ""
+        if self.link(b, function, "global", "__import__").name != "builtins.__import__":
+            raise Unsupported("an import does not compile while __import__ is replaced")
+        top = name.partition(".")[0]
+        if (
+            not level
+            and b.catcher_of(ModuleNotFoundError)
+            and self.read(b, None, "absent", top).constant
+        ):
+            b.throw(b.apply("module_not_found", b.constant(top)), False)
         try:
             name = importlib.util.resolve_name("." * level + name, package)
             if name not in sys.modules and self._may_import(function, name, package):
@@ -227,8 +237,6 @@ class Outside:
             raise Unsupported(f"importing {name} raises {type(error).__name__}") from None
         if type(sys.modules.get(name)) is not ModuleType:
             raise Unsupported(f"importing {name} here does not compile")
-        if self.link(b, function, "global", "__import__").name != "builtins.__import__":
-            raise Unsupported("an import does not compile while __import__ is replaced")
         known = self.link(b, None, "module", name)
         b.require(b.copy(Linked(known), BOOL), reason=f"{name} is imported for the first time")
         return self.value_of(b, known)
@@ -239,7 +247,16 @@ class Outside:
         if self.is_own(source.path_of(function.value)) or top == package.partition(".")[0]:
             return True
         found = importlib.util.find_spec(top)
-        return bool(found) and (not found.has_location or is_standard_path(found.origin or ""))  # type: ignore[union-attr]
+        if not found or not found.has_location or is_standard_path(found.origin or ""):
+            return bool(found)
+        folders = found.submodule_search_locations or ()
+        files = (os.path.join(folder, one) for folder in folders for one in os.listdir(folder))
+        sizes = [
+            _SMALL_PACKAGE if os.path.isdir(one) else os.path.getsize(one)
+            for one in (*files, found.origin or "")
+            if not one.endswith("__pycache__")
+        ]
+        return sum(sizes) < _SMALL_PACKAGE
 
     def value_at_load(self, b: Builder, value: Value) -> object:
         """A literal's or a global's value, on which the kernel then relies. Otherwise None."""

@@ -158,6 +158,8 @@ class Survey:
             }
             for type in found:
                 cell.widen(type)
+                if step == "value" and isinstance(type, Static):
+                    cell.widen(NONE)  # A loader may be struck out once it has run.
         return Container(kind, cells)
 
     def _copied(self, value: Any, path: Path, depth: int) -> Type:

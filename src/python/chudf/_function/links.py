@@ -170,6 +170,10 @@ def follow(holder: Any, step: str, name: Any, guards: Guards) -> Any:
         return _in_dict(names if isinstance(names, dict) else vars(names), name, guards)
     if step == "module":
         return _in_dict(sys.modules, name, guards)
+    if step == "absent":
+        # Whether it is installed is asked only when the kernel is linked.
+        find_spec = __import__("importlib.util").util.find_spec
+        return _in_dict(sys.modules, name, guards) is Missing and not find_spec(name)
     if step == "attribute" and type(holder) is _MODULE:
         return _in_dict(vars(holder), name, guards)
     if step in ("attribute", "cell"):
