@@ -60,7 +60,7 @@ def both_ways(path, rows, *words):
 
 def test_the_report_names_lines_and_reasons(tmp_path):
     source = """\
-        import json
+        import os
         from chudf import udf
         @udf
         def fine(x: int) -> int:
@@ -68,8 +68,8 @@ def test_the_report_names_lines_and_reasons(tmp_path):
                 print("rare")
             return x
         @udf
-        def parsed(s: str) -> int:
-            return json.loads(s)
+        def process(s: str) -> int:
+            return os.getpid()
         @udf(compile="off")
         def left(x: int) -> int:
             return x
@@ -78,7 +78,7 @@ def test_the_report_names_lines_and_reasons(tmp_path):
     lines = output(chudf("compile", "f.py", cwd=tmp_path)).decode().splitlines()
     assert lines[0] == "fine: compiled"
     assert lines[1].startswith("  hands back at f.py:6: print(str) does not compile")
-    assert lines[2].startswith("parsed: interpreted: f.py:10: json.loads(str) does not compile")
+    assert lines[2].startswith("process: interpreted: f.py:10: os.getpid() does not compile")
     assert lines[3:] == ["left: interpreted: f.py:11: compile is off"]
 
 
@@ -105,7 +105,50 @@ STATEFUL = {
     "a global of a new type": (
         "K = [1]\ndef f(x: int) -> str:\n if x == 0:\n  K[0] = 0.5\n return str(K[0] * x)",
         [1, 0, 1],
+        1,
+    ),
+    "a global of a type that the code does not show": (
+        "K = [1]\ndef f(x: int) -> str:\n if x == 0:\n  exec('K[0] = 0.5')\n return str(K[0] * x)",
+        [1, 0, 1],
         2,
+    ),
+    "a cache that gains a key of a new type": (
+        "C = {'a': 1}\ndef f(x: int) -> int:\n if x not in C:\n  C[x] = x * 2\n return C[x]",
+        [1, 1, 2, 1, 2],
+        2,
+    ),
+    "a global that is filled when first needed": (
+        "T = None\ndef f(x: int) -> int:\n global T\n if T is None:\n  T = {1: 5}\n return T[x]",
+        [1, 1, 1],
+        1,
+    ),
+    "an import in the function": (
+        "def f(x: int) -> str:\n import colorsys\n return str(colorsys.rgb_to_yiq(x, 0, 0)[0])",
+        [1, 2, 3],
+        1,
+    ),
+    "a patched class": (
+        "class A:\n def m(self): return 1\ndef f(x: int) -> int:\n"
+        " if x == 0:\n  A.m = lambda self: 2\n return A().m()",
+        [1, 0, 1],
+        2,
+    ),
+    "a method that an object gains": (
+        "class A:\n def m(self): return 1\nO = A()\ndef f(x: int) -> int:\n"
+        " if x == 0:\n  exec('O.m = lambda: 2')\n return O.m()",
+        [1, 0, 1],
+        2,
+    ),
+    "an object that counts the rows": (
+        "class A:\n n = 0\nO = A()\ndef f(x: int) -> int:\n if x:\n  O.n += x\n return O.n",
+        [0, 2, 0, 3, 0],
+        2,
+    ),
+    "a cache that outlasts what it read": (
+        "from functools import cache\nD = {0: 1}\n@cache\ndef g(x):\n return x + D[0]\n"
+        "def f(x: int) -> int:\n if x == 0:\n  D[0] = 9\n return g(x)",
+        [1, 0, 1, 2],
+        1,
     ),
     "a shadowed builtin": (
         "def f(x: int) -> int:\n if x == 0:\n  globals()['abs'] = hash\n return abs(x)",
@@ -361,6 +404,10 @@ def test_no_kernel_on_a_noexec_mount_is_called_compiled(tmp_path):
     assert "which is mounted noexec" in with_noexec(site.config, "install", path, *folders)
 
 
+def resident_kib(worker):
+    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[1])
+
+
 def test_a_large_row_leaves_no_memory_behind(tmp_path):
     source = "def f(n: int) -> int:\n    return len([str(i) for i in range(n)][-1])"
     compiled(path := marked(tmp_path, source))
@@ -371,9 +418,29 @@ def test_a_large_row_leaves_no_memory_behind(tmp_path):
         def mib_after(row):
             worker.stdin.write(b"%d\n" % row)
             assert worker.stdout.readline() == b"%d\n" % len(str(row - 1))
-            status = Path(f"/proc/{worker.pid}/status").read_text()
-            return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
+            return resident_kib(worker) / 1024
 
         before, after = mib_after(5), mib_after(900_000)
         assert b"interpreted" not in worker.communicate()[1]
     assert after - before < 16 or b"__asan_init" in BINARY.read_bytes()  # ASan keeps freed memory.
+
+
+def test_a_large_table_is_read_where_it_lies(tmp_path):
+    source = """
+        TABLE = {str(i): i for i in range(300_000)}
+        def f(key: str) -> int:
+            return TABLE.get(key, -1)
+    """
+    compiled(path := marked(tmp_path, source))
+    assert both_ways(path, [7, "x", 299_999]) == (["7", "-1", "299999"], 0)
+    words = [BINARY, "run", path, "f", "--format", "TabSeparated"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+
+    def kib(compile):
+        env = {**os.environ, "CHUDF_COMPILE": compile}
+        with subprocess.Popen(words, bufsize=0, env=env, **pipes) as worker:
+            worker.stdin.write(b"7\n")
+            assert worker.stdout.readline() == b"7\n"
+            return resident_kib(worker)
+
+    assert kib("auto") < 1.1 * kib("off")

@@ -108,7 +108,7 @@ def put(b: Builder, table: Value, key: Value, value: Value | None = None) -> Non
 @rule("setitem", "dicts any any")
 @rule(".add", "set any")
 def _store(b: Builder, table: Value, key: Value, value: Value | None = None) -> None:
-    lists.changing(b, table)
+    lists.changing(b, table, key, value)
     put(b, table, key, value)
 
 
@@ -142,7 +142,7 @@ def _set_default(b: Builder, table: Value, key: Value, default: Value | None) ->
     value = default or b.constant(None)
 
     def add(hashed: Value) -> Value:
-        lists.changing(b, table)
+        lists.changing(b, table, key, value)
         _add(b, table, hashed, key, value)
         return value
 

@@ -75,10 +75,17 @@ def version_of(b: Builder, items: Value) -> Value | None:
     return b.quick(INT, "rt_deque_version", items) if items.kind == "deque" else None
 
 
-def changing(b: Builder, container: Value) -> None:
-    """Comes before every change to a list, a dict or a set that already exists."""
+def changing(b: Builder, container: Value, *stored: Value | None) -> None:
+    """Comes before every change to a list, a dict or a set that already exists.
+
+    CPython makes the change to a global, and the kernel must be able to read what is `stored`.
+    """
     cell = container.cells[0]
     if container.known or (cell.has("shared") and not cell.has("made")):
+        for part, value in zip(container.cells, stored):
+            for type in b.members(value.type) if value else ():
+                if type.kind in ("none", "bool", "int", "float", "str", "bytes"):
+                    part.widen(type)
         raise Unsupported(OUTLASTS)
     if b.scope.is_unordered:
         raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
@@ -228,7 +235,7 @@ def _get_field(b: Builder, value: Value, index: Value) -> Value:
 
 @rule("setitem", "list|deque|bytearray int any")
 def _set(b: Builder, items: Value, index: Value, value: Value) -> None:
-    changing(b, items)
+    changing(b, items, value)
     stored = _stored(b, items, value)
     _put_at(b, items, position(b, index, size_of(b, items)), stored)
 
@@ -331,7 +338,7 @@ rule("*", "int list|sequence|bytearray|tuple")(lambda b, times, items: _repeat(b
 
 @rule(".append", "list|bytearray|deque any")
 def _append(b: Builder, items: Value, value: Value) -> None:
-    changing(b, items)
+    changing(b, items, value)
     push(b, items, value)
     if items.kind == "deque":
         b.do("rt_deque_trim", items, b.constant(True), width_of(items), is_quick=True)
