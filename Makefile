@@ -19,7 +19,7 @@ CORE_LIBS := -lexpat -lyaml -lm -pthread
 CORE_SOURCES := $(wildcard $(patsubst %,src/%/*.c,base types text descriptor columns format))
 EMBED_SOURCES := $(filter-out $(CORE_SOURCES) src/cli/launcher.c,$(wildcard src/*.c src/*/*.c src/*/*/*.c))
 PYTHON_SOURCES := $(shell find src/python src/compiler -name '*.py')
-KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*.c)
+KERNEL_SOURCES := $(wildcard include/chudf/base/*.h include/chudf/kernel/*.h src/kernel/*/*.c)
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 EMBED_OBJECTS := $(EMBED_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/frozen.o $(BUILD)/frozen_launcher.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -43,7 +43,7 @@ $(BUILD)/python.id: $(if $(MAKE_RESTARTS),,FORCE)
 $(BUILD)/python.mk: $(BUILD)/python.id scripts/python_flags.py
 	@$(PYTHON) scripts/python_flags.py $(LINK) >$@
 
-$(EMBED_OBJECTS): LAYER_FLAGS = $(PYTHON_CFLAGS)
+$(filter-out $(BUILD)/src/kernel/core/%,$(EMBED_OBJECTS)): LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(EMBED_OBJECTS): $(BUILD)/python.mk
 
 COMPILE = $(CC) $(BASE_FLAGS) $(LAYER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
@@ -78,14 +78,14 @@ $(BUILD)/core.o: $(CORE_OBJECTS)
 	$(CC) $(filter -O% -g% -flto%,$(CFLAGS)) -r $(FINISH_LTO) $^ -o $@
 
 # The part of the kernels' runtime that needs no Python.
-$(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/%.o,characters dicts integers \
-	lists notes positions searching sorting text)
+$(BUILD)/tests/unit/test_kernel: $(patsubst %,$(BUILD)/src/kernel/core/%.o,characters dicts \
+	integers lists notes positions searching sorting text)
 
 # The part that is compared with CPython, with all that it calls.
-$(BUILD)/tests/unit/test_counterparts: $(patsubst %,$(BUILD)/src/kernel/%.o,characters \
-	decimal_objects decimal_text decimals dicts floats guards in_place integers json_dump json_load \
-	keeping lists notes numerals objects positions runtime scratch searching text time_objects time_text \
-	unicode zones)
+$(BUILD)/tests/unit/test_counterparts: $(patsubst %,$(BUILD)/src/kernel/core/%.o,characters \
+	decimal_text decimals dicts integers json_dump json_load lists notes positions searching text \
+	time_text) $(patsubst %,$(BUILD)/src/kernel/cpython/%.o,decimal_objects floats guards in_place \
+	keeping numerals objects runtime scratch time_objects unicode zones)
 $(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
 $(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
 

@@ -6,11 +6,17 @@ from importlib import import_module
 
 # Where two entries match, the one of the earlier module is used.
 _MODULES = {
-    "primitives": "integers long_integers floats comparisons lists sorting iterators ranges dicts text binary "
-    "formatting templates objects in_place borrowed hashes times zones time_text time_wire "
-    "json pattern_values matches patterns decimals structs wire_dynamic operators caches loggers identifiers copies",
+    "primitives": """
+        integers long_integers floats comparisons lists sorting iterators ranges dicts text binary
+        formatting templates objects in_place borrowed hashes times zones time_text time_wire
+        json pattern_values matches patterns decimals structs wire_dynamic operators caches loggers
+        identifiers copies
+    """,
     "model": "classes instances attributes special callables",
-    "library": "reductions groups sequences strings tables ordered iteration exceptions representations copies",
+    "library": """
+        reductions groups sequences strings tables ordered iteration exceptions representations
+        copies
+    """,
 }
 
 

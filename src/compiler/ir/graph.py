@@ -90,7 +90,7 @@ class Block:
 
 @dataclass(eq=False)
 class Handler:
-    """Where the exceptions of some blocks go. Its block comes after them, and begins with Caught."""
+    """Where the exceptions of some blocks go. Its block follows them, and begins with Caught."""
 
     block: Block
     outer: Handler | None

@@ -1,4 +1,4 @@
-"""Attributes that rows write in CPython's own objects. src/kernel/scratch.c says how."""
+"""Attributes that rows write in CPython's own objects. kernel/cpython/scratch.c says how."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from . import text, zones
 from .times import AWARE, DATE, NAIVE, calling, midnight
 from .zones import ZONED
 
-# The directives of src/kernel/time_text.c.
+# The directives of src/kernel/core/time_text.c.
 _WRITTEN = "YymdFHIMSfjGVuwaAbBpzZ%"
 _READ = "YmbBdHMSfz"
 _ISO_LENGTHS = {"hours": 13, "minutes": 16, "seconds": 19, "milliseconds": 23, "microseconds": 26}
