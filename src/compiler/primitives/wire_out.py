@@ -17,14 +17,13 @@ from ..ir.types import (
     SETS,
     STR,
     VIEWS,
-    Instance,
     Scalar,
-    Tuple,
     integer,
     is_wide,
     python_name,
 )
 from ..ir.values import Value
+from ..model import classes
 from . import iterators, wire_in
 from .integers import require_within
 
@@ -175,21 +174,24 @@ def _items(b: Builder, value: Value, count: int) -> list[Value]:
     return [b.apply("getitem", value, b.constant(i)) for i in range(count)]
 
 
-def _named_fields(b: Builder, value: Value) -> dict[str, Value] | None:
-    """Those of a NamedTuple or a dataclass."""
-    type = value.type
-    if isinstance(type, Tuple) and type.cls and hasattr(type.cls.value, "_fields"):
-        return dict(zip(type.cls.value._fields, b.fields(value)))
-    if isinstance(type, Instance) and dataclasses.is_dataclass(cls := type.layout.cls.value):
-        names = [field.name for field in dataclasses.fields(cls)]
-        return {name: b.apply("getattr", value, b.constant(name)) for name in names}
-    return None
+def _named_fields(b: Builder, value: Value, wanted: Sequence[str]) -> dict[str, Value] | None:
+    """Those of a dataclass, or of a NamedTuple whose order is not the wanted one."""
+    known = classes.own_class(value.type)
+    if known and value.kind == "tuple":
+        names = getattr(known.value, "_fields", ())
+        if not names or not wanted or tuple(names) == tuple(wanted):
+            return None
+    elif known and dataclasses.is_dataclass(known.value):
+        names = [field.name for field in dataclasses.fields(known.value)]
+    else:
+        return None
+    return {name: b.apply("getattr", value, b.constant(name)) for name in names}
 
 
 def write_fields(
     b: Builder, outs: Sequence[Value], type: _chudf.Type, form: Form, value: Value
 ) -> bool:
-    count, by_name = len(type.children), _named_fields(b, value)
+    count, by_name = len(type.children), _named_fields(b, value, type.names or ())
     if by_name is not None:
         if type.names and by_name.keys() != set(type.names):
             return False

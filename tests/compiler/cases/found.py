@@ -208,3 +208,19 @@ def sorting_containers_that_hold_their_own_type(xs: list[int]) -> str:
     for _ in xs[:3]:
         chain = [chain]
     return str(sorted([x, chain] for x in xs))
+
+
+class Reversed(NamedTuple):
+    high: int
+    low: int
+
+
+class Floored(Reversed):
+    @property
+    def low(self):
+        return 0
+
+
+@case(1, 2)
+def a_result_is_read_by_its_attributes(n: int) -> Band:
+    return Floored(n, 5) if n == 1 else Reversed(n, 5)
