@@ -52,10 +52,17 @@ static const uint32_t *offsets_up_to(List *offsets, Str text, int64_t last) {
     return offsets->items;
 }
 
+/* Most text that is not ASCII still has long runs of it. */
+static ALWAYS_INLINE bool is_run_of_ascii(Str text, size_t start) {
+    return text.size >= NEAR && rt_are_ascii(rt_bytes(text.data + start, NEAR));
+}
+
 size_t rt_find_offset(Str text, int64_t position) {
     int64_t from_end = text.length - position;
     if (position <= NEAR && position < from_end)
-        return forwards(text.data, 0, position);
+        return is_run_of_ascii(text, 0) ? (size_t)position : forwards(text.data, 0, position);
+    if (from_end <= NEAR && is_run_of_ascii(text, text.size - NEAR))
+        return text.size - (size_t)from_end;
     if (from_end <= NEAR)
         return backwards(text.data, text.size, from_end);
     Index *index = index_of(text);
