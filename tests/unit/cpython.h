@@ -8,6 +8,11 @@
 
 #include <stdlib.h>
 
+/* CPython stays allocated until the exit. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void) { // NOLINT
+    return "detect_leaks=0";
+}
+
 typedef enum Outcome { HANDED_BACK, AGREED, DIFFERED } Outcome;
 
 /* A new reference to the value of an expression. */
