@@ -50,6 +50,8 @@ rule("decimal.Decimal", "value:none")(lambda b, none: b.fail(TypeError))
 
 @rule("decimal.Decimal", "value:str")
 def _parse(b: Builder, digits: Value) -> Value:
+    if digits.is_constant and re.match(r"(?i)\s*[+-]?(inf|s?nan)", digits.constant):
+        raise Unsupported("a Decimal that is not finite does not compile; use None")
     value = b.variable(DECIMAL)
     is_number = b.call(BOOL, "rt_parse_decimal", digits, b.address_of(value))
     b.require(is_number, decimal.InvalidOperation)

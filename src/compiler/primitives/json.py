@@ -55,7 +55,7 @@ def _callback(
     def lower(value: Value, context: Value) -> Value:
         if type and not type.is_unit:
             return body(value, b.load(type, context, b.constant(0)))
-        return body(value, type and b.only_value(type))
+        return body(value, b.only_value(type) if type else None)
 
     routine = b.routines.pointed((name, type), lower, (DYNAMIC, ADDRESS), DYNAMIC)
     is_held = type and not type.is_unit

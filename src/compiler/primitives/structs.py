@@ -160,7 +160,6 @@ rule("@format", "Struct")(lambda b, packer: b.constant(_format_of(b, packer)))
 
 
 def _is_a(b: Builder, object: Value, type: Type) -> Value:
-    """A Struct's __init__ can be called again, which nobody does and no guard would notice."""
     assert isinstance(type, Packer)
     cls = b.outside.object_of(b, b.outside.find_class(b, struct.Struct))
 

@@ -23,7 +23,7 @@ from .integers import require_within
 from .times import AWARE, NAIVE, SECOND, SPAN
 
 ZONED = Scalar("zoned", "Zoned", "zones.h")
-OFFSET = Scalar("offset", "int64_t", "zones.h")
+OFFSET = Scalar("offset", "int32_t", "zones.h")
 _RULES = Scalar("ZoneInfo", "Object", "zones.h")
 _SECONDS = integer(-86399, 86399)
 _FIXED = "timezone|offset"
