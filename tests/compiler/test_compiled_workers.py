@@ -188,6 +188,20 @@ def test_globals_and_parameters_are_the_workers_own(tmp_path, monkeypatch):
     assert both_ways(path, [1, 2], "--param", "more=[3, 4]") == (["17", "27"], 0)
 
 
+def test_a_global_that_its_type_describes_is_checked_too(tmp_path, monkeypatch):
+    source = """
+        import os, struct
+        HEADER = struct.Struct(os.environ["FORMAT"])
+        def f(x: bytes) -> int:
+            return HEADER.unpack(x)[0]
+    """
+    monkeypatch.setenv("FORMAT", "<h")
+    compiled(path := marked(tmp_path, source))
+    assert both_ways(path, ["ab"]) == (["25185"], 0)
+    monkeypatch.setenv("FORMAT", ">h")
+    assert both_ways(path, ["ab"]) == (["24930"], 1)
+
+
 def test_a_thread_that_changes_a_global_is_seen(tmp_path):
     source = """
         import threading

@@ -310,7 +310,7 @@ rule("importlib.import_module", "any*", passes_keywords=True)(
 )
 
 
-@rule("special", "one text")
+@table.last_resort("special", "one text")
 def _special(b: Builder, value: Value, name: Value) -> Value:
     cls = classes.own_class(value.type)
     member = classes.member(b, cls, _name_in(name)) if cls else None
@@ -366,7 +366,8 @@ def generic_write(b: Builder, holder: Value, name: Value, value: Value | None = 
         b.fail(AttributeError)
 
 
-@rule("setattr builtins.setattr", "one text any")
+@table.last_resort("setattr", "one text any")
+@rule("builtins.setattr", "one text any")
 @rule("delattr builtins.delattr", "one text")
 def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -> None:
     cls = classes.own_class(holder.type)

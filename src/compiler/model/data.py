@@ -78,8 +78,16 @@ def global_value(b: Builder, known: Known, type: Type | None = None) -> Value:
         b.arm(absent, lambda: Nothing(value.type), got)
         return b.enter(got)
 
-    value = b.once(("global", known), read)
-    value = b.only_value(value.type) if value.type.is_unit else value
+    def check() -> Value:
+        read()
+        return b.constant(True)
+
+    if known.type.is_unit:
+        # No row reads such a value, and yet the worker's object must be found to have the type.
+        b.require(b.once(("global", known), check))
+        value = b.only_value(known.type)
+    else:
+        value = b.once(("global", known), read)
     value.known = known
     known.may_change |= not b.where.inner and not _is_settled(known)
     return value

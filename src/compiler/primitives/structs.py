@@ -164,10 +164,10 @@ def _is_a(b: Builder, object: Value, type: Type) -> Value:
     cls = b.outside.object_of(b, b.outside.find_class(b, struct.Struct))
 
     def has_format() -> Value:
-        found = b.call(
-            OBJECT, "rt_own_attribute", object, data.interned(b, "format"), b.constant(True)
-        )
-        return b.apply("==", b.call(STR, "rt_unbox_str", found), b.constant(type.format))
+        method, name = (data.interned(b, word) for word in ("__getattribute__", "format"))
+        given = b.constant(2), b.array([object, name])
+        found = objects.result_of(b, STR, "rt_call_method", method, *given)
+        return b.apply("==", found, b.constant(type.format))
 
     is_struct = b.test(b.quick(OBJECT, "rt_class_of", object), "==", cls)
     return b.when(is_struct, has_format, lambda: b.constant(False))
