@@ -163,10 +163,10 @@ def _of_instance(b: Builder, value: Value, cls: Known, name: str) -> Value:
     hook = classes.member(b, cls, "__getattr__")
     if not hook:
         return generic(b, value, name)
-    if value.known and survey.own_attribute(value.known.value, name) is not Missing:
-        if not classes.member(b, cls, name):
-            # A global that has the attribute now is expected to keep it.
-            return instances.read_slot(b, value, name, lambda: b.fail(None))
+    is_held = value.known and survey.own_attribute(value.known.value, name) is not Missing
+    if is_held and not classes.member(b, cls, name):
+        # A global that has the attribute now is expected to keep it.
+        return instances.read_slot(b, value, name, lambda: b.fail(None))
     return _catching(
         b,
         partial(generic, b, value, name),

@@ -53,7 +53,7 @@ for _type, _names in (
     (STR, "unicodedata.category unicodedata.name unicodedata.lookup"),
     (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
     (BYTES, "zlib.compress zlib.decompress"),
-    (STR, "urllib.parse.quote urllib.parse.quote_plus html.unescape"),
+    (STR, "urllib.parse.quote urllib.parse.quote_plus"),
     (
         BYTES,
         "binascii.a2b_base64 struct.pack base64.b64encode base64.b64decode",

@@ -1,5 +1,6 @@
 """`re`, as people write it."""
 
+import fnmatch
 import functools
 import re
 import sys
@@ -226,3 +227,11 @@ def more_than_the_table_holds(n: int) -> int:
     for i in range(n if n == 5000 else 3):
         count += bool(re.match(f"{i}$", "2")) + first.search("aéxx").end()
     return count
+
+
+GLOBS = [re.compile(fnmatch.translate(glob)) for glob in ("*ab*b", "*[aé]?*a*", "a*aa*ab*")]
+
+
+@case("ab", "aabb", "abab", "aaaab", "aaab", "éba", "éa", "a\naa\nab")
+def globs(s: str) -> list[bool]:
+    return [bool(glob.match(s)) for glob in GLOBS]

@@ -61,6 +61,9 @@ def _small(rng, letters, depth):
         roll, count = rng.random(), rng.choice(COUNTS) + rng.choice(MANNERS)
         if roll < 0.07:
             parts.append(rng.choice([*ANCHORS, r"\1"]))
+        elif roll < 0.1 and "(?>" in OPENINGS:
+            word = "".join(rng.choices([*letters, ".", f"[{x}{y}]"], k=rng.choice([1, 2, 3])))
+            parts.append(f"(?>{rng.choice(['.', '.', x, f'[^{y}]'])}*?{word})")
         elif roll < 0.45 and depth:
             choices = (_small(rng, letters, depth - 1) for _ in range(rng.choice([1, 2, 2, 3])))
             parts.append(f"{rng.choice(OPENINGS)}{'|'.join(choices)}){count * (roll < 0.17)}")

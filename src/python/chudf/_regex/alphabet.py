@@ -34,8 +34,23 @@ def matched_by(node: sre.Node, flags: int) -> Characters:
     operation, argument = node
     if operation.name == "LITERAL" and not flags & re.IGNORECASE:
         return argument, argument + 1
+    if operation.name == "IN" and not flags & re.IGNORECASE and (listed := _listed(argument)):
+        return listed
     frozen = tuple(argument) if isinstance(argument, list) else argument
     return _asked((operation, frozen), flags & (re.IGNORECASE | re.DOTALL | re.UNICODE | re.ASCII))
+
+
+def _listed(items: Sequence[sre.Node]) -> Characters | None:
+    """A set of characters and ranges alone, about which there is nothing to ask."""
+    if any(operation.name not in ("LITERAL", "RANGE") for operation, _ in items):
+        return None
+    flips: list[int] = []
+    for first, last in sorted(one if isinstance(one, tuple) else (one, one) for _, one in items):
+        if flips and first <= flips[-1]:
+            flips[-1] = max(flips[-1], last + 1)
+        else:
+            flips += [first, last + 1]
+    return tuple(flips)
 
 
 @functools.lru_cache(1024)
@@ -51,6 +66,14 @@ def _holds(characters: Characters, code_point: int) -> bool:
 def overlap(a: Characters, b: Characters) -> bool:
     """Where two ranges overlap, one starts inside the other."""
     return any(_holds(x, start) for x, y in ((a, b), (b, a)) for start in y[::2])
+
+
+def without(a: Characters, b: Characters) -> Characters:
+    flips: list[int] = []
+    for edge in sorted({*a, *b}):
+        if (_holds(a, edge) and not _holds(b, edge)) != len(flips) % 2:
+            flips.append(edge)
+    return tuple(flips)
 
 
 class Alphabet:

@@ -12,7 +12,7 @@ import sys
 from typing import Any, NamedTuple, Union
 
 from . import sre
-from .alphabet import KNOWN_END, Alphabet, Characters, matched_by, overlap
+from .alphabet import KNOWN_END, Alphabet, Characters, matched_by, overlap, without
 
 # PCRE2 copies a group for each count, and a compiled pattern may take 64 kB.
 MOST_COUNTS = 1000
@@ -148,7 +148,9 @@ class _Translator:
                 raise _Untranslatable("a backreference that ignores case")
             self.refers_back = True
             return [f"\\g{{{argument}}}"]
-        # A conditional group, or an atomic one, which PCRE2's JIT has got wrong.
+        if name == "ATOMIC_GROUP" and (pieces := _first_occurrence(argument.data, place.flags)):
+            return pieces
+        # A conditional group, or another atomic one, which PCRE2's JIT has got wrong.
         raise _Untranslatable(name)
 
     def group(self, number: int | None, on: int, off: int, body: Any, *, place: _Place) -> Pieces:
@@ -187,6 +189,19 @@ class _Translator:
         if most > 1 and sys.version_info < (3, 11):
             place = place.barring("a repeat, before Python 3.11")
         return ["(?:", *self.sequence(body, place._replace(following=None)), ")", count]
+
+
+def _first_occurrence(nodes: list[sre.Node], flags: int) -> Pieces | None:
+    """(?>.*?word), which fnmatch writes for a star, as a loop that cannot pass the word."""
+    if len(nodes) < 2 or nodes[0][0].name != "MIN_REPEAT":
+        return None
+    least, most, body = nodes[0][1]
+    parts = [body, *([node] for node in nodes[1:])]
+    if (least, most) != (0, sre.UNBOUNDED) or not all(map(_is_one_character, parts)):
+        return None
+    skipped, *word = (matched_by(part[0], flags) for part in parts)
+    others = without(skipped, word[0])
+    return [others, "*+(?:(?!", *word, ")", skipped, others, "*+)*", *word]
 
 
 def _anchor(name: str, flags: int) -> Pieces:
