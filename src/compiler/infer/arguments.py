@@ -10,12 +10,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ..ir.graph import Graph
-from ..ir.places import Raises, Unsupported
+from ..ir.places import Raises
 from ..ir.types import Named, Tuple, Union
 from ..ir.values import Value
 from .builder import Builder
 
 MORE_KEYWORDS = "**"
+TAKE_ANY_KEYWORDS = (
+    "builtins.dict",
+    "collections.OrderedDict",
+    ".format",
+    ".update",
+)  # By dict_of.
 _MOST_SPREAD = 4  # Into a builtin, which is lowered once for each count.
 
 Labelled = Sequence[tuple[str, Value]]
@@ -74,11 +80,15 @@ def _keywords(b: Builder, value: Value) -> Labelled:
 
 
 def counted(
-    b: Builder, given: Sequence[Value], keywords: dict[str, Value], call: Callable[..., Value]
+    b: Builder,
+    given: Sequence[Value],
+    keywords: dict[str, Value],
+    call: Callable[..., Value],
+    entry: str = "",
 ) -> Value:
     """For a callee that must know how many arguments it has."""
     keywords = dict(keywords)
-    if more := keywords.pop(MORE_KEYWORDS, None):
+    if entry not in TAKE_ANY_KEYWORDS and (more := keywords.pop(MORE_KEYWORDS, None)):
         b.require(b.negate(b.truth(more)), reason="** passes keywords to a builtin")
     if not given or given[-1].kind != "spread":
         return call(*given, **keywords)
@@ -98,9 +108,20 @@ def counted(
     return with_count(0)
 
 
-def _dict_of(b: Builder, keywords: dict[str, Value]) -> Value:
-    pairs = ((b.constant(name), value) for name, value in keywords.items())
-    return b.apply("new_dict", *(part for pair in pairs for part in pair))
+def dict_of(b: Builder, keywords: dict[str, Value]) -> Value:
+    """A new dict of the keyword arguments, in their order."""
+    if MORE_KEYWORDS not in keywords:
+        pairs = ((b.constant(name), value) for name, value in keywords.items())
+        return b.apply("new_dict", *(part for pair in pairs for part in pair))
+    table, more = b.apply("new_dict"), keywords[MORE_KEYWORDS]
+    b.apply("has_only_names", more)
+    for name, value in keywords.items():
+        if name == MORE_KEYWORDS:
+            b.apply("add_entries", table, more)
+        else:
+            b.require(b.negate(b.apply("contains", more, b.constant(name))), TypeError)
+            b.apply("add_entry", table, b.constant(name), value)
+    return table
 
 
 def bind(
@@ -114,6 +135,7 @@ def bind(
     names, wrong = graph.positional, f"the arguments do not suit {graph.name}"
     items = b.field(given[-1], 0) if given and given[-1].kind == "spread" else None
     given, keywords = given[:-1] if items else given, dict(keywords)
+    order = list(keywords)
     more = keywords.pop(MORE_KEYWORDS, None)
     by_keyword = [*names[graph.positional_only :], *graph.keyword_only]
     bound, left = dict(zip(names, given)), given[len(names) :]
@@ -167,9 +189,7 @@ def bind(
         like = Named("keywords", (), tuple(keywords))
         bound[graph.keywords] = b.pack(list(keywords.values()), like)
     elif graph.keywords:
-        if more and keywords:
-            raise Unsupported(
-                "passing both keywords and ** to a function's own ** does not compile"
-            )
-        bound[graph.keywords] = more or _dict_of(b, keywords)
+        left_over = {**keywords, MORE_KEYWORDS: more} if more else keywords
+        in_order = {name: left_over[name] for name in order if name in left_over}
+        bound[graph.keywords] = more if more and not keywords else dict_of(b, in_order)
     return bound

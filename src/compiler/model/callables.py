@@ -28,7 +28,7 @@ def _call_entry(
         b.callee = known
         return b.apply(name, *positional, **named)
 
-    return arguments.counted(b, given, keywords, call)
+    return arguments.counted(b, given, keywords, call, name)
 
 
 def _has_entry(known: Known, given: tuple[Value, ...], keywords: Keywords) -> bool:
@@ -143,7 +143,9 @@ def _call_bound(b: Builder, method: Value, /, *given: Value, **keywords: Value) 
 def _call_method(b: Builder, method: Value, /, *given: Value, **keywords: Value) -> Value:
     assert isinstance(method.type, Named)
     [name], receiver = method.type.names, b.field(method, 0)
-    return arguments.counted(b, given, keywords, partial(special.builtin_method, b, name, receiver))
+    return arguments.counted(
+        b, given, keywords, partial(special.builtin_method, b, name, receiver), f".{name}"
+    )
 
 
 def _call_python_method(b: Builder, known: Known, /, *given: Value, **keywords: Value) -> Value:

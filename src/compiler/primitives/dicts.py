@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
+from ..infer import arguments
 from ..infer.builder import Builder
 from ..infer.flow import Action, Label
 from ..infer.table import last_resort, rule
@@ -317,8 +318,11 @@ def _add_entries(b: Builder, table: Value, mapping: Value) -> None:
 def _filled(b: Builder, table: Value, source: Value | None, keywords: dict[str, Value]) -> Value:
     if source:
         b.apply(".update", table, source)
-    for name, value in keywords.items():
-        put(b, table, b.constant(name), value)
+    if arguments.MORE_KEYWORDS in keywords:
+        _add_entries(b, table, arguments.dict_of(b, keywords))
+    else:
+        for name, value in keywords.items():
+            put(b, table, b.constant(name), value)
     return table
 
 

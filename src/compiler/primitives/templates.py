@@ -7,7 +7,7 @@ from _string import formatter_field_name_split, formatter_parser  # type: ignore
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..infer import table
+from ..infer import arguments, table
 from ..infer.builder import Builder
 from ..infer.table import rule
 from ..ir.places import Unsupported
@@ -62,14 +62,18 @@ def _fill(b: Builder, template: str, find: Callable[[Any], Value]) -> Value:
 @rule(".format", "text any*", passes_keywords=True)
 def _format(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
     written, following = _written(b, template), iter(values)
-    if written is not None and _is_regular(written, len(values), named):
+    if written is not None and arguments.MORE_KEYWORDS in named:
+        given = arguments.dict_of(b, named)
+        if not values and _is_regular(written, 0, re.findall(r"\{(\w+)", written)):
+            return _fill(b, written, lambda key: b.apply("getitem", given, b.constant(key)))
+    elif written is not None and _is_regular(written, len(values), named):
         known: dict[Any, Value] = {**named, **dict(enumerate(values))}
         return _fill(b, written, lambda key: next(following) if key == "" else known[key])
     if not named:
         return _by_cpython(b, "format", template, *values)
     if values:
         raise Unsupported("this str.format does not compile; use an f-string")
-    return _by_cpython(b, "format_map", template, b.apply("builtins.dict", **named))
+    return _by_cpython(b, "format_map", template, arguments.dict_of(b, named))
 
 
 rule(".format_map", "text dict")(lambda b, *operands: _by_cpython(b, "format_map", *operands))

@@ -269,3 +269,15 @@ def library_code_with_sentinels(s: str) -> tuple[int, str, str]:
         string.Template("$a!").substitute(a=s),
         s,
     )
+
+
+def _gathered(first=0, **rest):
+    return first, rest
+
+
+@case({"b": 2, "first": 1}, {"b": 0}, others=[{"a": 1, "b": 2}, {}])
+def keywords_from_a_dict(more: dict[str, int]) -> list[str]:
+    table = dict({"b": -1, "y": 0}, a=1, **more)
+    table.update(**more, c=3)
+    text = "{b:03}{a}".format(a="é", **more)
+    return [str(table), text, str(_gathered(a=1, **more, z=2))]
