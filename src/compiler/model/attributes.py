@@ -306,7 +306,7 @@ def _import_module(b: Builder, name: Value) -> Value:
 
 
 rule("importlib.import_module", "any*", passes_keywords=True)(
-    lambda b, *given, **keywords: _import_module(b, b.constant(None))
+    lambda b, /, *given, **keywords: _import_module(b, b.constant(None))
 )
 
 

@@ -127,7 +127,7 @@ def builtin_value(b: Builder, value: Value) -> Value | None:
     return read_slot(b, value, survey.BUILTIN, lambda: b.fail(None))
 
 
-def new_builtin(b: Builder, base: type, cls: Known, *given: Value, **keywords: Value) -> Value:
+def new_builtin(b: Builder, base: type, cls: Known, /, *given: Value, **keywords: Value) -> Value:
     """base.__new__(cls, ...)"""
     value: Any = cls.value
     real_base = classes.builtin_base(value)
@@ -167,7 +167,12 @@ def set_arguments(b: Builder, exception: Value, *given: Value) -> None:
 
 
 def construct(
-    b: Builder, cls: Known, bound: Callable[[Known, Value], Value], *given: Value, **keywords: Value
+    b: Builder,
+    cls: Known,
+    bound: Callable[[Known, Value], Value],
+    /,
+    *given: Value,
+    **keywords: Value,
 ) -> Value:
     """What calling a class does, unless its metaclass says otherwise."""
     new, init = (classes.member(b, cls, name) for name in ("__new__", "__init__"))

@@ -224,3 +224,13 @@ class Floored(Reversed):
 @case(1, 2)
 def a_result_is_read_by_its_attributes(n: int) -> Band:
     return Floored(n, 5) if n == 1 else Reversed(n, 5)
+
+
+class Colour:
+    def __init__(self, b, cls, base, bound):
+        self.sum = b + cls + base + bound
+
+
+@case(1)
+def keywords_named_like_the_compilers_own(n: int) -> int:
+    return Colour(b=n, cls=2, base=3, bound=4).sum
