@@ -1,4 +1,5 @@
-# `make` builds build/chudf and installs nothing. See docs/contributing/development.md for the other targets.
+# `make` builds build/chudf and installs nothing.
+# See docs/contributing/development.md for the other targets.
 
 BUILD ?= build
 DEPS ?= .deps

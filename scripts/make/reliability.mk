@@ -1,4 +1,5 @@
-# The long checks of docs/contributing/reliability.md. Each takes its script's options in ARGS, as in
+# The long checks of docs/contributing/reliability.md.
+# Each takes its script's options in ARGS, as in
 # `make differential ARGS='--seed 7 --count 500'`.
 
 CHECK_ENV := CHUDF_BUILD=$(abspath $(BUILD)) CHUDF_DEPS=$(abspath $(DEPS)) PYTHONPATH=scripts:tests/e2e

@@ -1,4 +1,4 @@
-/* The limits that docs/reference/errors.md states. */
+/* The limits that docs/reference/limits.md states. */
 #pragma once
 
 #include <stddef.h>

@@ -74,7 +74,7 @@ class SetAttribute(Untyped):
 
 @dataclass(eq=False)
 class Apply(Untyped):
-    """An entry of the table of primitives. docs/contributing/compiler.md lists those that syntax stands for."""
+    """An entry of the table of primitives; see docs/contributing/compiler.md."""
 
     name: str
     is_reduced: bool = False  # A sum that is reduced or compared at once may pass 64 bits.
