@@ -235,3 +235,8 @@ GLOBS = [re.compile(fnmatch.translate(glob)) for glob in ("*ab*b", "*[aé]?*a*",
 @case("ab", "aabb", "abab", "aaaab", "aaab", "éba", "éa", "a\naa\nab")
 def globs(s: str) -> list[bool]:
     return [bool(glob.match(s)) for glob in GLOBS]
+
+
+@case("aab aa@ a@b", "ab@", "aaa", "@@a", "xaay ay y", "ééa@é")
+def a_leading_run_is_tried_once(s: str) -> tuple[list[str], str, list[str]]:
+    return re.findall(r"\w+@\w*", s), re.sub(r"a*[@y]", "-", s), re.findall(r"a+(?:b|@b)", s)

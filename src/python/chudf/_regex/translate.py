@@ -61,6 +61,9 @@ def _translate(pattern: re.Pattern[Any]) -> Translation:
     translator, is_bytes = _Translator(), isinstance(pattern.pattern, bytes)
     nodes = sre.parse(pattern)
     pieces = translator.sequence(nodes, _Place(pattern.flags))
+    if nodes and nodes[0][0].name.endswith("_REPEAT") and pieces[1] in ("{0,}+", "{1,}+"):
+        # Where a search fails after the whole of a leading run, it would from within the run too.
+        pieces.insert(2, "(*SKIP)")
     sets = {piece for piece in pieces if not isinstance(piece, str)}
     alphabet = Alphabet(sets, is_bytes)
     if not alphabet.fits:
