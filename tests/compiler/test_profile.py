@@ -21,7 +21,7 @@ def mixed(x: int, s: str) -> int:
     if x % 4 == 0:
         noisy(x)
     if x % 100 == 1:
-        return (x << 200) // 3**126
+        os.getppid()
     return x + len(s)
 
 
@@ -58,7 +58,7 @@ def test_lines_are_counted_with_the_commonest_first(tmp_path):
     assert (report["rows"], report["compiled_rows"], report["difference"]) == (1000, 740, None)
     found = [(each["file"], each["line"], each["rows"]) for each in report["hand_backs"]]
     path = str(tmp_path / "f.py")
-    assert found == [(path, line_of("os.getpid()"), 250), (path, line_of("<< 200"), 10)]
+    assert found == [(path, line_of("os.getpid()"), 250), (path, line_of("getppid"), 10)]
     assert "getpid" in report["hand_backs"][0]["reason"]
 
 
