@@ -56,7 +56,7 @@ def emit(program: Program) -> Emitted:
         code.append(f"    {store}{statics.routines[routine]}();")
 
     headers = [
-        f'#include "chudf/kernel/{name}"' for name in sorted(types.headers | program.headers)
+        f'#include <chudf/kernel/{name}>' for name in sorted(types.headers | program.headers)
     ]
     lines = [*headers, "", *types.declarations(), *statics.declarations(), *heads, *code, "}\n"]
     return Emitted("\n".join(lines), sites.all())
