@@ -131,5 +131,16 @@ def _combining(b: Builder, c: Value) -> Value:
 @rule("unicodedata.decimal unicodedata.digit unicodedata.numeric unicodedata.name", "str any")
 def _with_default(b: Builder, c: Value, default: Value) -> Value:
     type = {"name": STR, "numeric": FLOAT}.get(b.callee.name.rpartition(".")[2], BYTE)
-    found = _function(join(NONE, type), b, c, b.constant(None))
-    return b.split(found, lambda one: default if one.kind == "none" else one)
+    function = b.outside.object_of(b, b.callee)
+
+    def ask() -> Value:
+        found = objects.call(b, join(NONE, type), function, c, b.constant(None))
+        return b.split(found, lambda one: default if one.kind == "none" else one)
+
+    def in_ascii() -> Value:
+        code = b.quick(BYTE, "rt_byte_at", c, b.constant(0))
+        is_digit = b.test(b.test(code, ">=", ord("0")), "&&", b.test(code, "<=", ord("9")))
+        digit = partial(b.operate, BYTE, "-", code, b.constant(ord("0")))
+        return b.when(is_digit, digit, lambda: default)
+
+    return b.when(b.test(text.size_of(b, c), "==", 1), in_ascii, ask) if type == BYTE else ask()

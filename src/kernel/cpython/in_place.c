@@ -66,7 +66,10 @@ bool rt_is_bare_tuple(Object tuple, int64_t size) {
 
 bool rt_is_opaque(Object object) { return object != Py_None && !PyBool_Check((PyObject *)object); }
 
-bool rt_fits_wide(Object number) { return int_bit_length(number) < 8 * sizeof(Wide); }
+bool rt_fits_wide(Object number) {
+    int64_t small;
+    return int_read_short(number, &small) || int_bit_length(number) < 8 * sizeof(Wide);
+}
 
 bool rt_has_no_surrogate(Object text) {
     if (PyUnicode_AsUTF8(text))
@@ -154,8 +157,12 @@ Object rt_attribute(Object object, Object name) {
     }
     rt_require(!member || is_declared_slot(member) || !Py_TYPE(member)->tp_descr_get);
     PyObject *value = attribute_if_any(object, name);
-    if (value || PyErr_Occurred())
+    require_success(value || !PyErr_Occurred());
+    /* Mostly the instance holds it. A number in a C struct is made for each read. */
+    if (value && Py_REFCNT(value) == 1)
         rt_hold_object(host_hold(value));
+    else
+        Py_XDECREF(value);
     rt_release_objects();
     return value;
 }

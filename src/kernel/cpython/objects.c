@@ -21,20 +21,14 @@ void rt_release_objects(void) {
 }
 
 Object rt_class(ObjectClass class) {
-    PyTypeObject *const classes[] = {
-        [CLASS_NONE] = Py_TYPE(Py_None),
-        [CLASS_BOOL] = &PyBool_Type,
-        [CLASS_INT] = &PyLong_Type,
-        [CLASS_FLOAT] = &PyFloat_Type,
-        [CLASS_STR] = &PyUnicode_Type,
-        [CLASS_BYTES] = &PyBytes_Type,
-        [CLASS_TUPLE] = &PyTuple_Type,
-        [CLASS_LIST] = &PyList_Type,
-        [CLASS_DICT] = &PyDict_Type,
-        [CLASS_SET] = &PySet_Type,
-        [CLASS_FROZENSET] = &PyFrozenSet_Type,
+    static PyTypeObject *const classes[] = {
+        [CLASS_BOOL] = &PyBool_Type,   [CLASS_INT] = &PyLong_Type,
+        [CLASS_FLOAT] = &PyFloat_Type, [CLASS_STR] = &PyUnicode_Type,
+        [CLASS_BYTES] = &PyBytes_Type, [CLASS_TUPLE] = &PyTuple_Type,
+        [CLASS_LIST] = &PyList_Type,   [CLASS_DICT] = &PyDict_Type,
+        [CLASS_SET] = &PySet_Type,     [CLASS_FROZENSET] = &PyFrozenSet_Type,
     };
-    return classes[class];
+    return class == CLASS_NONE ? Py_TYPE(Py_None) : classes[class];
 }
 
 Object rt_class_of(Object object) { return Py_TYPE((PyObject *)object); }

@@ -281,3 +281,8 @@ def keywords_from_a_dict(more: dict[str, int]) -> list[str]:
     table.update(**more, c=3)
     text = "{b:03}{a}".format(a="é", **more)
     return [str(table), text, str(_gathered(a=1, **more, z=2))]
+
+
+@case("", "/09:a", "٣²é")
+def digit_values(s: str) -> list[tuple[int, int]]:
+    return [(unicodedata.digit(c, -1), unicodedata.decimal(c, 77)) for c in s]
