@@ -150,6 +150,30 @@ STATEFUL = {
         [1, 0, 1, 2],
         1,
     ),
+    "a cache that outlasts a global of the module's first lines": (
+        "from functools import cache\nN = 1\n@cache\ndef g(x):\n return x * N\ng(1)\nN = 10\n"
+        "def f(x: int) -> int:\n return g(x)",
+        [1, 2],
+        0,
+    ),
+    "a cache that holds an equal key of another type": (
+        "from functools import cache\n@cache\ndef g(x, y):\n return str(x)\ng(1.0, 0)\n"
+        "def f(x: int) -> str:\n return g(x, 0)",
+        [1, 2],
+        0,
+    ),
+    "an object whose attributes are a dict's items too": (
+        "class A: pass\nO = A()\nO.n = 0\nD = vars(O)\n"
+        "def f(x: int) -> int:\n O.n = x\n return D['n']",
+        [1, 2],
+        2,
+    ),
+    "an object that is written, and read by way of another": (
+        "from types import SimpleNamespace\nclass A: pass\nO = A()\nO.n = 0\n"
+        "S = SimpleNamespace(o=O)\ndef f(x: int) -> int:\n O.n = x\n return S.o.n",
+        [1, 2],
+        2,
+    ),
     "a shadowed builtin": (
         "def f(x: int) -> int:\n if x == 0:\n  globals()['abs'] = hash\n return abs(x)",
         [-5, 0, -5],

@@ -111,6 +111,8 @@ void kept_close(Kept *kept);
 void kept_settle(Kept *kept);
 void keeping_abandon(void);
 void scratch_forget(void);
+/* Whether the row has written an attribute that the object itself does not hold yet. */
+bool scratch_is_pending(PyObject *object);
 void keep_guard(Guarding how, PyObject *holder, PyObject *name, PyObject *value);
 
 /* False for NULL. */

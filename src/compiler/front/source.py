@@ -144,11 +144,9 @@ def source_of(code: CodeType, path: str) -> Source:
 @cache
 def literal_names(path: str) -> set[str]:
     """A module's names that are set once, from literals, and so are the same in every process."""
-    tree = _parse(path)
-    bound = Counter(map(bound_by, own_nodes(tree.body)))
-    bound.update(rebound_names(path))
+    rebound = rebound_names(path)
     found: set[str] = set()
-    for statement in tree.body:
+    for statement in _parse(path).body:
         if not isinstance(statement, (ast.Assign, ast.AnnAssign)) or not statement.value:
             continue
         if all(
@@ -156,13 +154,18 @@ def literal_names(path: str) -> set[str]:
             for node in ast.walk(statement.value)
         ):
             names = map(bound_by, own_nodes([statement]))
-            found |= {name for name in names if name and bound[name] == 1}
+            found |= {name for name in names if name and name not in rebound}
     return found
 
 
 @cache
 def rebound_names(path: str) -> set[str]:
-    return set(_declared_global(_parse(path)))
+    """A module's names that it binds in several places, or that a function may bind."""
+    tree = _parse(path)
+    bound = Counter(map(bound_by, own_nodes(tree.body)))
+    return {name for name, count in bound.items() if name and count > 1} | set(
+        _declared_global(tree)
+    )
 
 
 def _declared_global(node: ast.AST) -> Iterator[str]:

@@ -119,7 +119,10 @@ class Walk:
         if not handler.classes:
             return outer.all_classes() if outer else []
         found = [self.b.outside.peek(self.b, self.frame.home, path) for path in handler.classes]
-        return [cls if isinstance(cls, type) else BaseException for cls in found]
+        return [
+            cls if isinstance(cls, type) and issubclass(cls, BaseException) else BaseException
+            for cls in found
+        ]
 
     def _end(self, block: Block, end: End, operands: list[Value]) -> None:
         b = self.b

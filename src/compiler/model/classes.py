@@ -179,12 +179,23 @@ def _is_instance_of(b: Builder, value: Value, wanted: list[Known]) -> Value:
     return b.when(b.holds(value, lambda type: type is OBJECT), ask, lambda: answer)
 
 
-@rule("builtins.isinstance matches", "any any")
+@rule("builtins.isinstance", "any any")
 def _is_instance(b: Builder, value: Value, classes: Value) -> Value:
     listed = _listed(classes.type)
     if listed is not None:
         return _is_instance_of(b, value, listed)
     return _for_any_class(b, classes, lambda one: _is_instance_of(b, value, [one]))
+
+
+@rule("matches", "any any")
+def _matches(b: Builder, error: Value, classes: Value) -> Value:
+    def is_one_of(*wanted: Known) -> Value:
+        if not all(issubclass(one.value, BaseException) for one in wanted):
+            raise Raises("only an exception can be caught")
+        return _is_instance_of(b, error, list(wanted))
+
+    listed = _listed(classes.type)
+    return _for_any_class(b, classes, is_one_of) if listed is None else is_one_of(*listed)
 
 
 @rule("builtins.issubclass", "static any")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -51,6 +52,8 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     **{f"builtins.{name}": (name, ("str", "char")) for name in ("str", "repr")},
     "posix.fspath": ("fspath", ("str", "char", "bytes")),
 }
+_PARTITIONS = (".partition", ".rpartition")
+_SEQUENCES = (str, bytes, bytearray, list, tuple, deque)
 # What CPython turns to if a class lacks one of those methods.
 _FALLBACKS = {"reversed": ("getitem", "len"), "bytes": ("iter", "index")}
 _ENTRIES = {
@@ -157,7 +160,13 @@ def inherited(
                 lambda: builtin_method(b, name, held, *some),
                 lambda: b.apply("builtins.str", receiver),
             )
-        return builtin_method(b, name, held, *some, **named)
+        result = builtin_method(b, name, held, *some, **named)
+        # With nothing to split or to fill in, these give back the receiver, of its own class.
+        if is_custom(receiver.type) and f".{name}" in _PARTITIONS:
+            b.require(b.truth(b.field(result, 1)))
+        elif is_custom(receiver.type) and name in ("format", "format_map"):
+            b.require(b.apply("contains", held, b.constant("{")))
+        return result
 
     return arguments.counted(b, given, keywords, call)
 
@@ -197,10 +206,30 @@ def _declines(result: Value) -> bool:
     return isinstance(result.type, Static) and result.type.known.value is NotImplemented
 
 
+def _takes(symbol: str, x: Value, y: Value, cls: type, other: type | None) -> bool:
+    """Whether x's builtin class takes y itself, rather than leave it to y's method in Python."""
+    if cls in (bool, int, float):
+        return other in (bool, int) or other is cls
+    if cls in _SEQUENCES and symbol in ("+", "*") and not is_custom(x.type):
+        return False  # Joining and repeating are the last things that CPython tries.
+    if cls is not other or (cls in _SEQUENCES and symbol not in _COMPARISONS):
+        raise table.missing(symbol, [x, y], {})
+    return True
+
+
 def _builtin_side(
-    b: Builder, symbol: str, method: Known | None, x: Value, y: Value, is_reflected: bool
+    b: Builder,
+    symbol: str,
+    method: Known | None,
+    x: Value,
+    y: Value,
+    is_reflected: bool,
+    has_rival: bool,
 ) -> Value | None:
-    """What the C code of x's class makes of it, or None for NotImplemented."""
+    """What the C code of x's class makes of it, or None for NotImplemented.
+
+    With `has_rival`, y's class has a method in Python for this operator.
+    """
     if x.type is OBJECT and symbol in ("==", "!="):
         b.require(b.quick(BOOL, "rt_equals_only_itself", x))
         return None
@@ -214,10 +243,16 @@ def _builtin_side(
     homes = ("builtins", "collections", *(() if symbol in _COMPARISONS else ("datetime",)))
     if not cls or cls.__module__ not in homes:
         raise table.missing(symbol, [x, y], {})
+    if x.kind in ("keys", "items") and symbol not in _COMPARISONS:
+        raise table.missing(symbol, [x, y], {})  # A view takes any iterable.
+    if symbol == "%" and cls in _SEQUENCES and not is_reflected and (has_rival or not theirs):
+        raise table.missing(symbol, [x, y], {})  # And a template takes anything.
     if not ours or not theirs:
         return None
     families = [comparisons.FAMILIES.get(value.kind) for value in (ours, theirs)]
     if symbol in ("==", "!=") and None not in families and families[0] != families[1]:
+        return None
+    if has_rival and not _takes(symbol, x, y, cls, classes.class_of(theirs.type)):
         return None
     return b.apply(symbol, *((theirs, ours) if is_reflected else (ours, theirs)))
 
@@ -228,8 +263,10 @@ def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> 
     if len(given) != 2 or keywords:
         return None
     x, y = given
-    if symbol == "%" and x.kind in ("str", "char") and not _is_python(_find(b, y, "rmod")):
-        return None
+    if symbol == "%" and x.kind in ("str", "char"):
+        is_text = issubclass(classes.class_of(y.type) or object, str)
+        if not is_text or not _is_python(_find(b, y, "rmod")):
+            return None
     name, reflected = _COMPARISONS.get(symbol) or (_ARITHMETIC[symbol], "r" + _ARITHMETIC[symbol])
     sides = [(_find(b, x, name), x, y, False), (_find(b, y, reflected), y, x, True)]
     ours, theirs = (classes.class_of(value.type) for value in given)
@@ -253,10 +290,27 @@ def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> 
         if method and _is_python(method):
             result: Value | None = _call(b, method, own, other)
         else:
-            result = _builtin_side(b, symbol, method, own, other, is_reflected)
+            has_rival = any(_is_python(side[0]) for side in sides)
+            result = _builtin_side(b, symbol, method, own, other, is_reflected, has_rival)
         return _unless_declined(b, result, partial(attempt, index + 1))
 
     return attempt(0)
+
+
+def _refuse(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    raise table.missing(entry, given, keywords)
+
+
+def _power(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    if len(given) != 2 or keywords:
+        raise table.missing(entry, given, keywords)
+    return b.apply("**", *given)
+
+
+@rule("may_extend", "any")
+def _may_extend(b: Builder, items: Value) -> None:
+    """For a list's `+=`, CPython first offers the sum to the other operand."""
+    b.require(b.holds(items, lambda type: not _is_python(_find(b, Nothing(type), "radd"))))
 
 
 def _unless_declined(b: Builder, result: Value | None, otherwise: Callable[[], Value]) -> Value:
@@ -287,6 +341,8 @@ def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:
 def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value | None:
     name, kinds = _PLAIN[entry]
     method = _find(b, given[0], name)
+    if name == "fspath" and issubclass(classes.class_of(given[0].type) or object, (str, bytes)):
+        return given[0]
     if not method and name in ("int", "float"):
         method = _find(b, given[0], "index")
         if method:
@@ -446,6 +502,8 @@ table.CONVERSIONS["instance"] = _as_argument
 for _lower, _count, _names in (
     (_binary, 2, [*_ARITHMETIC, *_COMPARISONS, "~"]),
     (_in_place, 1, [f"{symbol}=" for symbol in _ARITHMETIC if "." not in symbol]),
+    (_power, 3, ["builtins.pow"]),
+    (_refuse, 2, [*_PARTITIONS, "unicodedata.normalize"]),  # They may give back an argument.
     (_plain, 1, list(_PLAIN)),
     (_sliced, 1, ["getslice", "setslice", "delslice"]),
     *(

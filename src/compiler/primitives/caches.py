@@ -7,6 +7,9 @@ key. Where none of that can happen, the kernel keeps a memo of its own. Otherwis
 from __future__ import annotations
 
 from functools import partial
+from numbers import Number
+
+from chudf._function import links
 
 from ..front import source
 from ..infer.builder import Builder
@@ -128,6 +131,13 @@ class _Cache:
         self.is_visible.set()
         raise Dead
 
+    def numbers_at_load(self) -> set[str]:
+        """The kinds of the numbers in the keys that loading the code has left in the cache."""
+        waiting = list(links.follow(self.wrapper.value, "cached", "table", {}))
+        for key in waiting:
+            waiting += key if isinstance(key, tuple) else ()
+        return {type(key).__name__ for key in waiting if isinstance(key, Number)}
+
     def check_keys(self, given: list[Value]) -> None:
         b = self.b
         for position, leaf in enumerate(leaf for value in given for leaf in _leaves(b, value)):
@@ -137,6 +147,8 @@ class _Cache:
                     numbers.add(member.kind)
             # Two floats, such as the zeros, may be equal and yet differ.
             if len(list(numbers)) > 1 or "float" in numbers or not _is_constant(leaf.type):
+                self.give_up_memo()
+            if list(numbers) and not self.numbers_at_load() <= set(numbers):
                 self.give_up_memo()
             if isinstance(leaf.type, Union) and any(member.parts for member in leaf.type.members):
                 self.give_up_memo()

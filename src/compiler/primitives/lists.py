@@ -390,6 +390,7 @@ def _extend_bytes(b: Builder, items: Value, more: Value) -> None:
 @rule("+=", "list|deque any")
 @rule("+=", "bytearray bytes|bytearray")
 def _add_in_place(b: Builder, items: Value, more: Value) -> Value:
+    b.apply("may_extend", more)
     b.apply(".extend", items, more)
     return items
 

@@ -156,6 +156,7 @@ Object rt_attribute(Object object, Object name) {
         return rt_object_lookup(names, name);
     }
     rt_require(!member || is_declared_slot(member) || !Py_TYPE(member)->tp_descr_get);
+    rt_require(!scratch_is_pending(object));
     PyObject *value = attribute_if_any(object, name);
     require_success(value || !PyErr_Occurred());
     /* Mostly the instance holds it. A number in a C struct is made for each read. */

@@ -17,7 +17,25 @@ typedef struct Scratch {
 
 static Scratch *first, **last = &first;
 
+/* Through a __dict__ that something else holds too, a write would show under another name. */
+static bool keeps_attributes_to_itself(PyObject *object) {
+    if (!Py_TYPE(object)->tp_dictoffset)
+        return true;
+    OWNED names = PyObject_GenericGetDict(object, NULL);
+    PyErr_Clear();
+    return names && Py_REFCNT(names) == 2;
+}
+
+bool scratch_is_pending(PyObject *object) {
+    Instance *instance = first ? rt_stand_in_for(object) : NULL;
+    for (Scratch *note = instance ? first : NULL; note; note = note->next)
+        if (note->box && note->instance == instance)
+            return true;
+    return false;
+}
+
 void rt_note_scratch(Instance *instance, ForgetSlot *forget, BoxSlot *box, Object name) {
+    rt_require(!box || keeps_attributes_to_itself(instance->origin));
     Scratch *note = rt_allocate(sizeof(Scratch));
     *note = (Scratch){NULL, instance, forget, box, name, NULL};
     *last = note;
