@@ -46,6 +46,8 @@ EXPORTED bool rt_has_no_surrogate(Object text);
 
 /* Of lists, tuples, dicts and sets. What they give is borrowed from the container. */
 EXPORTED int64_t rt_object_size(Object container);
+/* Hands back unless it is a mapping proxy of a plain dict. */
+EXPORTED Object rt_proxied_dict(Object proxy);
 EXPORTED Object rt_item_at(Object items, int64_t index);
 EXPORTED Object rt_object_slice(Object items, int64_t start, int64_t stop, int64_t step);
 EXPORTED Object rt_object_lookup(Object table, Object key);

@@ -14,9 +14,9 @@ from ..infer.builder import Builder
 from ..infer.flow import Action, Catcher, Label
 from ..infer.table import rule
 from ..ir.places import Raises, Unsupported
-from ..ir.types import BOOL, DYNAMIC, OBJECT, Bound, Instance, Named, Static, Type
+from ..ir.types import BOOL, DYNAMIC, NEVER, OBJECT, Bound, Instance, Named, Static, Type
 from ..ir.values import Value
-from . import classes, data, instances, survey
+from . import classes, data, instances, names, survey
 from .outside import Known
 
 _PROPERTIES = ("builtins.property", "types.DynamicClassAttribute", "enum.property")
@@ -227,6 +227,8 @@ def _of_object(b: Builder, value: Value, name: str) -> Value:
     if name in TELLING:
         data.expect_outside(b, TELLING[name])
     if b.use.is_called:
+        if f".{name}" in survey.PROXY_METHODS and b.facts.cell(survey.PROXIED).type is not NEVER:
+            return b.pack([value], Named("method", (), (name,)))
         raise Unsupported(f"{name}() belongs to an object whose class does not compile")
     found = b.call(OBJECT, "rt_attribute", value, data.interned(b, name))
     b.require(b.copy(found, BOOL), AttributeError)
@@ -247,6 +249,8 @@ def _of_builtin(b: Builder, value: Value, name: str) -> Value:
 
 @rule("getattr builtins.getattr", "one text")
 def read(b: Builder, value: Value, name: Value) -> Value:
+    if not name.is_constant:
+        return names.by_name(b, value, name, partial(read, b, value))
     type, text = value.type, _name_in(name)
     if isinstance(type, Static):
         found = _of_static(b, value, type.known, text)
@@ -342,6 +346,9 @@ def _through_super(b: Builder, value: Value, name: str) -> Value:
 
 def generic_write(b: Builder, holder: Value, name: Value, value: Value | None = None) -> None:
     """object.__setattr__, or without a value object.__delattr__"""
+    if not name.is_constant:
+        names.by_name(b, holder, name, lambda one: generic_write(b, holder, one, value))
+        return
     text, cls = _name_in(name), classes.own_class(holder.type)
     if not cls:
         raise Unsupported(f"changing the attribute {text} is an effect that outlasts the row")
@@ -381,17 +388,17 @@ def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -
 @rule("match_argument", "static any int")
 def _match_argument(b: Builder, cls: Value, subject: Value, position: Value) -> Value:
     known = classes.class_in(cls)
-    names = classes.member(b, known, "__match_args__") if known else None
+    listed = classes.member(b, known, "__match_args__") if known else None
     if (
         known
-        and not names
+        and not listed
         and classes.builtin_base(known.value) is not object
         and not position.constant
     ):
         return subject
-    if not names or position.constant >= len(names.value):
+    if not listed or position.constant >= len(listed.value):
         raise Raises("the pattern has too many arguments")
-    name = b.outside.link(b, names, "item", position.constant)
+    name = b.outside.link(b, listed, "item", position.constant)
     name.is_compiled_in = True
     with b.within(b.scope._replace(catcher=None)):
         return b.apply("getattr", subject, b.constant(name.value))

@@ -112,6 +112,7 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
         b.effect(SetSlot(slot), instance, Symbol("SLOT_UNSET"))
         return
     b.facts.flag((layout, name, "stored")).set()
+    b.facts.bag((layout, "written")).add(name)
     slot.cell.widen(value.type)
     b.effect(SetSlot(slot), instance, Symbol("SLOT_SET"), b.coerce(value, slot.cell.type))
 

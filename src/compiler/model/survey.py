@@ -6,8 +6,10 @@ The worker's own data is checked against that type as it is read, so a wrong gue
 from __future__ import annotations
 
 import collections
+import gc
 from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 from _chudf import is_small
@@ -50,6 +52,8 @@ _IN_PLACE: dict[type, str] = {
 # An instance of a subclass holds its value as one of these in the slot BUILTIN.
 BUILTIN_BASES = (int, float, str, bytes, list, dict, set)
 BUILTIN = "<builtin>"
+PROXIED = "proxied"  # The cell with the type of the dicts behind all mapping proxies.
+PROXY_METHODS = (".get", ".keys", ".values", ".items")
 _SAMPLES, _MOST_INSTANCES, _MOST_DEPTH = 200, 2000, 4
 
 # Other families enter their classes here.
@@ -129,6 +133,9 @@ class Survey:
             return self._copied(value, path, depth)
         if cls in _IN_PLACE:
             return self.in_place(value, path, depth)
+        if cls is MappingProxyType and type(held := gc.get_referents(value)[0]) is dict:
+            proxied = Survey(b, PROXIED).in_place(held, self._step(path, "proxied", None), 0)
+            b.facts.cell(PROXIED).widen(proxied)
         if links.is_fixed_class(cls) or not is_plain_class(cls):
             return OBJECT
         layout = b.outside.layout(b, self._class_of(value, path))

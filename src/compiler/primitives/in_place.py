@@ -115,21 +115,19 @@ def _view(kind: str, b: Builder, container: Value) -> Value:
     return b.pack([container], f"{kind}_of")
 
 
+def _walk_view(kind: str, b: Builder, view: Value) -> Value:
+    return b.apply("iter", b.apply(f"{kind}_in", b.field(view, 0)))
+
+
 for _kind, _parts in {"keys": (0,), "values": (1,), "items": (0, 1)}.items():
     rule(f".{_kind}", _DICTS)(partial(_view, _kind))
-    rule("walk", f"{_kind}_of")(
-        partial(
-            lambda parts, b, view: b.apply("entries", b.field(view, 0), b.constant(parts)), _parts
-        )
-    )
+    rule(f"{_kind}_in", _DICTS)(partial(_entries, parts=_parts))
+    rule("walk", f"{_kind}_of")(partial(_walk_view, _kind))
     rule("builtins.len", f"{_kind}_of")(lambda b, view: b.apply("builtins.len", b.field(view, 0)))
     rule("truth", f"{_kind}_of")(lambda b, view: b.truth(b.field(view, 0)))
     table.CONVERSIONS[f"{_kind}_of"] = partial(
         lambda kind, b, view: b.apply(f".{kind}", b.apply("copied", b.field(view, 0))), _kind
     )
-rule("entries", f"{_DICTS} tuple")(
-    lambda b, container, parts: _entries(b, container, tuple(i.constant for i in b.fields(parts)))
-)
 rule("contains", "keys_of any")(lambda b, view, key: b.apply("contains", b.field(view, 0), key))
 
 

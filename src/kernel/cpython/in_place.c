@@ -78,6 +78,19 @@ bool rt_has_no_surrogate(Object text) {
     return false;
 }
 
+static int take_referent(PyObject *referent, void *place) {
+    *(PyObject **)place = referent;
+    return 0;
+}
+
+Object rt_proxied_dict(Object proxy) {
+    PyObject *mapping = NULL;
+    if (Py_TYPE((PyObject *)proxy) == &PyDictProxy_Type)
+        PyDictProxy_Type.tp_traverse(proxy, take_referent, (void *)&mapping);
+    rt_require(mapping && PyDict_CheckExact(mapping));
+    return mapping;
+}
+
 Object rt_item_at(Object items, int64_t index) {
     return PySequence_Fast_ITEMS((PyObject *)items)[index];
 }

@@ -4,10 +4,12 @@ import abc
 import enum
 import functools
 import ipaddress
+import sys
 import uuid
 from collections import namedtuple
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import Annotated, NamedTuple, Optional
 
 from case import case
@@ -375,3 +377,59 @@ class Name:
 @case("", others=["a"])
 def a_hash_that_cpython_made(s: str) -> bool:
     return not s or Name(s) in {"a", "b"}
+
+
+class Fields:
+    __slots__ = ["day", "month", "year"]
+
+    def __init__(self):
+        for name in self.__slots__:
+            setattr(self, name, None)
+
+    @property
+    def known(self):
+        return sum(getattr(self, name) is not None for name in self.__slots__)
+
+    def as_day(self):
+        return "day"
+
+    def as_month(self):
+        return "month"
+
+
+@case(("day", 3), ("year", 0), others=[("known", 1), ("other", 1), ("as_day", 1)])
+def computed_names(name: str, x: int) -> str:
+    fields = Fields()
+    try:
+        setattr(fields, name, x)
+    except AttributeError:
+        return f"{hasattr(fields, name)}"
+    return f"{fields.known} {getattr(fields, name, 'none')} {fields.day}"
+
+
+@case("day", "month", others=["year", ""])
+def computed_methods(name: str) -> str:
+    return getattr(Fields(), "as_" + name)()
+
+
+RATES = MappingProxyType({"a": 1, "b": 2})
+LETTERS = MappingProxyType({97: "x", 98: None})
+
+
+@case("a", "abc", others=["same", "text"])
+def proxies(key: str) -> str:
+    if key == "same":
+        return str(RATES == {"a": 1, "b": 2})
+    if key == "text":
+        return repr(RATES)
+    pairs = [f"{name}{rate}" for name, rate in RATES.items()]
+    found = RATES[key] if key in RATES else RATES.get(key, -1)
+    return f"{pairs} {found} {len(RATES)} {list(RATES)} {key.translate(LETTERS)}"
+
+
+@case(8, 30, others=[0])
+def python_version(minor: int) -> str:
+    if not minor:
+        return repr(sys.version_info)
+    is_newer = sys.version_info >= (3, minor)
+    return f"{is_newer} {sys.version_info[:2]} {sys.version_info[0]} {sys.version_info.minor}"

@@ -205,6 +205,8 @@ def _find(holder: Any, step: str, name: Any) -> Any:
         return holder.__mro__[name]
     if step == "cached":
         return _inside_cache(holder, name)
+    if step == "proxied":
+        return __import__("gc").get_referents(holder)[0]
     if step == "part":
         return object.__getattribute__(holder, name)
     if step in ("item", "value"):
