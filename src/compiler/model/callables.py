@@ -19,6 +19,15 @@ from . import attributes, classes, instances, special, survey
 from .outside import Known, is_standard
 
 Keywords = dict[str, Value]
+# Their source is large, and leads only to a parser that has a counterpart, or to an effect.
+_NEVER_FROM_SOURCE = tuple(
+    f"{module}."
+    for module in """
+        re argparse asyncio concurrent ctypes gettext http.client importlib inspect multiprocessing
+        pickle pkgutil platform shutil socket sqlite3 ssl subprocess tarfile tempfile threading
+        traceback urllib.request zipfile
+    """.split()
+)
 
 
 def _call_entry(
@@ -33,8 +42,8 @@ def _call_entry(
 
 def _has_entry(known: Known, given: tuple[Value, ...], keywords: Keywords) -> bool:
     """Python's own functions and classes in Python are compiled from source where no entry fits."""
-    if known.name.partition(".")[0] == "re" and is_standard(known.value):
-        return True  # Its source leads to its whole parser.
+    if f"{known.name}.".startswith(_NEVER_FROM_SOURCE) and is_standard(known.value):
+        return True
     if not is_standard(known.value) or known.name not in table.ENTRIES:
         return False
     is_python = isinstance(known.value, FunctionType) or (

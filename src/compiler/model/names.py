@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Optional
 
 from ..infer.builder import Builder
 from ..infer.flow import Label
@@ -51,7 +50,7 @@ def _likely_names(b: Builder, holder: Value) -> list[str]:
 
 
 def by_name(
-    b: Builder, holder: Value, name: Value, action: Callable[[Value], Optional[Value]]
+    b: Builder, holder: Value, name: Value, action: Callable[[Value], Value | None]
 ) -> Value:
     """Lowers the action with the name as a constant."""
     done = Label()
