@@ -2,6 +2,8 @@
 
 #include "chudf/base/memory.h"
 
+#include <strings.h>
+
 bool arguments_open(Arguments *arguments, const Definition *definition) {
     size_t count = definition->arguments.count;
     *arguments = (Arguments){
@@ -41,8 +43,8 @@ static Status check_order(const Input *input) {
     const char *misplaced = NULL;
     for (size_t i = 0; i < input->count; i++) {
         size_t position = i;
-        for (size_t tried = 0; strcmp(input->named[i].name, input->declared[position].name) != 0;
-             tried++) {
+        for (size_t tried = 0;
+             strcasecmp(input->named[i].name, input->declared[position].name) != 0; tried++) {
             if (tried == input->count)
                 return OK;
             position = tried;
@@ -92,7 +94,7 @@ static Status plan_cast(Argument *argument, const Type *wire, const Field *decla
 
 Status arguments_start_block(Arguments *arguments, const Definition *definition,
                              const Input *input) {
-    if (input->named && definition->mode == MODE_TABLE)
+    if (input->named)
         TRY(check_order(input));
     bool changed = false;
     arguments->has_casts = false;

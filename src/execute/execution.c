@@ -5,7 +5,6 @@
 #include "chudf/execute/executor.h"
 #include "chudf/execute/held_answer.h"
 #include "chudf/process/guards.h"
-#include "chudf/runtime/early_exit.h"
 #include "chudf/runtime/interpreter.h"
 
 #include <malloc.h>
@@ -120,10 +119,7 @@ static Status run(Executor *executor) {
         timeout_ms += definition_is_concurrent(definition) ? CONCURRENT_GRACE_MS : 0;
     }
     guards_set_timeout(timeout_ms, message);
-    early_exit_guard();
-    Status status = executor->run_once ? executor->run_once(executor) : run_blocks(executor);
-    early_exit_allow();
-    return status;
+    return executor->run_once ? executor->run_once(executor) : run_blocks(executor);
 }
 
 static void close_all(Execution *execution, Executor *executor) {

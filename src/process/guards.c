@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const struct {
@@ -53,9 +54,14 @@ static bool set_cause(const char *message) {
 
 static void report_cause(void) { reporter(cause); }
 
+static _Noreturn void end_process(int status) {
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
 void guards_abandon(const char *message) {
     if (!is_armed() || monitor_is_this_thread())
-        _exit(FAIL_FUNCTION);
+        end_process(FAIL_FUNCTION);
     set_cause(message);
     if (has_tracebacks && !atomic_flag_test_and_set(&has_shown_traceback))
         raise(TRACEBACK_SIGNAL);
@@ -105,6 +111,19 @@ static void on_exit_call(void) {
     if (is_armed())
         guards_abandon("the function ended the process by calling exit");
 }
+
+/* These skip atexit, and would pass a table function's first rows for all of them. Python and its
+ * extensions find them before the C library's. The child of a vfork runs no fork handler. */
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+__attribute__((visibility("default"))) void _exit(int status) {
+    bool ends_report = cause && status == FAIL_FUNCTION;
+    if (is_armed() && getpid() == worker_process && !ends_report)
+        guards_abandon("the function ended the process by calling _exit");
+    end_process(status);
+}
+
+__attribute__((visibility("default"))) void _Exit(int status) { _exit(status); }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static void before_fork(void) {
     forks_from_main_thread = pthread_equal(pthread_self(), main_thread);

@@ -1,5 +1,6 @@
 """What crosses between a session and its engine: generators, totals, values and lasting tables."""
 
+import collections
 import functools
 import random
 import secrets
@@ -36,6 +37,9 @@ def test_any_other_generator_is_refused(chudf, db):
     rng, own = np.random.default_rng(1), random.Random(1)
     method, holder = own.random, SimpleNamespace(inner={"a": rng}, weight=2)
 
+    queue, slotted = collections.deque([own]), type("Slotted", (), {"__slots__": ["rng"]})()
+    slotted.rng = rng
+
     def helper():
         return own.random()
 
@@ -44,6 +48,8 @@ def test_any_other_generator_is_refused(chudf, db):
         "method": lambda n: method(),
         "own": lambda n: helper(),
         "holder": lambda n: holder.inner["a"].random(),
+        "queue": lambda n: queue[0].random(),
+        "slotted": lambda n: slotted.rng.random(),
         "default": lambda n, *, default=rng: default.random(),
     }
     options = {"name": "noisy", "arguments": "n Int64", "returns": "Float64"}

@@ -40,11 +40,13 @@ REORDERED = [
     "d.b.sort_values(ascending=False) * 2",
     "d.b.iloc[::-1]",
     "d.b.loc[d.a]",
+    "d.b.reindex(d.a.to_numpy().argsort())",
     "pd.concat([d.b[d.a < 2], d.b[d.a >= 2]])",
     "pd.concat([d[1:], d[:1]]).b",
 ]
 KEPT = {
     "pd.Series([5, 6, 7]).loc[d.a]": [7, 5, 6],
+    "pd.Series([5, 6, 7]).reindex(d.a.to_numpy())": [7, 5, 6],
     "d.b.loc[d.a // 2]": [20, 10, 10],
     "d.sort_values('a').b.sort_index()": [10, 20, 30],
     "d.sort_values('a').b.to_numpy()": [20, 30, 10],
@@ -83,10 +85,28 @@ def test_a_pandas_result_in_another_order_is_refused(engine, define):
         answers(ROLLING)
 
 
-def test_os_exit_does_not_pass_for_the_end_of_a_table(tmp_path):
+@pytest.mark.parametrize(
+    ("on_import", "in_call"),
+    [
+        ("", "os._exit(0)"),
+        ("from os import _exit", "_exit(0)"),
+        ("import ctypes", "ctypes.CDLL(None)._Exit(0)"),
+        ("os._exit(0)", "pass"),
+        ("import atexit; atexit.register(os._exit, 0)", "1 / 0"),
+    ],
+)
+def test_an_exit_does_not_pass_for_the_end_of_a_table(tmp_path, on_import, in_call):
     (tmp_path / "early.py").write_text(
-        "import os\nfrom collections.abc import Iterator\nfrom chudf import udf\n"
-        "@udf(mode='table')\ndef early() -> Iterator[int]:\n yield 1\n os._exit(0)"
+        f"import os\nfrom collections.abc import Iterator\nfrom chudf import udf\n{on_import}\n"
+        f"@udf(mode='table')\ndef early() -> Iterator[int]:\n yield 1\n {in_call}"
     )
-    result = chudf("run", tmp_path / "early.py")
-    assert result.returncode == 1 and "by calling os._exit" in last_line(result)
+    result = chudf("run", tmp_path / "early.py", "--exit-status-checked")
+    assert result.returncode == 1 and "by calling _exit" in last_line(result)
+
+
+@pytest.mark.parametrize("format", ["Native", "RowBinaryWithNames", TYPED])
+def test_a_binary_file_with_its_columns_swapped_is_refused(oracle, tmp_path, format):
+    (tmp_path / "north.py").write_text("def north(lat: float, lon: float) -> float: return lat")
+    swapped = oracle.query("SELECT 10.5 AS Lon, 50.5 AS Lat", format)
+    result = chudf("run", tmp_path / "north.py", "--format", format, input=swapped)
+    assert result.returncode == 3 and "is out of order" in last_line(result)

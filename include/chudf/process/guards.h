@@ -1,4 +1,4 @@
-/* For a function that crashes, hangs, calls C's exit, runs out of memory or forks. */
+/* For a function that crashes, hangs, calls exit or _exit, runs out of memory or forks. */
 #pragma once
 
 #include <signal.h>

@@ -22,6 +22,10 @@ class RangeIndex(pd.RangeIndex):  # type: ignore[misc]
         RangeIndex.was_picked_from = True
         return super().take(*arguments, **keywords)
 
+    def reindex(self, *arguments: Any, **keywords: Any) -> Any:
+        RangeIndex.was_picked_from = True
+        return super().reindex(*arguments, **keywords)
+
     def _getitem_slice(self, rows: slice) -> Any:
         RangeIndex.was_picked_from = True
         return super()._getitem_slice(rows)

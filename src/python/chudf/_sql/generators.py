@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
+import gc
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 # The generators behind the functions of these modules. Each worker has its own.
@@ -65,9 +66,13 @@ def _parts(value: Any, names: set[str]) -> list[object]:
         return [value.func, value.args, value.keywords]
     if isinstance(value, ModuleType):
         return []
+    if not hasattr(value, "__dict__") and not hasattr(value, "__slots__"):
+        return gc.get_referents(value)  # It is written in C, as a deque or an iterator is.
     holders = (value, *(value if isinstance(value, type) else type(value)).__mro__)
     scopes = [getattr(holder, "__dict__", {}) for holder in holders]
     named = [scope[name] for scope in scopes for name in names & scope.keys()]
+    slots = (part.__name__ for part in named if isinstance(part, MemberDescriptorType))
+    named += [getattr(value, name, None) for name in slots]
     return [*named, getattr(value, "__self__", None)] if callable(value) else named
 
 
