@@ -253,7 +253,7 @@ def test_query_in_plain_python(monkeypatch):
     )["rows"]
     assert row == [
         *(Decimal("1.5"), date(2020, 1, 2), datetime.fromtimestamp(5, timezone.utc), b"\xff", None),
-        *([None, 1.0], {"a": (1, "é")}, {"x": 1, "y": 2}, "ab"),
+        *([float("inf"), 1.0], {"a": (1, "é")}, {"x": 1, "y": 2}, "ab"),
     ]
     assert query("SELECT 1 AS a WHERE 0") == {
         "rows": [],

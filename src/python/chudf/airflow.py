@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from chudf._sql.query import Result, Source, query
+from chudf._sql.query import Result, Source, query_as
 
 try:
     from airflow.sdk import BaseOperator
@@ -28,4 +28,4 @@ class ExecuteQueryOperator(BaseOperator):  # type: ignore[misc]
         self.functions = functions
 
     def execute(self, context: Any) -> Result:
-        return query(self.sql, self.functions)
+        return query_as("json", self.sql, self.functions)

@@ -69,7 +69,8 @@ def _use_venv(venv: str, args: list[str]) -> None:
 
 def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
     if options.json:
-        text = json_text.write(result.Table(result.fetch(engine, options.query)).plain())
+        table = result.Table(result.fetch(engine, options.query))
+        text = json_text.write(table.plain(is_for_json=True))
         return f"{text}\n".encode(errors="backslashreplace")
     default = "PrettyCompact" if sys.stdout.isatty() else "TabSeparated"
     return engine.query(options.query, options.format or default)

@@ -64,6 +64,10 @@ def query(sql: str, functions: Iterable[Source] | Source = ()) -> Result:
     Each of `functions` is a .py file, a descriptor, or a function. One at the top level of a file
     stands for that whole file.
     """
+    return query_as("plain", sql, functions)
+
+
+def query_as(form: str, sql: str, functions: Iterable[Source] | Source) -> Result:
     transcript = _Transcript()
     host = Host(lambda: transcript)
     try:
@@ -71,7 +75,7 @@ def query(sql: str, functions: Iterable[Source] | Source = ()) -> Result:
         for source in dict.fromkeys(sources):
             add(host, source, {})
         host.ask("fetch", sql, {})
-        result: Result = host.ask("convert", "plain", None)
+        result: Result = host.ask("convert", form, None)
     except QueryError as error:
         raise QueryError(f"{transcript.text}{error}") from None
     finally:

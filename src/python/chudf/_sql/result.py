@@ -34,15 +34,15 @@ def _text_or_bytes(value: str | bytes) -> str | bytes:
         return data
 
 
-def _tidy(value: Any) -> Any:
+def _tidy(value: Any, is_for_json: bool) -> Any:
     if isinstance(value, float):
-        return value if math.isfinite(value) else None
+        return None if is_for_json and not math.isfinite(value) else value
     if isinstance(value, (str, bytes)):
         return _text_or_bytes(value)
     if isinstance(value, (list, tuple)):
-        return type(value)(map(_tidy, value))
+        return type(value)(_tidy(item, is_for_json) for item in value)
     if isinstance(value, dict):
-        return {k if isinstance(k, float) else _tidy(k): _tidy(v) for k, v in value.items()}
+        return {_tidy(key, False): _tidy(item, is_for_json) for key, item in value.items()}
     return value
 
 
@@ -83,11 +83,11 @@ class Table:
         except InputError:
             raise UsageError(_NOT_A_TABLE) from None
 
-    def plain(self) -> dict[str, Any]:
-        """What chudf.query returns."""
-        totals = [list(map(_tidy, row)) for row in Table(Fetched(self._totals)).rows()]
+    def plain(self, is_for_json: bool = False) -> dict[str, Any]:
+        """What chudf.query returns. JSON has only null for NaN and infinity."""
+        totals = [_tidy(list(row), is_for_json) for row in Table(Fetched(self._totals)).rows()]
         return {
-            "rows": [list(map(_tidy, row)) for row in self.rows()],
+            "rows": [_tidy(list(row), is_for_json) for row in self.rows()],
             "columns": [{"name": name, "type": type} for name, type in self.columns],
             **({"totals": totals[0]} if totals else {}),
         }
@@ -104,6 +104,7 @@ class Table:
 FORMS: dict[str, Callable[[Table], object]] = {
     "rows": Table.rows,
     "plain": Table.plain,
+    "json": lambda table: table.plain(is_for_json=True),
     "arrow": Table.arrow,
 }
 
