@@ -1,9 +1,6 @@
 /* Map. */
 #include "chudf/values/families.h"
 
-#include "chudf/base/table.h"
-#include "chudf/types/layout.h"
-
 static bool decode_pair(Codec *codec, Cursor *at, size_t index, PyObject **key, PyObject **value) {
     *key = codec_decode(codec->children[0], at);
     *value = *key ? codec_decode(codec->children[1], at) : NULL;
@@ -12,26 +9,15 @@ static bool decode_pair(Codec *codec, Cursor *at, size_t index, PyObject **key, 
     return *value != NULL;
 }
 
-/* A dict may drop a key that came twice. It may not merge two keys that only Python finds equal,
- * such as 0.0 and -0.0, or 1 and true. */
-static COLD bool check_duplicates(Codec *codec, Cursor at, size_t kept) {
-    Table distinct = {0};
-    for (size_t count = cursor_leb128(&at); count > 0; count--) {
-        table_put(&distinct, value_take(&at, type_child(codec->type, 0)), codec);
-        value_take(&at, type_child(codec->type, 1));
-    }
-    bool lost = distinct.count > kept;
-    table_free(&distinct, NULL);
-    if (lost) {
-        error_set("two keys of this Map are equal in Python");
-        error_hint("hint it as list[tuple[K, V]] to get every pair");
-        raise_status(FAIL_FUNCTION);
-    }
-    return !lost;
+/* A key may come twice, and Python also finds 0.0 equal to -0.0, and 1 to true. */
+static COLD PyObject *refuse_equal_keys(void) {
+    error_set("two keys of this Map are equal, and a dict would lose one");
+    error_hint("hint it as list[tuple[K, V]], or make it an Array(Tuple(K, V)), to get every pair");
+    raise_status(FAIL_FUNCTION);
+    return NULL;
 }
 
 static PyObject *decode_dict(Codec *codec, Cursor *at) {
-    Cursor start = *at;
     size_t count = cursor_leb128(at);
     OWNED dict = PyDict_New();
     for (size_t i = 0; dict && i < count; i++) {
@@ -40,9 +26,8 @@ static PyObject *decode_dict(Codec *codec, Cursor *at) {
         if (!decode_pair(codec, at, i, &key, &value) || !PyDict_SetDefault(dict, key, value))
             return NULL;
     }
-    if (dict && (size_t)PyDict_GET_SIZE(dict) != count &&
-        !check_duplicates(codec, start, (size_t)PyDict_GET_SIZE(dict)))
-        return NULL;
+    if (dict && (size_t)PyDict_GET_SIZE(dict) != count)
+        return refuse_equal_keys();
     return disown(&dict);
 }
 

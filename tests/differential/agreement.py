@@ -88,13 +88,6 @@ def is_map(node):
     )
 
 
-def first_of_each_key(pairs):
-    firsts = {}
-    for pair in pairs:
-        firsts.setdefault(repr(pair["keys"]), pair)
-    return list(firsts.values())
-
-
 def each(test, *sequences):
     return len(set(map(len, sequences))) == 1 and all(map(test, *sequences))
 
@@ -128,7 +121,7 @@ def agrees(value, node):
     if isinstance(value, dict):
         if isinstance(node, dict):
             return value.keys() == node.keys() and all(agrees(value[k], node[k]) for k in node)
-        return is_map(node) and agrees(list(value.items()), first_of_each_key(node))
+        return is_map(node) and agrees(list(value.items()), node)
     items = list(node.values()) if isinstance(node, dict) else node
     return isinstance(items, list) and each(agrees, value, items)
 
@@ -179,10 +172,8 @@ def is_like(before, after):
         if isinstance(before, dict) and isinstance(after, dict):
             return each(is_like, sorted_items(before), sorted_items(after))
         if is_map(before) and isinstance(after, dict):
-            texts = [[as_key(pair["keys"]), pair["values"]] for pair in first_of_each_key(before)]
+            texts = [[as_key(pair["keys"]), pair["values"]] for pair in before]
             return each(is_like, sorted_items(dict(texts)), sorted_items(after))
-        if is_map(before) and is_map(after) and len(after) < len(before):
-            before = first_of_each_key(before)
         if isinstance(before, dict) and is_map(after) and after:
             as_pairs = [{"keys": key, "values": item} for key, item in before.items()]
             if each(is_like, as_pairs, after):
@@ -205,7 +196,7 @@ def as_key(node):
 
 
 def is_echo(type, before, after):
-    """Equal, but for a Map's duplicate keys and the member that holds a bare value."""
+    """Equal, but for the member that holds a bare value."""
     kind, children = type.kind, type.children
     if before == after:
         return True
@@ -221,7 +212,6 @@ def is_echo(type, before, after):
         both = (list(node.values()) if type.names else node for node in (before, after))
         return each(is_echo, children, *both)
     if kind == "map":
-        before = before if len(before) == len(after) else first_of_each_key(before)
         both = ([item for pair in node for item in pair.values()] for node in (before, after))
         return each(is_echo, children * len(before), *both)
     return kind == "float" and {before, after} == {"nan", "-nan"}

@@ -14,7 +14,7 @@ from random_types import Generator
 from routes import FORMATS, MODES, SETTINGS, TEXT_FORMATS, Failure, Group, random_column
 
 # The contract's refusals of a value that the default Python form cannot hold.
-STATED_REFUSAL = re.compile(r"two keys of this Map are equal in Python; hint it")
+STATED_REFUSAL = re.compile(r"two keys of this Map are equal, and a dict would lose one; hint it")
 NOT_IN_ARROW = re.compile(r"Int128|Int256|Variant|Dynamic|Geometry")
 
 

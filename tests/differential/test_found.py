@@ -62,13 +62,6 @@ def test_so_does_a_column_inside_one_value(engine, define, result, type, expecte
     assert engine.text(f"SELECT {f}(1)") == expected
 
 
-def test_the_first_of_two_nan_keys_wins(engine, define):
-    f = define("def f(x): return repr(x)", ["Map(Float32, UInt8)"], "String")
-    assert (
-        engine.text(f"SELECT {f}(CAST(map(nan, 1, nan, 2) AS Map(Float32, UInt8)))") == "{nan: 1}"
-    )
-
-
 def test_text_prefers_a_date_to_a_string_inside_containers_too(engine, define):
     type = "Variant(Array(String), Array(Tuple(String)), Nested(a Date))"
     f = define("def f(x): return repr(x)", [type], "String", format="TabSeparated")

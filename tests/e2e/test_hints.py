@@ -72,6 +72,8 @@ def test_hinted_value_and_echo(engine, define, type, hint, sql, seen):
         ("DateTime64(0, 'UTC')", "reinterpret(400000000000::Int64, 'DateTime64(0)')", "as int"),
         ("JSON", CLASH, "as str"),
         ("Map(Float64, Int8)", "map(0.0, 1, -0.0, 2)", "list[tuple[K, V]]"),
+        ("Map(String, Int8)", "map('a', 1, 'a', 2)", "list[tuple[K, V]]"),
+        ("Map(Float32, Int8)", "map(nan, 1, nan, 2)", "list[tuple[K, V]]"),
     ],
 )
 def test_a_value_that_the_default_form_cannot_hold_names_the_hint(engine, define, type, sql, hint):
@@ -80,11 +82,6 @@ def test_a_value_that_the_default_form_cannot_hold_names_the_hint(engine, define
         engine.query(f"SELECT {f}(CAST({sql} AS {type}))")
     assert "row 1: argument c1: " in str(error.value)
     assert hint in str(error.value)
-
-
-def test_of_duplicate_keys_the_first_wins(engine, define):
-    f = define("def f(x): return repr(x)", ["Map(UInt8, UInt8)"], "String")
-    assert engine.text(f"SELECT {f}(map(1, 2, 1, 3))") == "{1: 2}"
 
 
 def test_a_hint_that_cannot_be_read_is_not_ignored(engine, define):

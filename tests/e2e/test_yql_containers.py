@@ -65,7 +65,7 @@ def test_a_list_behaves_as_a_list(check, yql, clickhouse, value, expected):
     check(f"List<{yql}>", f"Array({clickhouse})", value, assertions)
 
 
-def test_a_dict_keeps_the_first_of_equal_keys(check):
+def test_a_dict(check):
     assertions = """
         assert type(x) is yql.TDict and x and len(x) == 2
         assert list(x) == list(x.keys()) == [b"a", b"b"]
@@ -75,7 +75,15 @@ def test_a_dict_keeps_the_first_of_equal_keys(check):
         assert "a" in x and b"c" not in x and 1 not in x
         assert raises(KeyError, lambda: x["c"]) and not hasattr(x, "__setitem__")
     """
-    check("Dict<String,Int8>", "Map(String, Int8)", "map('a', 1, 'a', 2, 'b', 3)", assertions)
+    check("Dict<String,Int8>", "Map(String, Int8)", "map('a', 1, 'b', 3)", assertions)
+
+
+def test_a_dict_refuses_equal_keys(check):
+    assertions = """
+        uses = (x.__len__, x.keys, x.values, x.items, lambda: x["a"], lambda: "a" in x)
+        assert all(raises(ValueError, use) for use in uses)
+    """
+    check("Dict<String,Int8>", "Map(String, Int8)", "map('a', 1, 'a', 2)", assertions)
 
 
 def test_a_set_drops_repeats(check):

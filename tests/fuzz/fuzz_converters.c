@@ -108,7 +108,7 @@ static bool names_any(const Type *type, const char *const *parts) {
 static void check_echo(Codec *codec, Slice value) {
     /* The wire can hold a Decimal over its precision, and JSON paths that no dict gives back. */
     static const char *const MAY_BE_REFUSED[] = {"Decimal", "Dynamic", "JSON", NULL};
-    /* These have several spellings of one value, or lose a duplicate key or the member. */
+    /* These have several spellings of one value, or lose the member. */
     static const char *const MAY_CHANGE[] = {"Bool",    "BFloat16", "Float32", "Nullable", "Map",
                                              "Variant", "Dynamic",  "JSON",    NULL};
     Cursor at = value.data;

@@ -31,9 +31,22 @@ static Keyed *indexed(PyObject *self) {
     return keyed;
 }
 
+/* A set may drop a repeated key, but a dict would lose its value. */
 static Py_ssize_t length_of(PyObject *self) {
     const Keyed *keyed = indexed(self);
-    return keyed->by_position ? keyed->view.length : (Py_ssize_t)keyed->index.count;
+    if (keyed->by_position)
+        return keyed->view.length;
+    if (Py_TYPE(self) == &lazy_dict_class && keyed->index.count != keyed->view.store->count) {
+        PyErr_SetString(PyExc_ValueError, "two keys of this Dict are equal; pass its pairs as a "
+                                          "List<Tuple<K,V>> to get them all");
+        return -1;
+    }
+    return (Py_ssize_t)keyed->index.count;
+}
+
+static PyObject *iterator_of(PyObject *self, Getter get) {
+    Py_ssize_t length = length_of(self);
+    return length < 0 ? NULL : lazy_iterator_new(self, length, get);
 }
 
 static int has_items(PyObject *self) { return ((View *)self)->length > 0; }
@@ -47,7 +60,9 @@ static Py_ssize_t find_position(const View *view, PyObject *key) {
 
 /* The entry with this key, or ABSENT or FAILED. */
 static Py_ssize_t find(PyObject *self, PyObject *key) {
-    const Keyed *keyed = indexed(self);
+    const Keyed *keyed = (Keyed *)self;
+    if (length_of(self) < 0)
+        return FAILED;
     if (keyed->by_position)
         return find_position(&keyed->view, key);
     Buffer bytes = {0};
@@ -105,18 +120,16 @@ static PyObject *pair_at(PyObject *self, Py_ssize_t index) {
     return value ? PyTuple_Pack(2, key, value) : NULL;
 }
 
-static PyObject *iterate(PyObject *self) {
-    return lazy_iterator_new(self, length_of(self), key_at);
-}
+static PyObject *iterate(PyObject *self) { return iterator_of(self, key_at); }
 
 static PyObject *keys(PyObject *self, PyObject *Py_UNUSED(nothing)) { return iterate(self); }
 
 static PyObject *values(PyObject *self, PyObject *Py_UNUSED(nothing)) {
-    return lazy_iterator_new(self, length_of(self), value_at);
+    return iterator_of(self, value_at);
 }
 
 static PyObject *items(PyObject *self, PyObject *Py_UNUSED(nothing)) {
-    return lazy_iterator_new(self, length_of(self), pair_at);
+    return iterator_of(self, pair_at);
 }
 
 static PyObject *represent_dict(PyObject *self) {
