@@ -44,6 +44,10 @@ make -j2 BUILD="$build" CC="$CC" PYTHON=/usr/bin/python3 LINK=shared EMULATOR=qe
     all unit-tests
 
 mkdir -p "$build/emulated"
-printf '#!/bin/sh\nexec qemu-aarch64 "%s" "$@"\n' "$build/chudf" >"$build/emulated/chudf"
+# qemu itself uses PCRE2, so a test's LD_LIBRARY_PATH must reach only the guest.
+cat >"$build/emulated/chudf" <<END
+#!/bin/sh
+exec env -u LD_LIBRARY_PATH qemu-aarch64 -E "LD_LIBRARY_PATH=\${LD_LIBRARY_PATH-}" "$build/chudf" "\$@"
+END
 chmod +x "$build/emulated/chudf"
 CHUDF_BUILD=$build/emulated CHUDF_DEPS=$deps "$deps/venv/bin/pytest" -m 'not long' "$@"
