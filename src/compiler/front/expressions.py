@@ -159,7 +159,9 @@ def _subscript(b: GraphBuilder, node: ast.Subscript) -> Value:
 def _bare_super(b: GraphBuilder) -> Value:
     if b.graph.is_comprehension or not b.graph.positional or not b.scope.owner("__class__"):
         return b.refuse("super() compiles only in a method; give it its two arguments")
-    return b.invoke(b.read("super"), b.read("__class__"), b.read(b.graph.positional[0]))
+    return b.apply(
+        "bare_super", b.read("super"), b.read("__class__"), b.read(b.graph.positional[0])
+    )
 
 
 def _call(b: GraphBuilder, node: ast.Call) -> Value:

@@ -328,6 +328,14 @@ def _super(b: Builder, cls: Value, value: Value) -> Value:
     return b.pack([cls, value], "super")
 
 
+@rule("bare_super", "any any any")
+def _bare_super(b: Builder, function: Value, *given: Value) -> Value:
+    """Only the builtin finds its own arguments."""
+    if not isinstance(function.type, Static) or function.type.known.value is not super:
+        raise Unsupported("super() does not compile while a global has that name")
+    return b.apply("call", function, *given)
+
+
 def _through_super(b: Builder, value: Value, name: str) -> Value:
     def through(start: Value, receiver: Value) -> Value:
         after, as_class = classes.class_in(start), classes.class_in(receiver)

@@ -116,7 +116,7 @@ def _view(kind: str, b: Builder, container: Value) -> Value:
 
 
 def _walk_view(kind: str, b: Builder, view: Value) -> Value:
-    return b.apply("iter", b.apply(f"{kind}_in", b.field(view, 0)))
+    return b.apply(f"{kind}_in", b.field(view, 0))
 
 
 for _kind, _parts in {"keys": (0,), "values": (1,), "items": (0, 1)}.items():

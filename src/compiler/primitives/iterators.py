@@ -88,8 +88,11 @@ def pushed(b: Builder, produce: Push, is_unordered: bool = False) -> Value:
 
 
 def iterator_of(b: Builder, iterable: Value) -> Iterator:
+    if iterable.kind != "iterator":
+        iterable = b.apply("iter", iterable)
+    # The iterators of a union's several members meet as a generator.
     type = (iterable if iterable.kind == "iterator" else b.apply("iter", iterable)).type
-    assert isinstance(type, Transient) and isinstance(type.virtual, Iterator)
+    assert isinstance(type, Transient) and isinstance(type.virtual, Iterator), type
     return type.virtual
 
 

@@ -109,7 +109,8 @@ def _stored(b: Builder, items: Value, value: Value) -> Value:
     return fitted(b, items.cells[0], value)
 
 
-rule("operator.index", "integer")(lambda b, value: value)
+rule("operator.index", "integer|long")(lambda b, value: value)
+rule("byte", "long")(lambda b, value: b.fail(ValueError))
 rule("byte", "integer")(lambda b, value: require_within(b, value, BYTE, ValueError))
 
 

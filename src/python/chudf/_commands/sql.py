@@ -55,7 +55,8 @@ def _parse(args: list[str]) -> argparse.Namespace:
 
 def _answer(engine: Engine, options: argparse.Namespace) -> bytes:
     if options.json:
-        text = json_text.write(result.Table(result.fetch(engine, options.query)).plain())
+        table = result.Table(result.fetch(engine, options.query))
+        text = json_text.write(table.plain(is_for_json=True))
         return f"{text}\n".encode(errors="backslashreplace")
     default = "PrettyCompact" if sys.stdout.isatty() else "TabSeparated"
     return engine.query(options.query, options.format or default)
