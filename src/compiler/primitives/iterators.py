@@ -91,7 +91,10 @@ def iterator_of(b: Builder, iterable: Value) -> Iterator:
     if iterable.kind != "iterator":
         iterable = b.apply("iter", iterable)
     # The iterators of a union's several members meet as a generator.
-    type = (iterable if iterable.kind == "iterator" else b.apply("iter", iterable)).type
+    if iterable.kind != "iterator":
+        is_one = iterable.kind == "generator"
+        iterable = _walk_generator(b, iterable) if is_one else _walk_several(b, iterable)
+    type = iterable.type
     assert isinstance(type, Transient) and isinstance(type.virtual, Iterator), type
     return type.virtual
 
@@ -216,9 +219,11 @@ def _walk_several(b: Builder, value: Value) -> Value:
     return pulled(b, lambda done: b.split(source, partial(pull_from, done)), is_bounded=False)
 
 
-rule("walk", "generator")(
-    lambda b, generator: pulled(b, partial(b.routines.resume, generator), is_bounded=False)
-)
+@rule("walk", "generator")
+def _walk_generator(b: Builder, generator: Value) -> Value:
+    return pulled(b, partial(b.routines.resume, generator), is_bounded=False)
+
+
 table.CONVERSIONS["generator"] = lambda b, generator: b.apply("iter", generator)
 
 
