@@ -64,6 +64,11 @@ def interpreted(function, values):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
+def as_plain_data(function, values):
+    expected = interpreted(function, values)
+    return expected if isinstance(expected, bytes) else repr(expected)
+
+
 def on_the_wire(function, row):
     try:
         return [_chudf.Codec(c.type, c.form).encode(v) for c, v in zip(function.arguments, row)]
@@ -86,8 +91,9 @@ def compare(function, compiled, rows, verdict):
             continue
         answer = compiled.answer(*values)
         if answer != expected and (answer is not None or any(row is each for each in must_answer)):
-            # CPython's run may have changed a global, so now the kernel goes first.
-            expected = interpreted(function, values)
+            # Either run may change a global, so now both start from the same state.
+            expected = isolated(partial(as_plain_data, function, values))
+            answer = compiled.answer(*values)
         verdict.finished += isinstance(expected, bytes)
         verdict.answered += answer is not None
         if answer is None and any(row is each for each in must_answer):
@@ -116,7 +122,7 @@ def judged(function, rows, flags, used):
 
 
 def isolated(action):
-    """The verdict of a child process, which may crash or hang."""
+    """The action's result from a child process, or a verdict if that crashes or hangs."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
         resource.setrlimit(resource.RLIMIT_CPU, (LONGEST, LONGEST + 1))
