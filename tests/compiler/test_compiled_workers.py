@@ -122,6 +122,12 @@ STATEFUL = {
         [1, 1, 1],
         1,
     ),
+    "an object that only set-up makes": (
+        "class A:\n def twice(self, x): return 2 * x\nO = None\ndef f(x: int) -> int:\n global O\n"
+        " if O is None:\n  print(end='')\n  O = A()\n return O.twice(x)",
+        [1, 2, 3],
+        1,
+    ),
     "an import in the function": (
         "def f(x: int) -> str:\n import colorsys\n return str(colorsys.rgb_to_yiq(x, 0, 0)[0])",
         [1, 2, 3],

@@ -11,7 +11,7 @@ from ..ir import untyped
 from ..ir.graph import Block, Branch, End, Graph, Handler, Jump, Loop, Raise, Return
 from ..ir.operations import Op
 from ..ir.places import Place, Site, Unsupported
-from ..ir.types import DYNAMIC, Type
+from ..ir.types import DYNAMIC, NONE, Type
 from ..ir.values import Value
 from . import arguments, frames, literals
 from .builder import Builder
@@ -131,7 +131,9 @@ class Walk:
         elif isinstance(end, Branch):
             self._branch(block, end, operands[0])
         elif isinstance(end, Return):
-            self._has_answered |= not end.is_trivial and not block.is_rare
+            # A library's set-up returns early, with nothing, once it has been done.
+            is_done = not self._is_own and all(value.type is NONE for value in operands)
+            self._has_answered |= (is_done or not end.is_trivial) and not block.is_rare
             self._on_return(operands[0] if operands else b.constant(None))
         elif isinstance(end, Raise):
             b.throw(b.apply("exception", operands[0]), self._is_own and not end.is_again)

@@ -218,9 +218,21 @@ def _of_static(b: Builder, value: Value, known: Known, name: str) -> Value:
     raise Unsupported(f"the attribute {name} of {known.name} does not compile")
 
 
+def _classes_nearby(b: Builder, method: str) -> list[Known]:
+    """Those of this module that define the method, in case only lazy set-up makes one."""
+    if not b.use.is_called or not b.scope.frame or f".{method}" in table.ENTRIES:
+        return []
+    home = b.scope.frame.home
+    return [
+        b.outside.link(b, home, "global", name)
+        for name, cls in home.value.__globals__.items()
+        if type(cls) is type and isinstance(vars(cls).get(method), FunctionType)
+    ]
+
+
 def _of_object(b: Builder, value: Value, name: str) -> Value:
     """CPython reads it, provided that no Python code runs for that."""
-    for cls in b.facts.bag("classes"):
+    for cls in (*b.facts.bag("classes"), *_classes_nearby(b, name)):
         # An instance that a row fills in later gets its methods this way.
         if isinstance(getattr(cls.value, name, None), (FunctionType, property)):
             data.expect_outside(b, Instance("instance", b.outside.layout(b, cls)))
