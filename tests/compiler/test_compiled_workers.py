@@ -282,6 +282,38 @@ def test_a_kernel_that_does_not_match_is_ignored(tmp_path):
     assert both_ways(path, [5]) == (["6"], 1)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("b: int", "b: ClassVar[int]"),
+        ("is_meta = True", "def __instancecheck__(cls, value): return True"),
+        ("is_enum = property()", "def __deepcopy__(self, seen): return 1"),
+    ],
+)
+def test_a_kernel_belongs_to_what_its_classes_declare(tmp_path, old, new):
+    source = """
+        import copy, dataclasses, enum
+        from typing import ClassVar
+        @dataclasses.dataclass
+        class Record:
+            b: int = 1
+        class Meta(type):
+            is_meta = True
+        class Marker(metaclass=Meta): pass
+        class Kind(enum.Enum):
+            ONE = "one"
+            is_enum = property()
+        RECORD = Record()
+        def f(x: int) -> str:
+            is_changed = copy.deepcopy([Kind.ONE]) == [1]
+            return str((dataclasses.asdict(RECORD), isinstance(x, Marker), is_changed))
+    """
+    compiled(path := marked(tmp_path, source))
+    before, handed_back = both_ways(path, [1])
+    marked(tmp_path, source.replace(old, new))
+    assert handed_back == 0 and both_ways(path, [1])[0] != before
+
+
 def test_a_cached_kernel_needs_no_compiler_and_without_one_all_runs(tmp_path):
     without = {"CC": "absent-cc"}
     path = written(tmp_path, TRIPLE.format("") + "@udf\ndef g(x: int) -> int:\n    return x\n")

@@ -16,7 +16,7 @@ from ..ir.places import Raises, Unsupported
 from ..ir.types import BOOL, IN_PLACE, OBJECT, Instance, Static, Tuple, Type, python_name
 from ..ir.values import Nothing, Value
 from . import generated
-from .outside import Known
+from .outside import Known, is_standard
 
 # The class of each kind of value that has one of its own.
 CLASSES: dict[str, type] = {
@@ -92,6 +92,10 @@ def builtin_base(cls: type) -> type:
 
 def is_subclass(b: Builder, cls: Known, wanted: Known) -> bool:
     meta: Any = type(wanted.value)
+    for name in () if is_standard(meta) else ("__subclasscheck__", "__instancecheck__"):
+        hook = member(b, known_class(b, as_value(wanted).type), name)
+        if hook and not is_standard(hook.value):
+            raise Unsupported(f"{wanted.value.__name__} has its own test for instances")
     checks = meta.__subclasscheck__, meta.__instancecheck__
     if wanted.value in cls.value.__mro__ or checks == (
         type.__subclasscheck__,

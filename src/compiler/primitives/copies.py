@@ -39,7 +39,7 @@ def _first_visit(b: Builder, container: Value, seen: Value) -> None:
 
 @rule("deep_copy", "one set")
 def _copy_one(b: Builder, value: Value, seen: Value) -> Value:
-    if _is_atom(value):
+    if _is_atom(b, value):
         return value
     _refuse_subclass("copy.deepcopy", value)
     if value.kind == "tuple":
@@ -48,12 +48,13 @@ def _copy_one(b: Builder, value: Value, seen: Value) -> Value:
     return b.apply("deep_copy_items", value, seen)
 
 
-def _is_atom(value: Value) -> bool:
+def _is_atom(b: Builder, value: Value) -> bool:
     cls = classes.class_of(value.type) or object
     if isinstance(value.type, Instance):
-        return issubclass(cls, enum.Enum) and getattr(cls, "__deepcopy__", None) is getattr(
-            enum.Enum, "__deepcopy__", None
-        )
+        if not issubclass(cls, enum.Enum):
+            return False
+        hook = classes.member(b, value.type.layout.cls, "__deepcopy__")
+        return not hook or hook.value is vars(enum.Enum).get("__deepcopy__")
     return value.kind in ("bool", "int", "float", "char", "str", *_SCALARS.split("|"))
 
 
@@ -83,7 +84,7 @@ def _flatten(as_dict: bool, b: Builder, value: Value) -> Value:
 @rule("flatten", "any bool")
 def _flatten_any(b: Builder, value: Value, as_dict: Value) -> Value:
     def flatten(flag: bool, one: Value) -> Value:
-        if _is_atom(one):
+        if _is_atom(b, one):
             return one
         if one.kind == "instance":
             return _flatten(flag, b, one)

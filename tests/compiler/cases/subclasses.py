@@ -98,3 +98,21 @@ def a_handler_names_no_exception(s: str) -> int:
             return 1
     except ValueError:
         return 2
+
+
+class Choosy(type):
+    def __instancecheck__(cls, value):
+        return value.size > 0
+
+
+class Shape(metaclass=Choosy):
+    size = 0
+
+
+class Dot(Shape):
+    pass
+
+
+@case(0, others=[1])
+def a_metaclass_disowns_a_subclass(n: int) -> bool:
+    return isinstance(Dot(), Shape) if n else n < 5

@@ -124,7 +124,10 @@ def describe(value: Any, guards: Guards) -> object:
     if issubclass(kind, type) and not is_fixed_class(value):
         bases = _guard(guards, value, "__mro__", value.__mro__, ATTRIBUTE)
         names = [name_of(base) if is_fixed_class(base) else base.__name__ for base in bases]
-        fields = list(getattr(value, "__dataclass_fields__", ()))
+        fields = [
+            (name, getattr(field, "init", None), repr(getattr(field, "_field_type", None)))
+            for name, field in getattr(value, "__dataclass_fields__", {}).items()
+        ]
         is_abstract = bool(getattr(value, "__abstractmethods__", ()))
         return names, kind.__name__, bool(value.__dictoffset__), fields, is_abstract
     if class_name(value) == "collections._tuplegetter":
