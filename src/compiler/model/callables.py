@@ -23,7 +23,7 @@ Keywords = dict[str, Value]
 _NEVER_FROM_SOURCE = tuple(
     f"{module}."
     for module in """
-        re argparse asyncio concurrent ctypes gettext http.client importlib inspect multiprocessing
+        re argparse asyncio concurrent ctypes http.client importlib inspect multiprocessing
         pickle pkgutil platform shutil socket sqlite3 ssl subprocess tarfile tempfile threading
         traceback urllib.request zipfile
     """.split()
