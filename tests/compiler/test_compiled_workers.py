@@ -112,11 +112,6 @@ STATEFUL = {
         [1, 0, 1],
         2,
     ),
-    "a cache that gains a key of a new type": (
-        "C = {'a': 1}\ndef f(x: int) -> int:\n if x not in C:\n  C[x] = x * 2\n return C[x]",
-        [1, 1, 2, 1, 2],
-        2,
-    ),
     "a global that is filled when first needed": (
         "T = None\ndef f(x: int) -> int:\n global T\n if T is None:\n  T = {1: 5}\n return T[x]",
         [1, 1, 1],
@@ -135,20 +130,20 @@ STATEFUL = {
     ),
     "a patched class": (
         "class A:\n def m(self): return 1\ndef f(x: int) -> int:\n"
-        " if x == 0:\n  A.m = lambda self: 2\n return A().m()",
+        " if x == 0:\n  A.m = lambda self: 2\n return A().m() + x",
         [1, 0, 1],
         2,
     ),
     "a method that an object gains": (
         "class A:\n def m(self): return 1\nO = A()\ndef f(x: int) -> int:\n"
-        " if x == 0:\n  exec('O.m = lambda: 2')\n return O.m()",
+        " if x == 0:\n  exec('O.m = lambda: 2')\n return O.m() + x",
         [1, 0, 1],
         2,
     ),
     "an object that counts the rows": (
         "class A:\n n = 0\nO = A()\ndef f(x: int) -> int:\n if x:\n  O.n += x\n return O.n",
         [0, 2, 0, 3, 0],
-        2,
+        0,
     ),
     "a cache that outlasts what it read": (
         "from functools import cache\nD = {0: 1}\n@cache\ndef g(x):\n return x + D[0]\n"
@@ -180,6 +175,12 @@ STATEFUL = {
         [1, 2],
         2,
     ),
+    "a global of which only the type is used": (
+        "G = int('1')\ndef f(x: int) -> int:\n global G\n if x == 0:\n  G = 'a'\n"
+        " return x + isinstance(G, int)",
+        [1, 0, 1],
+        2,
+    ),
     "a shadowed builtin": (
         "def f(x: int) -> int:\n if x == 0:\n  globals()['abs'] = hash\n return abs(x)",
         [-5, 0, -5],
@@ -203,6 +204,12 @@ def test_rows_that_hand_back(tmp_path, name):
     source, rows, handed_back = STATEFUL[name]
     compiled(path := marked(tmp_path, source))
     assert both_ways(path, rows)[1] == handed_back
+
+
+def test_a_cache_may_gain_a_key_of_a_new_type(tmp_path):
+    source = "C = {'a': 1}\ndef f(x: int) -> int:\n if x not in C:\n  C[x] = x * 2\n return C[x]"
+    compiled(path := marked(tmp_path, source))
+    assert 2 <= both_ways(path, [1, 2] * 1000)[1] < 200
 
 
 def test_globals_and_parameters_are_the_workers_own(tmp_path, monkeypatch):

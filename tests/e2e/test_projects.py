@@ -33,16 +33,16 @@ TOOLS = {
             return f"{__name__} {greeting}{late.MARK}{suffix.TEXT}"
 
         @udf(compile="require")
-        def doubled(n: int) -> int: return n * 2
+        def twofold(n: int) -> int: return n * 2
     """,
     "tools/late.py": "MARK = '!'",
     "tools/deep/rows.py": """
         from collections.abc import Iterator
         from chudf import udf
-        from ..text import doubled
+        from ..text import twofold
 
         @udf(mode="table")
-        def evens(n: int) -> Iterator[int]: yield from map(doubled, range(n))
+        def evens(n: int) -> Iterator[int]: yield from map(twofold, range(n))
     """,
     "single.py": "def tripled(n: int) -> int: return n * 3",
     "common/suffix.py": "TEXT = '?'",
@@ -74,13 +74,13 @@ def test_a_project_is_installed_under_its_name(site, server):
     assert result.stderr.count("which may hold secrets") == 2
     left_out = {"tools/.env", "tools/data/server.key", "tools/.git/config", "notes/private.py"}
     assert copied(site, "kit") == TOOLS.keys() - left_out
-    assert site.listed()["doubled"]["compiled"]
+    assert site.listed()["twofold"]["compiled"]
     site.write("any folder/pyproject.toml", TOOLS["pyproject.toml"] + "[tool.other]\n")
     assert b"no function would be" in site.install(folder, "--dry-run").stdout
 
     shutil.move(folder, site.project / "moved")
     server.reload()
-    assert server.rows("SELECT greet(0), doubled(2), tripled(2)") == [[GREETING, 4, 6]]
+    assert server.rows("SELECT greet(0), twofold(2), tripled(2)") == [[GREETING, 4, 6]]
     assert server.rows(table_sql(result.stdout.decode(), "evens", "SELECT 2 AS n")) == [[0], [2]]
     assert site.run("uninstall", "moved").stdout == b"uninstalled kit.py\n"
 
@@ -89,7 +89,7 @@ def test_every_command_takes_a_project(site, server):
     folder = written(site, TOOLS)
     assert output(chudf("call", ".", "greet", "--", 0, cwd=folder)) == f"'{GREETING}'\n".encode()
     assert output(chudf("run", folder, "evens", "--format", "TSV", input=b"2\n")) == b"0\n2\n"
-    assert "name one of: greet, doubled, evens, tripled" in last_line(chudf("call", folder))
+    assert "name one of: greet, twofold, evens, tripled" in last_line(chudf("call", folder))
     assert b"tripled: compiled" in output(chudf("compile", folder))
     assert (folder / "tools/deep/__chudf__").is_dir()
     assert output(chudf("check", folder)) == b"4 functions checked: 0 errors, 0 warnings\n"

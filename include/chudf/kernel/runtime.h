@@ -37,11 +37,11 @@ typedef struct Runtime {
 
     int64_t frames_left;
     uintptr_t stack_limit;
-    int64_t call_budget; /* How deep recursion may go, in Python frames. */
-    int64_t rows;        /* How many a table function has yielded. */
-    struct Dict *notes;  /* See notes.h. NULL until the row needs one. */
+    int64_t call_budget;                  /* How deep recursion may go, in Python frames. */
+    int64_t rows;                         /* How many a table function has yielded. */
+    struct Dict *notes;                   /* See notes.h. NULL until the row needs one. */
     struct LocalContext *decimal_context; /* Inside `with localcontext()`. See decimals.h. */
-    bool is_large_row;   /* It has outgrown the arena's first chunk, so spare room is dear. */
+    bool is_large_row; /* It has outgrown the arena's first chunk, so spare room is dear. */
 } Runtime;
 
 EXPORTED extern Runtime rt __asm__("chudf_rt");

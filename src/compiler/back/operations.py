@@ -41,6 +41,8 @@ class Operations:
         texts = [variables.read(value) for value in op.operands]
         if isinstance(op, ops.Primitive):
             return self._set(op, f"{op.function}({', '.join(texts)})")
+        if isinstance(op, ops.Rely):
+            return []
         if isinstance(op, ops.Require):
             return [f"REQUIRE({texts[0]}, {self._sites.number(op.site)});"]
         if isinstance(op, ops.Call):

@@ -63,8 +63,8 @@ class Function:
             yield self._leave(text)
         elif isinstance(end, Raise):
             yield f"rt_raised = {text};"
-            # map and filter go on after an exception, so a generator stays one that hands back.
-            yield "return false;" if self._routine.is_generator else self._leave(None)
+            # map and filter go on after an exception, so they stay in a state that hands back.
+            yield "return false;" if self._routine.is_builtin_iterator else self._leave(None)
         elif isinstance(end, HandBack):
             yield f"rt_hand_back_at({self._sites.number(end.site)});"
         elif isinstance(end, Suspend):

@@ -89,6 +89,7 @@ class Scope(NamedTuple):
     catcher: Catcher | None = None
     is_conditional: bool = False
     is_hashing: bool = False  # A __hash__ is running for one of the kernel's own tables.
+    is_comparing: bool = False  # So is an __eq__, for a container.
     # The code runs for each item of a set, in an order that is not CPython's.
     is_unordered: bool = False
     sealed_before: int = 0  # Frames and iterators made before this step are read-only.

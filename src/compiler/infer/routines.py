@@ -153,7 +153,11 @@ class Routines:
         b, scope = self._b, self._b.scope
         for virtual in (found for value in operands for found in virtuals(value.type)):
             virtual.escape()
-        inherited = Scope(is_hashing=scope.is_hashing, is_unordered=scope.is_unordered)
+        inherited = Scope(
+            is_hashing=scope.is_hashing,
+            is_comparing=scope.is_comparing,
+            is_unordered=scope.is_unordered,
+        )
         variant: Hashable = inherited, *(_identity(v) or _exactly(v.type) for v in operands)
         fixed = {i: value for i, value in enumerate(operands) if _identity(value)}
         count = self._variants[key]
@@ -261,8 +265,7 @@ class Routines:
                 suspend(b.coerce(item, routine.returned.type))
 
             def run() -> None:
-                if not (isinstance(key, tuple) and key[0] == "call"):
-                    b.facts.flag((routine, "builtin iterator")).set()
+                routine.is_builtin_iterator = not (isinstance(key, tuple) and key[0] == "call")
                 items = make(*parameters)
                 assert items
                 suspend()

@@ -283,7 +283,7 @@ def missing(name: str, arguments: list[Value], keywords: dict[str, Value]) -> Un
     elif name[0] == ".":
         what = f"{types[0]}{name}({', '.join(types[1:])})"
     elif "." in name:
-        what = f"{name.removeprefix('builtins.')}({', '.join(types)})"
+        what = f"{name.removeprefix('builtins.').replace('posix.', 'os.')}({', '.join(types)})"
     else:
         spoken = _SPOKEN.get(name, "this" if name.isidentifier() else f"`{name}`")
         what = f"{spoken} with {' and '.join(types)}"

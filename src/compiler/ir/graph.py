@@ -134,6 +134,7 @@ class Routine:
         self.result: Type = NEVER  # For a generator's routine, the generator. NEVER for none.
         self.blocks = [Block()]
         self.is_generator = False
+        self.is_builtin_iterator = False  # The generator stands for a map, a filter or the like.
         self.is_pure = False  # Dropping a call of it loses nothing, as with a Primitive's.
         self.is_cold = False
 

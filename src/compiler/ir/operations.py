@@ -211,6 +211,14 @@ class Demand(Op):
     """Its ints are worked out in full, though nothing reads them, so that a huge one hands back."""
 
 
+class Rely(Op):
+    """The code relies on the type of this global, which is checked even if nothing reads it."""
+
+    @property
+    def is_needed(self) -> bool:
+        return True
+
+
 class Require(Op):
     """Hands the row back unless the operand is true."""
 

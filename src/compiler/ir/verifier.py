@@ -65,6 +65,8 @@ def _signature(op: ops.Op, program: Program) -> tuple[Sequence[Wanted], Wanted]:
         return [Int] * (1 if op.symbol == "narrow" else 2), Int
     if isinstance(op, ops.Demand):
         return [Int] * count, None
+    if isinstance(op, ops.Rely):
+        return [op.operands[0].type], None
     if isinstance(op, ops.Require):
         return [BOOL], None
     if isinstance(op, ops.Call):

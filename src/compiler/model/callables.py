@@ -20,14 +20,12 @@ from .outside import Known, is_standard
 
 Keywords = dict[str, Value]
 # Their source is large, and leads only to a parser that has a counterpart, or to an effect.
-_NEVER_FROM_SOURCE = tuple(
-    f"{module}."
-    for module in """
-        re argparse asyncio concurrent ctypes http.client importlib inspect multiprocessing
-        pickle pkgutil platform shutil socket sqlite3 ssl subprocess tarfile tempfile threading
-        traceback urllib.request zipfile
-    """.split()
-)
+_LARGE_MODULES = """
+    re argparse asyncio concurrent ctypes http.client importlib inspect multiprocessing
+    pickle pkgutil platform shutil socket sqlite3 ssl subprocess tarfile tempfile threading
+    traceback urllib.request zipfile
+"""
+_NEVER_FROM_SOURCE = tuple(f"{module}." for module in _LARGE_MODULES.split())
 
 
 def _call_entry(

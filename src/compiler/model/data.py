@@ -16,7 +16,7 @@ from ..infer.builder import Builder
 from ..infer.flow import Label
 from ..infer.table import rule
 from ..ir.facts import Layout, Slot
-from ..ir.operations import Allocate, Effect, SetSlot
+from ..ir.operations import Allocate, Effect, Rely, SetSlot
 from ..ir.places import Unsupported
 from ..ir.types import (
     BOOL,
@@ -82,12 +82,9 @@ def global_value(b: Builder, known: Known, type: Type | None = None) -> Value:
         read()
         return b.constant(True)
 
-    if known.type.is_unit:
-        # No row reads such a value, and yet the worker's object must be found to have the type.
-        b.require(b.once(("global", known), check))
-        value = b.only_value(known.type)
-    else:
-        value = b.once(("global", known), read)
+    value = b.once(("global", known), check if known.type.is_unit else read)
+    b.effect(Rely(), value)
+    value = b.only_value(known.type) if known.type.is_unit else value
     value.known = known
     known.may_change |= not b.where.inner and not _is_settled(known)
     return value

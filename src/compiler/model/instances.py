@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from chudf._function.links import is_fixed_class
+from chudf._function.links import is_code, is_fixed_class
 
 from ..infer import arguments
 from ..infer.builder import Builder
@@ -90,6 +90,16 @@ def read_slot(b: Builder, instance: Value, name: str, otherwise: Action) -> Valu
     )
 
 
+def _require_unfilled(b: Builder, instance: Value, name: str) -> None:
+    """A kernel's tables call these methods more or less often than CPython's, so they may only
+    fill in a value that is missing, as a cached hash is."""
+    member = classes.member(b, layout_of(instance).cls, name)
+    is_missing = not member or member.value is None or is_code(member.value)
+    held = read_slot(b, instance, name, lambda: b.constant(None if is_missing else True))
+    is_unfilled = b.holds(held, lambda type: type.kind == "none")
+    b.require(is_unfilled, reason="a __hash__ or an __eq__ changes an object")
+
+
 def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> None:
     layout = layout_of(instance)
     slot = layout.slot(name)
@@ -101,6 +111,8 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
     is_new = isinstance(instance.origin, Allocate) and instance.born >= b.scope.sealed_before
     if b.scope.is_unordered and not is_new:
         raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
+    if (b.scope.is_hashing or b.scope.is_comparing) and not is_new:
+        _require_unfilled(b, instance, name)
     if layout.is_shared and not isinstance(instance.origin, Allocate):
         is_shared = b.copy(b.member(OBJECT, instance, "origin"), BOOL)
         if can_wait and scratch.is_scratch(b, slot):

@@ -160,13 +160,13 @@ class Outside:
         if not isinstance(value, (type, FunctionType, type(len))):
             return False
         home = sys.modules.get(value.__module__ or "")
-        if not home or vars(home).get(value.__qualname__) is not value:
+        name: str = getattr(value, "__qualname__", "")
+        if not home or vars(home).get(name) is not value:
             return False
         if self.is_own(getattr(home, "__file__", None) or "<frozen >"):
             return False
-        self.follow(
-            self.follow(None, "module", value.__module__).target, "attribute", value.__qualname__
-        )
+        module = self.follow(None, "module", value.__module__).target
+        self.follow(module, "attribute", name)
         return True
 
     def read(self, b: Builder, parent: Known | None, step: str, name: Any) -> Value:

@@ -424,7 +424,7 @@ rule("^", "hash hash")(lambda b, x, y: b.operate(_HASH, "^", x, y))
 
 
 def _next(b: Builder, value: Value, done: Label) -> Value:
-    if b.facts.flag((b.progress.routine, "builtin iterator")):
+    if b.progress.routine.is_builtin_iterator:
         # It would stay ended, but CPython's asks this object again.
         raise Unsupported("keeping a builtin's iterator over this object does not compile")
     method = _find(b, value, "next") or b.fail(TypeError)

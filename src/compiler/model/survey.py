@@ -45,7 +45,13 @@ from . import classes
 from .outside import Known, Path
 
 _SCALARS = {type(None): NONE, bool: BOOL, float: FLOAT, bytes: BYTES}
-_CONTAINERS = {list: "list", tuple: "sequence", dict: "dict", set: "set", frozenset: "frozenset"}
+_CONTAINERS: dict[type, str] = {
+    list: "list",
+    tuple: "sequence",
+    dict: "dict",
+    set: "set",
+    frozenset: "frozenset",
+}
 _IN_PLACE: dict[type, str] = {
     cls: f"{cls.__name__}_in_place" for cls in (*_CONTAINERS, collections.defaultdict)
 }

@@ -156,10 +156,15 @@ def _same(b: Builder, x: Value, y: Value) -> Value:
     """Containers take an object as equal to itself, and which NaN is which is not known here."""
     if x.kind == y.kind == "float":
         b.require(b.test(b.test(x, "==", x), "||", b.test(y, "==", y)), reason=_NAN)
+
+    def is_equal() -> Value:
+        is_comparing = b.scope.is_comparing or "instance" in (x.kind, y.kind)
+        with b.within(b.scope._replace(is_comparing=is_comparing)):
+            return b.truth(b.apply("==", x, y))
+
     if x.kind == y.kind and x.kind in (*_MUTABLE, *IN_PLACE, "instance", "object"):
-        is_one = b.test(x, "==", y)
-        return b.when(is_one, lambda: b.constant(True), lambda: b.truth(b.apply("==", x, y)))
-    return b.truth(b.apply("==", x, y))
+        return b.when(b.test(x, "==", y), lambda: b.constant(True), is_equal)
+    return is_equal()
 
 
 @rule("before", "one one")

@@ -234,3 +234,20 @@ class Colour:
 @case(1)
 def keywords_named_like_the_compilers_own(n: int) -> int:
     return Colour(b=n, cls=2, base=3, bound=4).sum
+
+
+class Tally:
+    calls = 0
+
+    def __hash__(self):
+        self.calls += 1
+        return 1
+
+
+@case(0, others=[1])
+def a_hash_that_counts_its_calls(a: int) -> int:
+    if not a:
+        return a
+    key = Tally()
+    keys, table = {key}, {key: 1}
+    return len(set(keys)) + len(dict(table)) + key.calls
