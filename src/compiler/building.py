@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import linecache
 import os
 import time
 from base64 import b64encode
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
 
     from .translation import Translation
 
-# The machine may only have been busy, so the C compiler gets another try after a day.
+# The machine may have been busy, or a package may change, so there is another try after a day.
 _TIMEOUT_MARK_SECONDS = 24 * 3600
+_LONG_ATTEMPT_SECONDS = 2
 
 
 class _TimedOut(Interpreted):
@@ -98,6 +100,24 @@ def _linked(function: Function, translation: Translation, folders: Sequence[str]
         raise
 
 
+def _translated(function: Function, folders: Sequence[str]) -> Translation:
+    """Does not repeat a long attempt that failed, while the function's file is the same."""
+    from .translation import translate
+
+    place, start = place_of(function), time.process_time()
+    key = RUNTIME, function.name, kernel.key_of(function), linecache.getlines(place.path)
+    mark = f"{hash_bytes(ascii(key).encode()):016x}.timeout"
+    may_skip = bool(key[-1]) and function.options.compile != "require"
+    if may_skip and any(_is_recent(Path(folder, mark)) for folder in folders):
+        raise Interpreted(place, "it did not compile a short while ago; `chudf compile` says why")
+    try:
+        return translate(function, place)
+    except Interpreted as refusal:
+        if time.process_time() - start > _LONG_ATTEMPT_SECONDS:
+            raise _TimedOut(refusal, mark) from None
+        raise
+
+
 def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome:
     place = place_of(function)
     if obstacle := kernel.obstacle(function):
@@ -109,9 +129,7 @@ def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome
     found = next((path for path in paths if kernel.load(function, path)[1]), None)
     content, record = (Path(found).read_bytes(), kernel.read(found)[1]) if found else (b"", None)
     if not record or request.shows or (request.explains and record["hands_back"]):
-        from .translation import translate
-
-        translation = translate(function, place)
+        translation = _translated(function, () if request.shows else request.folders)
         lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
         outcome = outcome._replace(hand_backs=lines, c=translation.c if request.shows else "")
         made = _identity(translation), hand_backs.pack(function, translation.sites)

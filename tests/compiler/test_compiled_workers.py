@@ -465,6 +465,33 @@ def test_sql_waits_only_once_for_a_slow_c_compiler(tmp_path):
     assert (tmp_path / "calls").read_text() == "\n\n"
 
 
+def test_sql_does_not_repeat_a_long_attempt(tmp_path):
+    impatient = f"""
+from _chudf_compiler import building, translation
+building._LONG_ATTEMPT_SECONDS, translate = -1, translation.translate
+def counted(*given):
+    print(file=open("{tmp_path}/calls", "a"), flush=True)
+    return translate(*given)
+translation.translate = counted
+"""
+    path = written(tmp_path, impatient + TRIPLE.format("").replace("x * 3", "id(x) and 6"))
+    env = {"CHUDF_VENV": str(VENV), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    for _ in range(2):
+        assert output(chudf("sql", "-f", path, "SELECT triple(2)", env=env)) == b"6\n"
+    assert (tmp_path / "calls").read_text() == "\n"
+    assert b"id(int) does not compile" in output(chudf("compile", path, env=env))
+
+
+def test_a_terminal_shows_that_compiling_goes_on(tmp_path):
+    path = written(tmp_path, "import time\ntime.sleep(1.5)\n" + TRIPLE.format(""))
+    reader, terminal = os.openpty()
+    result = subprocess.run([BINARY, "compile", path], stdout=subprocess.PIPE, stderr=terminal)
+    shown = os.read(reader, 4096)
+    os.close(reader), os.close(terminal)
+    assert result.stdout == b"triple: compiled\n"
+    assert shown.startswith(b"\rchudf: loading and compiling, 1 s") and shown.endswith(b"\r\033[K")
+
+
 def with_noexec(folder, *words):
     """What the binary prints while, for it alone, the folder is a noexec mount."""
     script = 'mount --bind "$0" "$0" && mount -o remount,bind,noexec "$0" && exec "$@"'

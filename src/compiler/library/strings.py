@@ -113,3 +113,18 @@ def _make_table_of(given: Any) -> Any:
 def _code_of(c: Any) -> int:
     require(isinstance(c, str) and len(c) == 1)
     return ord(c)
+
+
+@implements("read_from", "list str int")
+def _read_from(place: Any, text: str, size: int) -> str:
+    part = text[place[0] :] if size < 0 else text[place[0] : place[0] + size]
+    place[0] += len(part)
+    return part
+
+
+@implements("read_line_from", "list str")
+def _read_line_from(place: Any, text: str) -> str:
+    end = text.find("\n", place[0])
+    line = text[place[0] : end + 1] if end >= 0 else text[place[0] :]
+    place[0] += len(line)
+    return line

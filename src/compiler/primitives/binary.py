@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 from functools import partial
 
 from ..infer.builder import Builder
@@ -12,7 +13,8 @@ from ..ir.operations import Effect
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, BYTES, INT, STR
 from ..ir.values import Symbol, Value
-from . import objects, text
+from ..model import classes
+from . import lists, objects, text
 
 _ENCODINGS = {"utf-8": "UTF8", "ascii": "ASCII", "iso8859-1": "LATIN1"}
 _HANDLERS = (
@@ -207,3 +209,19 @@ def _write(b: Builder, stream: Value, more: Value) -> Value:
 
 rule(".getvalue", "StringIO")(lambda b, stream: b.apply(".decode", b.field(stream, 0)))
 rule(".getvalue", "BytesIO")(lambda b, stream: b.apply("builtins.bytes", b.field(stream, 0)))
+
+
+classes.CLASSES["reader"] = io.StringIO
+
+
+@rule("io.StringIO", "str")
+def _reader(b: Builder, content: Value) -> Value:
+    """One that is only read from. A list holds its position, so that copies of it share that."""
+    return b.pack([lists.of(b, "list", [b.constant(0)]), content], "reader")
+
+
+rule(".read", "reader int?")(
+    lambda b, reader, size: b.apply("read_from", *b.fields(reader), size or b.constant(-1))
+)
+rule(".readline", "reader")(lambda b, reader: b.apply("read_line_from", *b.fields(reader)))
+rule(".getvalue", "reader")(lambda b, reader: b.field(reader, 1))

@@ -197,6 +197,14 @@ def keyed_and_named_hashes(data: bytes) -> list[str]:
     ]
 
 
+@case(("aé\r\nb\n\nc", 2), ("", 0), ("ab", -1))
+def reading_from_a_stream(content: str, size: int) -> list[str]:
+    stream = io.StringIO(content)
+    same = stream
+    parts = [stream.read(size), same.readline(), stream.readline(), stream.read(1)]
+    return [*parts, same.read(), stream.read(), stream.getvalue(), str(isinstance(stream, str))]
+
+
 @case(["1.5", "é\r\n"])
 def writing_to_a_stream(parts: list[str]) -> tuple[str, int, float, bytes]:
     out = io.StringIO()

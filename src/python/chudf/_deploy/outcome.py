@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
     is_required: bool = False
     hand_backs: Sequence[str] = ()
     c: str = ""
-    timeout_mark: str = ""  # A file of this name spares a later request the wait for cc.
+    timeout_mark: str = ""  # A file of this name spares a later request a long wait.
 
     @property
     def line(self) -> str:

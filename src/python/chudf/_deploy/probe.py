@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Callable, NamedTuple
 
 from _chudf import memory_file
+from chudf._deploy import waiting
 from chudf._deploy.declaration import Declaration
 from chudf._deploy.outcome import Outcome, Request
 from chudf._function.kernel import REQUEST_VARIABLE
@@ -108,16 +109,17 @@ def _answer_of(
     # ClickHouse's does not hold the function's files either.
     with _memory_file() as answer, _memory_file() as output, TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)  # The child may become another user.
-        status = subprocess.run(
-            words,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            pass_fds=[answer.fileno()],
-            cwd=folder,
-            env={**environment, ANSWER_VARIABLE: str(answer.fileno())},
-            **options,
-        ).returncode
+        with waiting.shown("loading and compiling" if environment.get(REQUEST_VARIABLE) else ""):
+            status = subprocess.run(
+                words,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[answer.fileno()],
+                cwd=folder,
+                env={**environment, ANSWER_VARIABLE: str(answer.fileno())},
+                **options,
+            ).returncode
         answer.seek(0)
         output.seek(0)
         try:
