@@ -53,7 +53,9 @@ def bundles(lab: Lab) -> None:
 
     def start(way: str) -> Entry:
         row, answer = b"1\n" + HEADER + struct.pack("<QQ", 2, 3), struct.pack("<Q", 5)
-        return lambda: starting(lab, [launcher(way), "add"], row, b"\1\6result\6UInt64" + answer)
+        # Once this process has loaded chDB, the worker pads the length as it does for ClickHouse.
+        outputs = [b"\1\6result" + length + b"UInt64" + answer for length in (b"\6", b"\x86\0")]
+        return lambda: starting(lab, [launcher(way), "add"], row, *outputs)
 
     def rows(way: str, work: Workload) -> Entry:
         def prepare() -> Run:

@@ -13,11 +13,11 @@ from bench.workloads import ADD
 STARTS_PER_ROUND = 20
 
 
-def starting(lab: Lab, words: list[str], input: bytes, expected: bytes) -> Run:
+def starting(lab: Lab, words: list[str], input: bytes, *expected: bytes) -> Run:
     def once() -> tuple[float, bool]:
         start = perf_counter()
         result = subprocess.run(words, input=input, stdout=subprocess.PIPE, env={}, check=True)
-        return (perf_counter() - start) * 1000, result.stdout == expected
+        return (perf_counter() - start) * 1000, result.stdout in expected
 
     def run() -> tuple[float, bool]:
         times, checks = zip(*(once() for _ in range(lab.scaled(STARTS_PER_ROUND))))
