@@ -28,7 +28,8 @@ static PyObject *as_list(const HandBacks *hand_backs) {
         if (!item || PyList_Append(list, item) != 0)
             return NULL;
     }
-    return Py_XNewRef(list);
+    Py_XINCREF(list);
+    return list;
 }
 
 void hand_backs_announce(HandBacks *hand_backs, const Definition *definition) {
