@@ -3,6 +3,7 @@
 import fnmatch
 import re
 import string
+import sys
 from importlib import import_module
 from typing import Union
 
@@ -61,6 +62,10 @@ def keeps_patterns(source: str, s: str) -> tuple[str, bool]:
     return PATTERNS[source].sub(r"<\g<0>>", s), bool(method(s))
 
 
-@case(("a.py", "*.py"), ("é.c", "[!a-z].[ch]"), ("a", "[z-a]"), ("a\n", "a"))
+# Python 3.9 raises for a range that runs backwards.
+BACKWARDS = [("a", "[z-a]")] if sys.version_info >= (3, 10) else []
+
+
+@case(("a.py", "*.py"), ("é.c", "[!a-z].[ch]"), ("a\n", "a"), *BACKWARDS)
 def matches_a_glob(name: str, glob: str) -> bool:
     return fnmatch.fnmatch(name, glob)
