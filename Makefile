@@ -88,7 +88,7 @@ $(BUILD)/tests/unit/test_counterparts: $(patsubst %,$(BUILD)/src/kernel/core/%.o
 	time_text) $(patsubst %,$(BUILD)/src/kernel/cpython/%.o,decimal_objects floats guards in_place \
 	keeping numerals objects runtime scratch time_objects unicode zones)
 $(BUILD)/tests/unit/test_counterparts: private LAYER_FLAGS = $(PYTHON_CFLAGS)
-$(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
+$(BUILD)/tests/unit/test_counterparts: private CORE_LIBS := -rdynamic $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl
 
 $(BUILD)/tests/unit/%: tests/unit/%.c $(BUILD)/core.o
 	@mkdir -p $(@D)
