@@ -41,4 +41,5 @@ test-sanitized: setup
 fixture-tests: all
 	ASAN_OPTIONS=detect_leaks=0 CHUDF_BUILD=$(abspath $(BUILD)) \
 		CHUDF_DEPS=$(abspath $(DEPS)) CHUDF_TEST_KERNEL_FLAGS='$(filter -fsan% -fno-san%,$(CFLAGS))' \
-		$(TOOLS)/pytest -n2 tests/e2e/test_fixtures.py tests/compiler/test_kernels.py::test_cases
+		$(TOOLS)/pytest -n2 tests/e2e/test_fixtures.py tests/compiler/test_kernels.py::test_cases \
+		$(PYTEST_ARGS)

@@ -220,7 +220,7 @@ def writing_to_a_stream(parts: list[str]) -> tuple[str, int, float, bytes]:
 
 @case(([3, 1, 2, 0], 2), ([1, 2, 3], 3), ([], 0), ([1], 2))
 def more_of_itertools(xs: list[int], n: Small) -> list[str]:
-    xs, rest = xs[:4], iter(range(20))
+    xs, n, rest = xs[:4], min(n, 30), iter(range(20))  # CPython takes memory for n items.
     return [
         str(list(itertools.permutations(xs, n))),
         str(list(itertools.combinations(xs, n))),
