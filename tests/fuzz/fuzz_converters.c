@@ -128,7 +128,7 @@ static void check_echo(Codec *codec, Slice value) {
     buffer_free(&echo);
 }
 
-static void check_cast(const Cast *cast, Codec *declared, Slice value) {
+static void check_cast(Cast *cast, Codec *declared, Slice value) {
     Buffer out = {0};
     Cursor at = value.data;
     if (!cast)
