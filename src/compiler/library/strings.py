@@ -128,3 +128,17 @@ def _read_line_from(place: Any, text: str) -> str:
     line = text[place[0] : end + 1] if end >= 0 else text[place[0] :]
     place[0] += len(line)
     return line
+
+
+_borrow_list = Primitive("borrow_list")
+
+
+@implements("split_lines", "str")
+def _split_lines(text: str) -> Any:
+    for boundary in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029":
+        if boundary in text:
+            return _borrow_list("splitlines", text)
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines

@@ -101,6 +101,7 @@ for _name in ("istitle", "isidentifier", "isprintable"):
 rule(".hex", "float")(partial(_method, STR, "hex"))
 rule("builtins.round", "integer int")(partial(_method, WIDE, "__round__"))
 rule("borrow_list", "str str|bytes any*")(_strings)
+rule(".splitlines", "str")(lambda b, given: b.apply("split_lines", given))
 rule(".splitlines", "str|bytes keepends:bool?")(
     lambda b, given, keeps: _strings(b, b.constant("splitlines"), given, keeps or b.constant(False))
 )

@@ -66,6 +66,19 @@ static ALWAYS_INLINE void gather(List *result, const uint8_t *from, int64_t step
         copy_items(to + (size_t)i * width, from + i * step * (int64_t)width, 1, width);
 }
 
+static void gather_bytes_backwards(List *result, const uint8_t *end) {
+    uint8_t *to = result->items;
+    size_t left = (size_t)result->size;
+    for (uint64_t word; left >= sizeof word; left -= sizeof word, to += sizeof word) {
+        end -= sizeof word;
+        memcpy(&word, end, sizeof word);
+        word = __builtin_bswap64(word);
+        memcpy(to, &word, sizeof word);
+    }
+    while (left--)
+        *to++ = *--end;
+}
+
 List *rt_list_slice(const List *list, int64_t start, int64_t stop, int64_t step, size_t width) {
     start = step > 0 ? rt_clamp(start, list->size) : rt_clamp_backwards(start, list->size);
     stop = step > 0 ? rt_clamp(stop, list->size) : rt_clamp_backwards(stop, list->size);
@@ -76,6 +89,8 @@ List *rt_list_slice(const List *list, int64_t start, int64_t stop, int64_t step,
         return result;
     if (step == 1)
         copy_items(result->items, item_at(list, start, width), size, width);
+    else if (width == 1 && step == -1)
+        gather_bytes_backwards(result, item_at(list, start + 1, width));
     else if (width == 1)
         gather(result, item_at(list, start, width), step, 1);
     else if (width == sizeof(uint64_t))

@@ -197,6 +197,17 @@ def keyed_and_named_hashes(data: bytes) -> list[str]:
     ]
 
 
+@case("", "\n", "a\n\nb\n", "é\nb", "a\r\nb", "a\u2028b\x85", "a\x1cb\vc\f")
+def lines_of_a_text(content: str) -> list[str]:
+    return content.splitlines()
+
+
+@case(b"", b"abc", b"12345678", b"a longer run of bytes, reversed")
+def bytes_backwards(data: bytes) -> list[bytes]:
+    items = bytearray(data)
+    return [bytes(items[::-1]), bytes(items[-2:2:-1])]
+
+
 @case(("aé\r\nb\n\nc", 2), ("", 0), ("ab", -1))
 def reading_from_a_stream(content: str, size: int) -> list[str]:
     stream = io.StringIO(content)
