@@ -54,7 +54,7 @@ def link(function: Function, translation: Translation, flags: Sequence[str] = ()
     identity = _identity(translation)
     c = f"{translation.c}\nEXPORTED const uint64_t kernel_identity = {identity:#x};\n"
     try:
-        shared_object = cc.shared_object(c, translation.libraries, flags)
+        shared_object = cc.shared_object(c, flags)
     except cc.Failure as failure:
         raise Interpreted(place_of(function), str(failure)) from failure
     record: kernel.Record = {
@@ -76,6 +76,11 @@ def in_memory(content: bytes) -> str:
     return f"/proc/self/fd/{descriptor}"
 
 
+def _mark(*attempt: object) -> str:
+    """The name of the file that stands for a long attempt which failed."""
+    return f"{hash_bytes(ascii((RUNTIME, attempt)).encode()):016x}.timeout"
+
+
 def _is_recent(mark: Path) -> bool:
     try:
         return time.time() - mark.stat().st_mtime < _TIMEOUT_MARK_SECONDS
@@ -88,7 +93,7 @@ def _linked(function: Function, translation: Translation, folders: Sequence[str]
     from .back import cc
 
     command = cc.find()
-    mark = f"{hash_bytes(repr((command, RUNTIME, translation.c)).encode()):016x}.timeout"
+    mark = _mark(command, translation.c)
     if command and any(_is_recent(Path(folder, mark)) for folder in folders):
         reason = f"{cc.TimedOut(command[0])}, or try again with `chudf compile`"
         raise Interpreted(place_of(function), reason)
@@ -105,9 +110,9 @@ def _translated(function: Function, folders: Sequence[str]) -> Translation:
     from .translation import translate
 
     place, start = place_of(function), time.process_time()
-    key = RUNTIME, function.name, kernel.key_of(function), linecache.getlines(place.path)
-    mark = f"{hash_bytes(ascii(key).encode()):016x}.timeout"
-    may_skip = bool(key[-1]) and function.options.compile != "require"
+    lines = linecache.getlines(place.path)
+    mark = _mark(function.name, kernel.key_of(function), lines)
+    may_skip = bool(lines) and function.options.compile != "require"
     if may_skip and any(_is_recent(Path(folder, mark)) for folder in folders):
         raise Interpreted(place, "it did not compile a short while ago; `chudf compile` says why")
     try:

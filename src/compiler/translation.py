@@ -27,7 +27,6 @@ _RECURSION_LIMIT = 50_000
 
 class Translation(NamedTuple):
     c: str
-    libraries: list[str]
     manifest: links.Manifest
     hand_backs: list[tuple[Place, str]]
     sites: list[Site]
@@ -43,13 +42,13 @@ def _translate(function: Function, place: Place) -> Translation:
     hand_backs = verdict.hand_backs(row, place)
 
     program = Program(row, list(b.facts.dynamic))
-    program.headers, program.libraries = b.headers, b.libraries
+    program.headers = b.headers
     verify(program)
     passes.run(program, verify)
     blocks = (block for routine in walk.routines(program) for block in routine.blocks)
     manifest = outside.manifest(link for block in blocks for link in block.links)
     c, sites = emit.emit(program)
-    return Translation(c, sorted(b.libraries), manifest, hand_backs, sites, program)
+    return Translation(c, manifest, hand_backs, sites, program)
 
 
 def translate(function: Function, place: Place) -> Translation:

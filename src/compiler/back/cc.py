@@ -48,7 +48,7 @@ def _run(command: list[str], folder: str) -> tuple[int, str]:
     return process.returncode, printed.decode(errors="replace")
 
 
-def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> bytes:
+def shared_object(c: str, flags: Sequence[str]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="chudf-") as folder:
         for name, text in {**HEADERS, "kernel.c": c}.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
@@ -63,7 +63,6 @@ def shared_object(c: str, libraries: Sequence[str], flags: Sequence[str]) -> byt
             "-o",
             "kernel.so",
         ]
-        command += [f"-l{library}" for library in libraries]
         try:
             status, printed = _run(command, folder)
             if status == 0:

@@ -82,7 +82,6 @@ class Builder(Flow):
         self.outside = outside
         self.routines = Routines(self)
         self.headers: set[str] = set()
-        self.libraries: set[str] = set()
         self._storage: dict[Hashable, Value] = {}
         self.row: Routine  # The one that the worker calls.
         self.write_result: Callable[[Value], None]
@@ -92,10 +91,9 @@ class Builder(Flow):
     def is_at_top(self) -> bool:
         return self.progress.routine is self.row
 
-    def include(self, header: str, library: str | None = None) -> None:
-        """Makes this kernel include a header of include/chudf/kernel, and link a library."""
+    def include(self, header: str) -> None:
+        """Makes this kernel include a header of include/chudf/kernel."""
         self.headers.add(header)
-        self.libraries.update([library] if library else [])
 
     def has_python(self, *version: int) -> bool:
         return sys.version_info >= version

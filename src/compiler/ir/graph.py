@@ -149,4 +149,3 @@ class Program:
         self.row = row
         self.dynamic = dynamic  # The members of a dynamic value.
         self.headers: set[str] = set()  # In include/chudf/kernel, besides those of its types.
-        self.libraries: set[str] = set()

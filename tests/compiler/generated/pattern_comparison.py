@@ -72,7 +72,7 @@ def difference(probe, pattern, searches, counts):
 def main(seed: int, count: int) -> int:
     source = Path(__file__).with_name("pattern_probe.c").read_text()
     probe = _chudf.Kernel(
-        building.in_memory(cc.shared_object(source, (), ())), 1, lambda: ([], [], ...)
+        building.in_memory(cc.shared_object(source, ())), 1, lambda: ([], [], ...)
     )
     signal.signal(signal.SIGVTALRM, give_up)
     rng, counts, failures = random.Random(seed), Counter(), []
