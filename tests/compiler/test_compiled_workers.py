@@ -157,6 +157,12 @@ STATEFUL = {
         [1, 2],
         0,
     ),
+    "a cache that outlasts a function": (
+        "from functools import cache\ndef h(x): return 1\n@cache\ndef g(x):\n return h(x)\ng(1)\n"
+        "def h(x): return 2\ndef f(x: int) -> int:\n return g(x)",
+        [1, 2],
+        0,
+    ),
     "a cache that holds an equal key of another type": (
         "from functools import cache\n@cache\ndef g(x, y):\n return str(x)\ng(1.0, 0)\n"
         "def f(x: int) -> str:\n return g(x, 0)",
@@ -204,6 +210,18 @@ def test_rows_that_hand_back(tmp_path, name):
     source, rows, handed_back = STATEFUL[name]
     compiled(path := marked(tmp_path, source))
     assert both_ways(path, rows)[1] == handed_back
+
+
+def test_a_packages_cache_takes_equal_numbers_for_one_key(tmp_path):
+    (packages := tmp_path / "site-packages").mkdir()
+    (project := tmp_path / "project").mkdir()
+    written(packages, "import functools\n@functools.cache\ndef show(x, y): return repr(x)", "p.py")
+    source = (
+        f"import sys\nsys.path.append({str(packages)!r})\nfrom p import show\n"
+        "def f(x: int) -> str:\n return show(x / 2, 0) + show(x // 2, 0)"
+    )
+    compiled(path := marked(project, source))
+    assert both_ways(path, [3, 4]) == (["1.51", "2.02.0"], 1)
 
 
 def test_a_cache_may_gain_a_key_of_a_new_type(tmp_path):

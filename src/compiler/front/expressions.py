@@ -176,8 +176,10 @@ def _call(b: GraphBuilder, node: ast.Call) -> Value:
     for i, (label, part) in enumerate(parts, 1):
         value = evaluate(b, part)
         # CPython spreads these at once, before a later argument can change them.
+        # A generator that is spread can also change them.
         is_early = label == "**" or (label == "*" and len(node.args) > 1)
-        if is_early and not all(isinstance(n, (ast.Name, ast.Constant)) for _, n in parts[i:]):
+        harmless = ast.Constant if label == "*" else (ast.Name, ast.Constant)
+        if is_early and not all(isinstance(later, harmless) for _, later in parts[i:]):
             value = b.apply("builtins.tuple", value) if label == "*" else displays.copy(b, value)
         operands.append(value)
     return b.add(untyped.Invoke(tuple(label for label, _ in parts)), *operands)

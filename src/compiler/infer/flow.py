@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Optional
 
 from ..ir.facts import Facts
@@ -22,6 +22,8 @@ Key = tuple[int, str]  # A frame's number, and a name.
 Variables = dict[Key, Value]
 
 RAISES = "raises an exception"
+SET_ORDER = "the order of a set is CPython's own; iterate over sorted() of it"
+UNCOUNTED = "a __hash__, an __eq__ or a __bool__ has an effect"
 _MOST_STEPS, _MOST_OPEN_LOOPS = 30_000, 16  # The C compiler takes long beyond these.
 
 
@@ -89,10 +91,19 @@ class Scope(NamedTuple):
     catcher: Catcher | None = None
     is_conditional: bool = False
     is_hashing: bool = False  # A __hash__ is running for one of the kernel's own tables.
-    is_comparing: bool = False  # So is an __eq__, for a container.
+    # CPython may run the code more or fewer times, as it does __hash__, __eq__ and __bool__.
+    is_uncounted: bool = False
     # The code runs for each item of a set, in an order that is not CPython's.
     is_unordered: bool = False
     sealed_before: int = 0  # Frames and iterators made before this step are read-only.
+
+    def effect_refusal(self) -> Unsupported:
+        return Unsupported(SET_ORDER if self.is_unordered else UNCOUNTED)
+
+    def allows_change(self, value: Value) -> bool:
+        """Sealed code may change only what it has made itself."""
+        is_sealed = self.is_unordered or self.is_uncounted
+        return not is_sealed or (value.is_new and value.born >= self.sealed_before)
 
     def inside_iterator(self) -> Scope:
         """A StopIteration that leaves such code ends an iteration, or becomes a RuntimeError."""
@@ -146,6 +157,9 @@ class Flow:
             yield
         finally:
             self.scope = outer
+
+    def uncounted(self) -> AbstractContextManager[None]:
+        return self.within(self.scope._replace(is_uncounted=True, sealed_before=self.step()))
 
     def frame_number(self, site: Hashable) -> int:
         return self._frames.setdefault(site, len(self._frames) + 1)

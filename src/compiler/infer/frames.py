@@ -75,7 +75,7 @@ def store(b: Builder, frame: Frame, name: str, value: Value | None) -> None:
     if not owner:
         raise Unsupported(f"assigning to {name} is an effect that outlasts the row")
     if owner.birth < b.scope.sealed_before:
-        raise Unsupported(f"assigning to {name} depends on the order of a set; walk sorted() of it")
+        raise b.scope.effect_refusal()
     if box := owner.boxes.get(name):
         b.apply(".clear", box)
         if value:

@@ -22,7 +22,7 @@ from ..ir.types import (
     members,
     virtuals,
 )
-from ..ir.values import Constant, Global, Value
+from ..ir.values import Constant, Global, Value, as_new
 from .flow import Catcher, Dead, Label, Note, Progress, Restart, Scope, TooLarge, Use
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ class Routines:
             virtual.escape()
         inherited = Scope(
             is_hashing=scope.is_hashing,
-            is_comparing=scope.is_comparing,
+            is_uncounted=scope.is_uncounted,
             is_unordered=scope.is_unordered,
         )
         variant: Hashable = inherited, *(_identity(v) or _exactly(v.type) for v in operands)
@@ -277,7 +277,8 @@ class Routines:
 
         routine, arguments = self._for_operands((key, _GENERATORS), operands, lower)
         routine.raised, routine.caught = b.facts.cell(_GENERATORS), b.facts.bag(_GENERATORS)
-        return self._call(routine, arguments, lambda: Container("generator", (routine.returned,)))
+        type = Container("generator", (routine.returned,))
+        return as_new(self._call(routine, arguments, lambda: type))
 
     def resume(self, generator: Value, done: Label) -> Value:
         b = self._b

@@ -30,6 +30,7 @@ class Value:
     constant: Any = VARYING
     origin: Op | None = None
     born = 0  # The step at which it was lowered.
+    is_new = False  # That step made the object.
     narrowing: Narrowing | None = None
     known: Known | None = None  # The global that it is.
 
@@ -51,6 +52,11 @@ class Value:
     @property
     def is_constant(self) -> bool:
         return self.constant is not VARYING
+
+
+def as_new(value: Value) -> Value:
+    value.is_new = True
+    return value
 
 
 class Fixed(Value):

@@ -9,13 +9,13 @@ from chudf._function.links import is_code, is_fixed_class
 
 from ..infer import arguments
 from ..infer.builder import Builder
-from ..infer.flow import Action
+from ..infer.flow import UNCOUNTED, Action
 from ..infer.table import rule
 from ..ir.facts import Layout
 from ..ir.operations import Allocate, GetSlot, SetSlot, SlotState
 from ..ir.places import Raises, Unsupported
 from ..ir.types import BOOL, INT, NEVER, OBJECT, Instance, Tuple, Unit
-from ..ir.values import Nothing, Symbol, Value
+from ..ir.values import Nothing, Symbol, Value, as_new
 from . import classes, data, scratch, survey
 from .outside import Known
 
@@ -45,7 +45,7 @@ def _allocate(b: Builder, cls: Known) -> Value:
         raise Raises(f"{cls.value.__name__} is abstract")
     layout = b.outside.layout(b, cls)
     layout.is_made.set()
-    return b.add(Allocate(), Instance("instance", layout), Nothing(OBJECT))
+    return as_new(b.add(Allocate(), Instance("instance", layout), Nothing(OBJECT)))
 
 
 def is_held(b: Builder, instance: Value, name: str) -> bool:
@@ -91,13 +91,12 @@ def read_slot(b: Builder, instance: Value, name: str, otherwise: Action) -> Valu
 
 
 def _require_unfilled(b: Builder, instance: Value, name: str) -> None:
-    """A kernel's tables call these methods more or less often than CPython's, so they may only
-    fill in a value that is missing, as a cached hash is."""
+    """Uncounted code may only fill in a value that is missing, as a cached hash is."""
     member = classes.member(b, layout_of(instance).cls, name)
     is_missing = not member or member.value is None or is_code(member.value)
     held = read_slot(b, instance, name, lambda: b.constant(None if is_missing else True))
     is_unfilled = b.holds(held, lambda type: type.kind == "none")
-    b.require(is_unfilled, reason="a __hash__ or an __eq__ changes an object")
+    b.require(is_unfilled, reason=UNCOUNTED)
 
 
 def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> None:
@@ -108,12 +107,11 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
         if not can_wait:
             raise Unsupported(_OUTLASTS)
         scratch.is_scratch(b, slot).set()
-    is_new = isinstance(instance.origin, Allocate) and instance.born >= b.scope.sealed_before
-    if b.scope.is_unordered and not is_new:
-        raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
-    if (b.scope.is_hashing or b.scope.is_comparing) and not is_new:
+    if not b.scope.allows_change(instance):
+        if b.scope.is_unordered:
+            raise b.scope.effect_refusal()
         _require_unfilled(b, instance, name)
-    if layout.is_shared and not isinstance(instance.origin, Allocate):
+    if layout.is_shared and not instance.is_new:
         is_shared = b.copy(b.member(OBJECT, instance, "origin"), BOOL)
         if can_wait and scratch.is_scratch(b, slot):
             b.when(is_shared, lambda: scratch.before_write(b, slot, instance))

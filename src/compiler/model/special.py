@@ -15,6 +15,7 @@ from ..infer.table import OVERRIDES, Override, rule
 from ..ir.places import Unsupported
 from ..ir.types import (
     BOOL,
+    DYNAMIC,
     INT,
     OBJECT,
     Scalar,
@@ -371,13 +372,13 @@ def _length(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> V
 
 
 def _truth(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
-    if method := _find(b, given[0], "bool"):
-        return _checked(b, _call(b, method, given[0]), ("bool",))
-    return (
-        b.truth(_length(b, entry, given, keywords))
-        if _find(b, given[0], "len")
-        else b.constant(True)
-    )
+    """How often `(a and b) or c` tests `a` depends on Python's version."""
+    with b.uncounted():
+        if method := _find(b, given[0], "bool"):
+            return _checked(b, _call(b, method, given[0]), ("bool",))
+        if _find(b, given[0], "len"):
+            return b.truth(_length(b, entry, given, keywords))
+    return b.constant(True)
 
 
 def _contains(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
@@ -400,7 +401,7 @@ def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Val
         b.fail(TypeError)
     if method.value is object.__hash__:
         return comparisons.hash_by_identity(b, value)
-    with b.within(b.scope._replace(is_hashing=True)):
+    with b.within(b.scope._replace(is_hashing=True)), b.uncounted():
         result = _call(b, method, value)
 
     def mixed(one: Value) -> Value:
@@ -410,6 +411,23 @@ def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Val
         return b.apply("hash", _checked(b, one, ("hash", "int", "bool")))
 
     return b.split(result, mixed)
+
+
+def _may_change_as_key(b: Builder, type: Type, seen: set[Type]) -> bool:
+    if type in seen:
+        return False
+    seen.add(type)
+    if any(_is_python(_find(b, Nothing(type), name)) for name in ("hash", "eq")):
+        return True
+    inner = b.members(type) if type is DYNAMIC else type.parts
+    if type.kind in ("sequence", "frozenset"):
+        inner = [type.cells[0].type]
+    return any(_may_change_as_key(b, one, seen) for one in inner)
+
+
+rule("may_have_changed", "any")(
+    lambda b, key: b.holds(key, lambda type: _may_change_as_key(b, type, set()))
+)
 
 
 @rule("builtins.hash", "any")

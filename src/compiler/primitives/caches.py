@@ -7,9 +7,6 @@ key. Where none of that can happen, the kernel keeps a memo of its own. Otherwis
 from __future__ import annotations
 
 from functools import partial
-from numbers import Number
-
-from chudf._function import links
 
 from ..front import source
 from ..infer.builder import Builder
@@ -36,12 +33,17 @@ from ..ir.types import (
 from ..ir.values import Size, Value
 from ..model import data
 from ..model.outside import Known
-from . import objects
+from . import comparisons, objects
 
 _BY_VALUE = ("bool", "double", "Char", "int64_t", "Str")
-_NUMBERS = ("bool", "int", "float")
+_ONE_KEY = "a cache takes this number and an equal one for one key"
 # Emptied at this many times its size, a memo still holds all that a cache of that size would hit.
 _SPARE = 4
+
+
+def _has_equals(type: Type) -> bool:
+    """Whether a value may equal another that is not like it."""
+    return type.kind in ("bool", "int", "float") or type.kind in comparisons.UNLIKE_WHEN_EQUAL
 
 
 def _is_constant(type: Type) -> bool:
@@ -123,7 +125,7 @@ class _Cache:
         options = wrapper.value.cache_parameters()
         self.size, self.is_typed = options["maxsize"], options["typed"]
         inner = self.function.type.known.value if isinstance(self.function.type, Static) else None
-        # A library's cache is taken to be one that its author has made sure nobody can see.
+        # A library's author is taken to have made sure that no entry goes stale.
         self.is_trusted = hasattr(inner, "__code__") and not b.outside.is_own(source.path_of(inner))  # type: ignore[arg-type]
         self.is_visible = b.facts.flag((wrapper, "visible"))
 
@@ -131,27 +133,41 @@ class _Cache:
         self.is_visible.set()
         raise Dead
 
-    def numbers_at_load(self) -> set[str]:
-        """The kinds of the numbers in the keys that loading the code has left in the cache."""
-        waiting = list(links.follow(self.wrapper.value, "cached", "table", {}))
-        for key in waiting:
-            waiting += key if isinstance(key, tuple) else ()
-        return {type(key).__name__ for key in waiting if isinstance(key, Number)}
-
     def check_keys(self, given: list[Value]) -> None:
         b = self.b
+        # What loading the code has left in the cache may be stale by now.
+        if self.wrapper.value.cache_info().currsize:
+            self.give_up_memo()
         for position, leaf in enumerate(leaf for value in given for leaf in _leaves(b, value)):
-            numbers = b.facts.bag((self.wrapper, position))
-            for member in b.members(leaf.type):
-                if member.kind in _NUMBERS:
-                    numbers.add(member.kind)
+            numbers = self.numbers_at(position, leaf)
             # Two floats, such as the zeros, may be equal and yet differ.
-            if len(list(numbers)) > 1 or "float" in numbers or not _is_constant(leaf.type):
-                self.give_up_memo()
-            if list(numbers) and not self.numbers_at_load() <= set(numbers):
+            if len(numbers) > 1 or "float" in numbers or not _is_constant(leaf.type):
                 self.give_up_memo()
             if isinstance(leaf.type, Union) and any(member.parts for member in leaf.type.members):
                 self.give_up_memo()
+
+    def require_distinct_numbers(self, given: list[Value]) -> None:
+        """Of numbers that CPython takes for one key, only one is let through."""
+        b, has_tuples = self.b, any(isinstance(value.type, Tuple) for value in given)
+
+        def check(kinds: list[str], number: Value) -> None:
+            is_alone = kinds == [number.kind] or (self.is_typed and not has_tuples)
+            if number.kind == "float":
+                fraction = number if is_alone else b.apply("%", number, b.constant(1.0))
+                b.require(b.truth(fraction), reason=_ONE_KEY)
+            elif number.kind != "int":
+                b.require(b.constant(is_alone and number.kind == "bool"), reason=_ONE_KEY)
+
+        for position, leaf in enumerate(leaf for value in given for leaf in _leaves(b, value)):
+            action = partial(check, self.numbers_at(position, leaf))
+            b.when(b.holds(leaf, _has_equals), partial(b.split, leaf, action, _has_equals))
+
+    def numbers_at(self, position: int, leaf: Value) -> list[str]:
+        """The kinds of number that any call has in this place of its key."""
+        numbers = self.b.facts.bag((self.wrapper, position))
+        for member in filter(_has_equals, self.b.members(leaf.type)):
+            numbers.add(member.kind)
+        return list(numbers)
 
     def by_memo(self, names: tuple[str, ...], *given: Value) -> Value:
         b, routine = self.b, self.b.progress.routine
@@ -247,6 +263,8 @@ def _call(b: Builder, wrapper: Value, /, *given: Value, **keywords: Value) -> Va
         if keywords:
             raise Unsupported("keyword arguments do not compile for this cached function")
         return b.outline((cache.wrapper, "CPython's cache"), cache.by_cpython, *given)
-    if not cache.is_trusted:
+    if cache.is_trusted:
+        cache.require_distinct_numbers(every)
+    else:
         cache.check_keys(every)
     return b.outline((cache.wrapper, *keywords), partial(cache.by_memo, tuple(keywords)), *every)

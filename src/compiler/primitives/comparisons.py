@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
@@ -158,8 +159,8 @@ def _same(b: Builder, x: Value, y: Value) -> Value:
         b.require(b.test(b.test(x, "==", x), "||", b.test(y, "==", y)), reason=_NAN)
 
     def is_equal() -> Value:
-        is_comparing = b.scope.is_comparing or "instance" in (x.kind, y.kind)
-        with b.within(b.scope._replace(is_comparing=is_comparing)):
+        is_custom = classes.own_class(x.type) or classes.own_class(y.type)
+        with b.uncounted() if is_custom else nullcontext():
             return b.truth(b.apply("==", x, y))
 
     if x.kind == y.kind and x.kind in (*_MUTABLE, *IN_PLACE, "instance", "object"):

@@ -13,7 +13,7 @@ from ..ir.facts import Cell
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, INT, NONE, SETS, VIEWS, Container, Static, Type, virtuals
-from ..ir.values import Size, Symbol, Value
+from ..ir.values import Size, Symbol, Value, as_new
 from . import comparisons, iterators, lists
 
 _ARRAYS = ("keys", "values")
@@ -40,7 +40,7 @@ def new(
     if factory and not factory.type.is_unit:
         b.do("rt_dict_add_factory", table, Size(factory.type), is_quick=True)
         lists.store(b, factory.type, table, "factory", b.constant(0), factory)
-    return table
+    return as_new(table)
 
 
 def _read(b: Builder, table: Value, entry: Value, part: int) -> Value:
@@ -195,7 +195,7 @@ rule(".copy", "frozenset")(lambda b, table: table)
 @rule(".copy", "dicts|set")
 def _copy(b: Builder, table: Value) -> Value:
     table.cells[0].mark("made")
-    return b.pure(table.type, "rt_dict_copy", table, *_widths(b, table.type))
+    return as_new(b.pure(table.type, "rt_dict_copy", table, *_widths(b, table.type)))
 
 
 def _view(kind: str, b: Builder, table: Value) -> Value:
@@ -212,6 +212,18 @@ def _entry_as(b: Builder, kind: str, table: Value, entry: Value) -> Value:
     return _read(b, table, entry, kind == "values")
 
 
+def _require_unchanged_key(b: Builder, table: Value, entry: Value) -> None:
+    """CPython copies and compares tables by the hashes that it has stored, and a kernel by new ones."""
+    key = _read(b, table, entry, 0)
+
+    def find_again() -> None:
+        found = _look_up(b, table, key, lambda at: at, lambda _: b.constant(-1))
+        b.require(b.test(found, "==", entry), reason="a key has changed inside its dict or set")
+
+    if table.kind != "values":
+        b.when(b.apply("may_have_changed", key), find_again)
+
+
 @rule("walk", "tables")
 def _walk(b: Builder, table: Value, step: int = 1) -> Value:
     version, used = (b.member(INT, table, name) for name in ("version", "used"))
@@ -224,6 +236,7 @@ def _walk(b: Builder, table: Value, step: int = 1) -> Value:
         entry = b.quick(INT, "rt_dict_skip" if step > 0 else "rt_dict_skip_back", table, following)
         b.leave_if(b.quick(BOOL, "rt_is_index", entry, b.member(INT, table, "used")), done, False)
         b.assign(following, b.operate(INT, "+", entry, b.constant(step)))
+        _require_unchanged_key(b, table, entry)
         return _entry_as(b, table.kind, table, entry)
 
     items = iterators.pulled(b, pull, lists.size_of(b, table), unordered=table.kind in SETS)

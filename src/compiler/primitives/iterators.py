@@ -7,7 +7,7 @@ from functools import partial
 
 from ..infer import table
 from ..infer.builder import Builder, Callback
-from ..infer.flow import Label, Restart
+from ..infer.flow import SET_ORDER, Label, Restart
 from ..infer.table import rule
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, DYNAMIC, INT, Transient, Union, Virtual, integer
@@ -19,7 +19,6 @@ Pull = Callable[[Label], Value]  # Gives the next item, or jumps to the label.
 Push = Callable[[Callable[[Value], None]], object]  # Passes each item to a function.
 
 _UNPACKED = ("list", "sequence", "tuple", "list_in_place", "tuple_in_place")
-_ADVICE_ON_SETS = "the order of a set is CPython's own; iterate over sorted() of it"
 
 
 class Iterator(Virtual):
@@ -37,15 +36,17 @@ class Iterator(Virtual):
 
     def escape(self) -> None:
         if self.is_unordered:
-            raise Unsupported(_ADVICE_ON_SETS)
+            raise Unsupported(SET_ORDER)
         if self.origin is None or self.origin in self._b.escaped:
             raise Unsupported("this iterator cannot be kept for later; make it a list")
         self._b.escaped.add(self.origin)
         raise Restart
 
     def check(self, b: Builder, any_order: bool = False) -> None:
-        if (self.is_unordered and not any_order) or self.birth < b.scope.sealed_before:
-            raise Unsupported(_ADVICE_ON_SETS)
+        if self.is_unordered and not any_order:
+            raise Unsupported(SET_ORDER)
+        if self.birth < b.scope.sealed_before:
+            raise b.scope.effect_refusal()
 
     def next(self, b: Builder, done: Label) -> Value:
         self.check(b)
@@ -195,6 +196,8 @@ def _walk_several(b: Builder, value: Value) -> Value:
     """A list or a tuple is walked by its index, and anything else by a generator."""
 
     def as_source(one: Value) -> Value:
+        if one.kind == "generator":
+            _check_generator(b, one)
         if one.kind in ("list", "sequence", "generator"):
             return one
         if one.kind == "tuple" and b.apply("walks_fields", one).constant:
@@ -219,8 +222,14 @@ def _walk_several(b: Builder, value: Value) -> Value:
     return pulled(b, lambda done: b.split(source, partial(pull_from, done)), is_bounded=False)
 
 
+def _check_generator(b: Builder, generator: Value) -> None:
+    if not b.scope.allows_change(generator):
+        raise b.scope.effect_refusal()
+
+
 @rule("walk", "generator")
 def _walk_generator(b: Builder, generator: Value) -> Value:
+    _check_generator(b, generator)
     return pulled(b, partial(b.routines.resume, generator), is_bounded=False)
 
 

@@ -27,7 +27,7 @@ from ..ir.types import (
     Type,
     integer,
 )
-from ..ir.values import Size, Symbol, Value
+from ..ir.values import Size, Symbol, Value, as_new
 from .integers import require_within
 
 BOUNDS = "int|none int|none int|none"
@@ -49,13 +49,13 @@ def new(b: Builder, kind: str, capacity: int | Value = 0, cell: Cell | None = No
     cell.mark("made")
     type = Container(kind, (cell,))
     if kind == "deque":
-        return b.quick(type, "rt_deque_new")
+        return as_new(b.quick(type, "rt_deque_new"))
     if kind == "bytearray":
         cell.widen(BYTE)
     if isinstance(capacity, int):
         may_grow = kind != "sequence" and cell.has("changed")
         capacity = b.constant(max(capacity, _ROOM_TO_GROW) if may_grow else capacity)
-    return b.quick(type, "rt_list_new", capacity, Size(_item_type(kind, cell)))
+    return as_new(b.quick(type, "rt_list_new", capacity, Size(_item_type(kind, cell))))
 
 
 def _derived(b: Builder, function: str, items: Value, *more: Value, kind: str = "") -> Value:
@@ -63,7 +63,7 @@ def _derived(b: Builder, function: str, items: Value, *more: Value, kind: str = 
     items.cells[0].mark("made")
     type = Container(kind or items.kind, items.cells)
     effects = CHECKED if function == "rt_list_repeat" else PURE
-    return b.primitive(type, function, effects, items, *more, width_of(items))
+    return as_new(b.primitive(type, function, effects, items, *more, width_of(items)))
 
 
 def size_of(b: Builder, container: Value) -> Value:
@@ -87,8 +87,8 @@ def changing(b: Builder, container: Value, *stored: Value | None) -> None:
                 if type.kind in ("none", "bool", "int", "float", "str", "bytes"):
                     part.widen(type)
         raise Unsupported(OUTLASTS)
-    if b.scope.is_unordered:
-        raise Unsupported("the order of a set is CPython's own; iterate over sorted() of it")
+    if b.scope.is_unordered or not b.scope.allows_change(container):
+        raise b.scope.effect_refusal()
     cell.mark("changed")
     if cell.has("shared"):
         is_own = b.test(b.member(INT, container, "capacity"), "!=", Symbol("SHARED"))
