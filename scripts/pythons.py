@@ -33,29 +33,23 @@ def find(version: str, deps: Path) -> str | None:
     return next((str(p) for p in candidates if p and embedded_version(str(p)) == version), None)
 
 
-def libraries() -> list[str]:
-    """What tested functions import: the engine, and the test requirements without a pin."""
-    demo, test = (
-        [
-            line
-            for line in (SCRIPTS / "requirements" / name).read_text().splitlines()
-            if line[:1].isalnum()
-        ]
-        for name in ("demo.txt", "test.txt")
-    )
-    return [" ".join(demo), *(line for line in test if "==" not in line)]
+def requirements() -> list[str]:
+    files = (SCRIPTS / "requirements" / f"{name}.txt" for name in ("demo", "workloads", "test"))
+    return [line for file in files for line in file.read_text().splitlines() if line[:1].isalnum()]
 
 
 def prepare_venv(python: str, venv: Path) -> list[str]:
-    """Returns the libraries that have no release for this Python."""
+    """Returns the libraries that have no release for this Python. A pin yields if it must."""
     if not (venv / "bin/pip").exists():
         subprocess.run([python, "-m", "venv", venv], check=True)
-    pip = [str(venv / "bin/pip"), "install", "-q", "--only-binary", ":all:"]
-    return [
-        library
-        for library in libraries()
-        if subprocess.run([*pip, *library.split()], capture_output=True).returncode
-    ]
+
+    def installs(*wanted: str) -> bool:
+        pip = [str(venv / "bin/pip"), "install", "-q", "--no-compile", "--only-binary", ":all:"]
+        return subprocess.run([*pip, *wanted], capture_output=True).returncode == 0
+
+    if installs(*requirements()):
+        return []
+    return [one for one in requirements() if not (installs(one) or installs(one.split("==")[0]))]
 
 
 def run_suite(version: str, python: str, build: Path, deps: Path) -> tuple[bool, str]:
@@ -65,7 +59,7 @@ def run_suite(version: str, python: str, build: Path, deps: Path) -> tuple[bool,
     missing = [] if is_main else prepare_venv(python, venv)
     variables = [f"BUILD={build}/python-{version}", f"DEPS={deps}", f"PYTHON={python}"]
     status = subprocess.run(
-        ["make", "-j2", "run-tests", *variables], env={**os.environ, "CHUDF_TEST_VENV": str(venv)}
+        ["make", "-j2", "run-tests", f"TOOLS={venv}/bin", *variables]
     ).returncode
     note = f" (pip could not install: {', '.join(missing)})" if missing else ""
     return status == 0, f"{'FAILED' if status else 'passed'} with {python}{note}"

@@ -4,17 +4,18 @@ import itertools
 import os
 import pwd
 import subprocess
+import sys
 import textwrap
 import time
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
-from engine import BUILD, DEPS, TESTED
+from engine import BUILD, TESTED
 
 BINARY = BUILD / "chudf"
-# A venv of the binary's Python version that has NumPy and the other optional libraries.
-VENV = Path(os.environ.get("CHUDF_TEST_VENV", DEPS / "venv"))
+# The tests run in a venv of the binary's Python version, which has NumPy and the other optional libraries.
+VENV = Path(sys.prefix)
 # The tests' engine runs as we do, even on a machine that has a clickhouse user.
 SERVER_USER = os.environ["CHUDF_USER"] = pwd.getpwuid(os.getuid()).pw_name
 

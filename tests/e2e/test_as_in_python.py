@@ -79,7 +79,8 @@ def locked(function, lock=threading.Lock()):
     assert written.pop("local").startswith("x")  # Each thread opens it anew.
     names = ["closure", "method", "class", "default", "keyword", "cycle", "cache", "generator"]
     assert written == dict.fromkeys(names, "xx")
-    assert gzip.decompress((tmp_path / "zipped.gz").read_bytes()) == b"xx"
+    if sys.version_info < (3, 14):  # There, python itself loses a gzip file that is in a cycle.
+        assert gzip.decompress((tmp_path / "zipped.gz").read_bytes()) == b"xx"
     assert not list(tmp_path.glob("tmp*"))
 
 

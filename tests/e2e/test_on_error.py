@@ -46,7 +46,9 @@ def test_capture_keeps_the_error_beside_the_value(engine, each_way, format):
     assert [row[1] for row in rows] == [[1, 200], [], [], [1, 200], []]
     errors = [row[2] for row in rows]
     assert re.fullmatch(r"ConversionError: result.*\[1\]: 600 does not fit UInt8", errors.pop(2))
-    assert errors == ["", "ZeroDivisionError: integer division or modulo by zero"] * 2
+    with pytest.raises(ZeroDivisionError) as raised:
+        divmod(600, 0)
+    assert errors == ["", f"ZeroDivisionError: {raised.value}"] * 2
 
 
 def test_capture_serves_every_type(engine, define):
