@@ -26,6 +26,10 @@ class RangeIndex(pd.RangeIndex):  # type: ignore[misc]
         RangeIndex.was_picked_from = True
         return super().reindex(*arguments, **keywords)
 
+    def __getitem__(self, rows: Any) -> Any:
+        RangeIndex.was_picked_from |= not np.isscalar(rows)
+        return super().__getitem__(rows)
+
     def _getitem_slice(self, rows: slice) -> Any:
         RangeIndex.was_picked_from = True
         return super()._getitem_slice(rows)
