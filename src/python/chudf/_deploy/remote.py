@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from _chudf import UsageError, quote_identifier, quote_string
 from chudf._deploy.tables import Tables
@@ -69,9 +69,13 @@ def _connection(url: str) -> dict[str, Any]:
         ) from None
     options = dict(parse_qsl(parts.query))
     user, password = (options.pop(name, "") for name in ("user", "password"))
-    address = parts._replace(netloc=parts.netloc.rpartition("@")[2], query=urlencode(options))
+    # Given a DSN, older clients send the password "None" in place of an empty one.
+    database = unquote(parts.path.strip("/"))
     return {
-        "dsn": address.geturl(),
+        **options,
+        **({"database": database} if database else {}),
+        "host": f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname,
+        "port": parts.port or 0,
         "interface": parts.scheme,
         "username": unquote(parts.username or "") or user or "default",
         "password": unquote(parts.password or "")
@@ -83,7 +87,7 @@ def _connection(url: str) -> dict[str, Any]:
 class Server:
     def __init__(self, url: str) -> None:
         connection = _connection(url)
-        self.address = urlsplit(connection["dsn"]).netloc
+        self.address = f"{connection['host']}:{connection['port'] or ''}".removesuffix(":")
         try:
             import clickhouse_connect
         except ImportError:
