@@ -12,6 +12,7 @@ from __future__ import annotations
 import importlib.util
 import marshal
 import os
+import pkgutil
 import site
 import sys
 import sysconfig
@@ -23,6 +24,7 @@ from pathlib import Path
 from _chudf import UsageError
 from chudf._deploy import contents, files, shared_libraries
 from chudf._deploy.probe import this_binary
+from chudf._function import vendored
 
 FOLDER = "python"
 BINARY = f"{FOLDER}/bin/chudf"
@@ -145,6 +147,19 @@ class Runtime:
                     continue  # This Python cannot import it either.
                 self._add_libraries(listing.found)
             self._add(path, target / path.relative_to(folder))
+        if sys.version_info < (3, 11):
+            self._add_toml_reader(target / "tomli")
+
+    def _add_toml_reader(self, target: Path) -> None:
+        """A worker reads its project's pyproject.toml, and a bundle has no pip to lend this."""
+        package = vendored.library("tomli")
+        target.mkdir()
+        for name in {"__init__", *(one.name for one in pkgutil.iter_modules(package.__path__))}:
+            module = target / f"{name}.py"
+            source = pkgutil.get_data(package.__name__, module.name) or b""
+            files.write(module, source, is_durable=False)
+            contents.settle(module, is_program=False)
+            write_bytecode(module)
 
     def _add_zones(self) -> None:
         folder = next((Path(each) for each in zoneinfo.TZPATH if Path(each, "UTC").exists()), None)
