@@ -74,7 +74,9 @@ bool is_real_number(PyObject *value);
 
 /* The same for __index__. */
 static inline bool is_integral(PyObject *value) {
-    return PyLong_Check(value) || (PyIndex_Check(value) && is_real_number(value));
+    /* NumPy's bool has an __index__ before version 2.3. */
+    return PyLong_Check(value) ||
+           (PyIndex_Check(value) && is_real_number(value) && class_kind(value) != CLASS_NUMPY_BOOL);
 }
 
 /* The plain value inside a wrapper, in the shape that the converter's type needs. */
