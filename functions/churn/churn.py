@@ -1,7 +1,7 @@
 #!/usr/bin/env chudf
 import os
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Optional
 
 # ClickHouse runs several workers, so each needs only one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -20,9 +20,9 @@ class Customer(NamedTuple):
     """The SQL arguments, and the frame's columns, in the order that the model was trained on."""
 
     plan: str
-    country: str | None
+    country: Optional[str]
     months: int
-    spend: float | None
+    spend: Optional[float]
 
 
 @udf(mode="batch", deterministic=True)

@@ -1,5 +1,5 @@
 #!/usr/bin/env chudf
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Optional
 
 import numpy as np
 
@@ -9,8 +9,8 @@ Numbers = Annotated[np.ndarray, "Float64"]
 
 
 class Line(NamedTuple):
-    slope: float | None
-    intercept: float | None
+    slope: Optional[float]
+    intercept: Optional[float]
     points: int
 
 

@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 from engine import BUILD, TESTED
 
 BINARY = BUILD / "chudf"
-# The tests run in a venv of the binary's Python version, which has NumPy and the other optional libraries.
+# The tests' own venv has the binary's Python version, and NumPy and the other optional libraries.
 VENV = Path(sys.prefix)
 # The tests' engine runs as we do, even on a machine that has a clickhouse user.
 SERVER_USER = os.environ["CHUDF_USER"] = pwd.getpwuid(os.getuid()).pw_name
