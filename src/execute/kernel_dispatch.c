@@ -10,6 +10,7 @@ enum {
     MOST_CREDIT = 1024,
     ITEMS_PER_CREDIT = 32, /* Comparing this many items of globals takes what a row saves. */
     BINDING_COST = 128,
+    FREE_BINDINGS = 2, /* One at the start, and one after set-up on first use. */
     FIRST_REST = 32,
     LONGEST_REST = 1 << 15,
 };
@@ -45,7 +46,8 @@ bool dispatch_prepare(KernelDispatch *dispatch) {
     uint64_t binds = dispatch->kernel->binds;
     dispatch->had_other_threads = has_other_threads();
     dispatch->is_ready = kernel_refresh(dispatch->kernel);
-    dispatch->spent += dispatch->kernel->binds != binds ? BINDING_COST : 0;
+    if (dispatch->kernel->binds != binds && binds >= FREE_BINDINGS)
+        dispatch->spent += BINDING_COST;
     if (!dispatch->is_ready) {
         /* The note comes first, so it counts the rows of the rest in advance. */
         hand_backs_add(&dispatch->hand_backs, SITE_UNBOUND, 0,
