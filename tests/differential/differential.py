@@ -15,6 +15,7 @@ from routes import FORMATS, MODES, SETTINGS, TEXT_FORMATS, Failure, Group, rando
 
 # The contract's refusals of a value that the default Python form cannot hold.
 STATED_REFUSAL = re.compile(r"two keys of this Map are equal, and a dict would lose one; hint it")
+AMBIGUOUS_TIME = re.compile(r"the clocks of \S+ show that time twice")
 NOT_IN_ARROW = re.compile(r"Int128|Int256|Variant|Dynamic|Geometry")
 
 
@@ -135,14 +136,14 @@ class Run:
 
     def check(self, columns):
         self.counts["types"] += len(columns)
-        failed, refused = set(), set()
+        failed, refused, ambiguous = set(), set(), set()
         for format in self.formats:
             carried, groups = columns, {}
             if format in TEXT_FORMATS:
-                carried = self.carried_by(format, columns)
+                carried = self.carried_by(format, [c for c in columns if c not in ambiguous])
                 self.counts[f"types that {format} carries"] += len(carried)
             for mode in self.modes:
-                left_out = failed if mode == "hinted" else failed | refused
+                left_out = failed | ambiguous | (set() if mode == "hinted" else refused)
                 chosen = tuple(c for c in carried if c not in left_out and takes(mode, c))
                 if not chosen:
                     continue
@@ -154,12 +155,16 @@ class Run:
                     if STATED_REFUSAL.search(str(failure)):
                         refused.add(column)
                         continue
+                    if format in TEXT_FORMATS and AMBIGUOUS_TIME.search(str(failure)):
+                        ambiguous.add(column)
+                        continue
                     failed.add(column)
                     self.failures.append(
                         f"{column.name} {column.type.name}\n  {format}, {mode}: {failure!s:.1200}"
                     )
                     print(self.failures[-1].encode(errors="backslashreplace").decode(), flush=True)
         self.counts["types refused with a hint, and passed with it"] += len(refused - failed)
+        self.counts["types refused in text for a time that occurs twice"] += len(ambiguous)
 
     def run(self, seed, count, first=0, depth=4, group=500):
         """Until `count` types are checked. One that the engine cannot make does not count."""
