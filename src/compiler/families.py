@@ -10,7 +10,7 @@ _MODULES = {
         integers long_integers floats comparisons lists sorting iterators ranges dicts text binary
         formatting templates objects in_place borrowed hashes times zones time_text time_wire
         json pattern_values matches patterns decimals structs wire_dynamic operators caches loggers
-        identifiers copies proxies
+        identifiers copies proxies hints managers set_order
     """,
     "model": "classes instances attributes special callables",
     "library": """

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from chudf._function.definition import Function
 
 _RECURSION_LIMIT = 50_000
+_GC_THRESHOLD = 200_000  # Inference makes many objects that live, so collecting often is wasted.
 
 
 class Translation(NamedTuple):
@@ -52,12 +54,14 @@ def _translate(function: Function, place: Place) -> Translation:
 
 
 def translate(function: Function, place: Place) -> Translation:
-    limit = sys.getrecursionlimit()
+    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
     families.load()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    gc.set_threshold(_GC_THRESHOLD)
     try:
         return _translate(function, place)
     except (TooLarge, RecursionError):
         raise Interpreted(place, "it is too large to compile; split it") from None
     finally:
         sys.setrecursionlimit(limit)
+        gc.set_threshold(*thresholds)

@@ -123,6 +123,13 @@ STATEFUL = {
         [1, 2, 3],
         1,
     ),
+    "an object with a __getattr__, which only set-up makes": (
+        "class A:\n def __getattr__(self, name): return 7\nO = None\ndef f(x: int) -> int:\n"
+        " global O\n if O is None:\n  exec('O = A(); O.a = 1', globals())\n"
+        " return O.a if x else O.b",
+        [1, 1, 0, 1],
+        2,
+    ),
     "an import in the function": (
         "def f(x: int) -> str:\n import colorsys\n return str(colorsys.rgb_to_yiq(x, 0, 0)[0])",
         [1, 2, 3],

@@ -14,6 +14,13 @@ typedef struct DictLink {
     int32_t next;
 } DictLink;
 
+/* A set's entries in CPython's order. */
+typedef struct SetOrder {
+    int32_t size;
+    int32_t searches;
+    int32_t entries[];
+} SetOrder;
+
 typedef struct Dict {
     void *keys;
     void *values;
@@ -24,8 +31,11 @@ typedef struct Dict {
     int32_t capacity; /* SHARED, as in a List. */
     int32_t size;
     int32_t version; /* Counts the keys added and removed, so that an iterator notices. */
-    void *factory;   /* Of a defaultdict, unless the compiler knows all about it. */
-    int32_t first;   /* All the entries before this one were removed. */
+    union {
+        void *factory;   /* Of a defaultdict, unless the compiler knows all about it. */
+        SetOrder *order; /* Of a set, once it has been needed. */
+    };
+    int32_t first; /* All the entries before this one were removed. */
     uint32_t key_width;
     uint32_t value_width;
 } Dict;
@@ -119,6 +129,16 @@ static ALWAYS_INLINE Dict *rt_dict_with_room(size_t capacity, size_t key_width,
     dict->keys = rt_allocate(capacity * key_width);
     dict->values = rt_allocate(capacity * value_width);
     return dict;
+}
+
+/* A copy of one of CPython's sets has its order already. */
+static ALWAYS_INLINE bool rt_lacks_set_order(const Dict *set) {
+    return set->capacity != SHARED && set->size > 1 &&
+           (!set->order || set->order->size < set->size);
+}
+
+static ALWAYS_INLINE int64_t rt_entry_in_order(const Dict *set, int64_t position) {
+    return set->order ? set->order->entries[position] : position;
 }
 
 static ALWAYS_INLINE void rt_dict_add_factory(Dict *dict, size_t size) {

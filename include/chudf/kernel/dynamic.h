@@ -82,6 +82,8 @@ EXPORTED extern Dynamic rt_raised;
 
 static ALWAYS_INLINE bool rt_is_raised(void) { return UNLIKELY(rt_raised.tag != TAG_NONE); }
 
+static ALWAYS_INLINE void rt_raise(Dynamic exception) { rt_raised = exception; }
+
 static ALWAYS_INLINE Dynamic rt_catch(void) {
     Dynamic exception = rt_raised;
     rt_raised.tag = TAG_NONE;

@@ -1,6 +1,7 @@
 /* CPython's own objects, as a kernel reads them. None of this runs Python code. */
 #pragma once
 
+#include "chudf/kernel/dicts.h"
 #include "chudf/kernel/dynamic.h"
 #include "chudf/kernel/objects.h"
 
@@ -53,6 +54,12 @@ EXPORTED Object rt_object_slice(Object items, int64_t start, int64_t stop, int64
 EXPORTED Object rt_object_lookup(Object table, Object key);
 EXPORTED bool rt_object_next(Object table, int64_t size, int64_t *position, Object *key,
                              Object *value);
+
+/* Gives the set its `order`. The objects are its items. */
+EXPORTED void rt_find_set_order(Dict *set, const List *objects);
+
+/* The tuple of a union such as `int | None`, or NULL for any other object. */
+EXPORTED Object rt_union_members(Object object);
 
 /* Of objects whose class the kernel does not know. Each hands back where Python code would run. */
 EXPORTED Object rt_attribute(Object object, Object name);

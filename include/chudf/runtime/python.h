@@ -162,6 +162,13 @@ static inline PyObject *class_member(PyTypeObject *class, PyObject *name) {
     return _PyType_Lookup(class, name);
 }
 
+/* As `int | None` is. CPython does not export the class. */
+static inline bool is_class_union(PyObject *object) {
+    const char *name = PY_VERSION_HEX < 0x030E0000 ? "types.UnionType" : "typing.Union";
+    PyTypeObject *class = Py_TYPE(object);
+    return !PyType_HasFeature(class, Py_TPFLAGS_HEAPTYPE) && strcmp(class->tp_name, name) == 0;
+}
+
 /* As PyDict_Next, in the set's own order. A removed entry has the hash -1. */
 static inline bool set_next(PyObject *set, Py_ssize_t *position, PyObject **item) {
     const PySetObject *table = (PySetObject *)set;

@@ -190,11 +190,10 @@ def _named(b: GraphBuilder, node: ast.NamedExpr) -> Value:
     return value
 
 
-def give(b: GraphBuilder, item: Value) -> None:
-    if b.context.sees_closing:
-        b.refuse("a `yield` under `with`, `finally` or a bare `except` does not compile")
-    else:
-        b.effect(untyped.Yield(), item)
+def give(b: GraphBuilder, item: Value, is_delegated: bool = False) -> None:
+    if b.context.sees_closing or is_delegated:
+        b.apply("yielding", b.literal(b.context.sees_closing), b.literal(is_delegated))
+    b.effect(untyped.Yield(), item)
 
 
 def _yield(b: GraphBuilder, node: ast.Yield) -> Value:

@@ -153,7 +153,7 @@ def _evaluate(b: GraphBuilder, node: ast.Expr) -> None:
         done = Block()
         with b.loop(expressions.evaluate(b, node.value.value), done, done) as item:
             assert item
-            expressions.give(b, item)
+            expressions.give(b, item, is_delegated=True)
         b.enter(done)
     elif not isinstance(node.value, ast.Constant):
         expressions.evaluate(b, node.value)

@@ -20,6 +20,7 @@ TAKE_ANY_KEYWORDS = (
     "builtins.dict",
     "collections.OrderedDict",
     ".format",
+    ".replace",
     ".update",
 )  # By dict_of.
 _MOST_SPREAD = 4  # Into a builtin, which is lowered once for each count.

@@ -33,6 +33,7 @@ class Callee(NamedTuple):
     default_of: Callable[[str], Value | None]
     boxes: Mapping[str, Value] = {}
     closure: InlineClosure | None = None
+    is_managed: bool = False
 
 
 def callee_of(b: Builder, known: Known) -> Callee:
@@ -121,7 +122,7 @@ def _belongs_in_place(b: Builder, callee: Callee, bound: dict[str, Value]) -> bo
 
 def _generator(b: Builder, callee: Callee, bound: dict[str, Value]) -> Value:
     graph = callee.graph
-    is_unordered = graph.is_comprehension and iterators.is_unordered(*bound.values())
+    unordered = iterators.unordered_in(*bound.values()) if graph.is_comprehension else None
 
     def produce(consume: Consumer) -> None:
         recurs = (graph, callee.home) in b.scope.callers and not graph.is_comprehension
@@ -130,16 +131,28 @@ def _generator(b: Builder, callee: Callee, bound: dict[str, Value]) -> Value:
         if is_costly and not is_whole_routine and not source.is_library(callee.home.value.__code__):
             iterators.iterator_of(b, items).escape()
         scope, given = b.scope, bound
-        if is_unordered:
+        if unordered:
             given = {name: b.apply("in_any_order", value) for name, value in bound.items()}
-            iterators.seal(b)
+            iterators.seal(b, unordered)
             for value in given.values():
                 iterators.iterator_of(b, value).birth = b.step()
         run(b, callee, given, on_yield=consume)
         b.scope = scope
 
-    items = iterators.pushed(b, produce, is_unordered)
+    items = iterators.pushed(b, produce, unordered)
     return items
+
+
+def managed_generator(
+    b: Builder, callee: Callee, given: Sequence[Value], keywords: dict[str, Value]
+) -> Value:
+    bound = arguments.bind(b, callee.graph, given, keywords, callee.default_of)
+    managed = Callee(callee.graph, callee.home, lambda _: None, is_managed=True)
+    return b.routines.generator(
+        ("call", callee.graph, callee.home, "managed"),
+        lambda *values: _generator(b, managed, dict(zip(bound, values))),
+        list(bound.values()),
+    )
 
 
 def run(
@@ -151,6 +164,7 @@ def run(
         raise Unsupported("calls or containers that nest this deeply do not compile")
     parent = callee.closure.frame if callee.closure else None
     frame = Frame(b, graph, callee.home, parent, callee.boxes)
+    frame.is_managed = callee.is_managed
     # The kernel writes each result where it is returned, so their types need not meet.
     write_result = b.write_result if b.is_at_top and not outer.callers and not on_yield else None
 

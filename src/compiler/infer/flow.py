@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Optional
 
-from ..ir.facts import Facts
+from ..ir.facts import Facts, Flag
 from ..ir.graph import Block, Branch, End, HandBack, Jump, Return, Routine
 from ..ir.operations import Copy, Effect, Op, Primitive
 from ..ir.places import Raises, Site, Unsupported
@@ -22,7 +22,7 @@ Key = tuple[int, str]  # A frame's number, and a name.
 Variables = dict[Key, Value]
 
 RAISES = "raises an exception"
-SET_ORDER = "the order of a set is CPython's own; iterate over sorted() of it"
+SET_ORDER = "the order of this set is CPython's own; iterate over sorted() of it"
 UNCOUNTED = "a __hash__, an __eq__ or a __bool__ has an effect"
 _MOST_STEPS, _MOST_OPEN_LOOPS = 30_000, 16  # The C compiler takes long beyond these.
 
@@ -83,6 +83,16 @@ class Use(NamedTuple):
     is_called: bool = False
 
 
+class Unordered(NamedTuple):
+    """A walk of a set in the kernel's own order, which lasts until some code shows the order."""
+
+    is_order_needed: Flag
+
+    def refusal(self) -> Unsupported:
+        self.is_order_needed.set()
+        return Unsupported(SET_ORDER)
+
+
 class Scope(NamedTuple):
     """What surrounds the code that is being lowered."""
 
@@ -93,16 +103,15 @@ class Scope(NamedTuple):
     is_hashing: bool = False  # A __hash__ is running for one of the kernel's own tables.
     # CPython may run the code more or fewer times, as it does __hash__, __eq__ and __bool__.
     is_uncounted: bool = False
-    # The code runs for each item of a set, in an order that is not CPython's.
-    is_unordered: bool = False
+    unordered: Unordered | None = None  # The code runs for each item of a set.
     sealed_before: int = 0  # Frames and iterators made before this step are read-only.
 
     def effect_refusal(self) -> Unsupported:
-        return Unsupported(SET_ORDER if self.is_unordered else UNCOUNTED)
+        return self.unordered.refusal() if self.unordered else Unsupported(UNCOUNTED)
 
     def allows_change(self, value: Value) -> bool:
         """Sealed code may change only what it has made itself."""
-        is_sealed = self.is_unordered or self.is_uncounted
+        is_sealed = self.unordered or self.is_uncounted
         return not is_sealed or (value.is_new and value.born >= self.sealed_before)
 
     def inside_iterator(self) -> Scope:

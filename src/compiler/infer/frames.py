@@ -34,6 +34,7 @@ class Frame:
         self.home = home  # The outermost function, whose globals and cells these are.
         self.parent = parent
         self.boxes = dict(boxes)
+        self.is_managed = False  # It is a contextmanager's, and may get an exception at a yield.
         self.is_library = source.is_library(home.value.__code__)
 
     def open(self, b: Builder) -> None:

@@ -37,6 +37,7 @@ _MOST_NESTED = 150
 # Past the first, code that has not been reached yet is left to CPython. Past the second, all is.
 _MOST_STEPS, _LAST_STEP = 120_000, 250_000
 _GENERATORS = "generators"  # Which one a Resume runs is not known, so all share their exceptions.
+_THROWN = "thrown"
 
 
 class Specialisation(Routine):
@@ -85,7 +86,12 @@ class Routines:
         """The routine that the action lowers, once no fact changes for it or what it uses."""
         row = Specialisation(self._b, "row", lambda routine: _with_types(routine, types, action))
         for _ in range(_MOST_ROUNDS):
-            stale = [routine for routine in reached(row) if routine.reader.is_stale]
+            every = reached(row)
+            # Dynamic values gain types often, and many routines try them all, so that comes last.
+            if not any(routine.reader.is_stale for routine in every):
+                for routine in every:
+                    routine.reader.is_stale = routine.reader.is_behind
+            stale = [routine for routine in every if routine.reader.is_stale]
             if not stale:
                 return row
             for routine in reversed(stale):
@@ -156,7 +162,7 @@ class Routines:
         inherited = Scope(
             is_hashing=scope.is_hashing,
             is_uncounted=scope.is_uncounted,
-            is_unordered=scope.is_unordered,
+            unordered=scope.unordered,
         )
         variant: Hashable = inherited, *(_identity(v) or _exactly(v.type) for v in operands)
         fixed = {i: value for i, value in enumerate(operands) if _identity(value)}
@@ -297,6 +303,16 @@ class Routines:
         classes = list(b.facts.bag((b.facts.cell(_GENERATORS), "classes")))
         b.arm(ended, lambda: self._check_status(classes), done)
         return b.enter(got)
+
+    def throw_next(self, exception: Value) -> None:
+        """The generator that is resumed next, which must be a managed one, raises it."""
+        b = self._b
+        for member in b.members(exception.type):
+            b.facts.bag(_THROWN).add(member)
+        b.do("rt_raise", b.coerce(exception, DYNAMIC), is_quick=True)
+
+    def take_thrown(self) -> None:
+        self._check_status(list(self._b.facts.bag(_THROWN)))
 
     def once(self, key: Hashable, action: Callable[[], Value]) -> Value:
         b = self._b

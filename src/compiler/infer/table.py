@@ -15,7 +15,7 @@ That is also how each entry serves a dynamic value.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..ir.operations import Effect
@@ -104,9 +104,12 @@ OVERRIDES: dict[str, Override] = {}
 CONVERSIONS: dict[str, Callable[[Builder, Value], Value | None]] = {}
 # With a dynamic argument, these try so many types that each signature gets a routine.
 OUTLINED: set[str] = set()
+# For two operands, what stands in for Builder.split, and settles most types of the first at once.
+SIFTS: dict[str, Callable[[Builder, Value, Value, Callable[[Value], Value]], Value]] = {}
 ENTRIES: dict[str, list[Entry]] = {}
 _last_resorts: dict[str, list[Entry]] = {}
 _parsed: dict[str, list[Parameter]] = {}
+_found: dict[Hashable, Entry | None] = {}  # By the name, and the kinds of the arguments.
 
 
 def rule(names: str, parameters: str, passes_keywords: bool = False) -> Callable[[Rule], Rule]:
@@ -190,14 +193,19 @@ def apply(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Val
 def _find(
     name: str, arguments: list[Value], keywords: dict[str, Value]
 ) -> tuple[Entry, list[tuple[Parameter, Value | None]]] | None:
-    for entry in (*ENTRIES.get(name, ()), *_last_resorts.get(name, ())):
+    def suits(entry: Entry) -> bool:
         pairs = _pair(entry, arguments, keywords)
-        if pairs is not None and all(
+        return pairs is not None and all(
             not value or value.kind in _SEVERAL or parameter.word_for(value)
             for parameter, value in pairs
-        ):
-            return entry, pairs
-    return None
+        )
+
+    key = name, *keywords, None, *[value.kind for value in (*arguments, *keywords.values())]
+    if key not in _found:
+        entries = (*ENTRIES.get(name, ()), *_last_resorts.get(name, ()))
+        _found[key] = next(filter(suits, entries), None)
+    entry = _found[key]
+    return (entry, _pair(entry, arguments, keywords) or []) if entry else None
 
 
 def has_entry(name: str, /, *arguments: Value, **keywords: Value) -> bool:
@@ -259,10 +267,14 @@ def _apply_to_members(
                 b, name, ones[: len(arguments)], dict(zip(keywords, ones[len(arguments) :]))
             )
 
+        if name in SIFTS and len(values) == 2 and values[1 - position].kind not in _SEVERAL:
+            return SIFTS[name](b, values[position], values[1 - position], apply_to)
         return b.split(values[position], apply_to)
 
     if several.type is DYNAMIC and name in OUTLINED and not any(virtuals(v.type) for v in given):
-        return b.outline((name, position, *keywords), split, *given)
+        # Two dynamic operands make a routine for each type of the first, and those are not shared.
+        shapes = (value.type.shape for value in given if value.kind != "union")
+        return b.outline((name, position, *keywords, *shapes), split, *given)
     return split(*given)
 
 

@@ -194,6 +194,8 @@ def _refuse(walk: Walk, op: untyped.Refuse, *_: Value) -> Value:
 def _yield(walk: Walk, op: untyped.Yield, value: Value) -> None:
     assert walk.on_yield
     walk.on_yield(value)
+    if walk.frame.is_managed:
+        walk.b.routines.take_thrown()
 
 
 @cache

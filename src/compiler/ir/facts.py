@@ -32,6 +32,7 @@ class Reader:
 
     def __init__(self) -> None:
         self.is_stale = False
+        self.is_behind = False  # It lacks only types that dynamic values have gained since.
 
 
 class Fact:
@@ -195,6 +196,11 @@ class DynamicMembers(Fact):
     def __iter__(self) -> Iterator[Type]:
         self._read()
         return iter(list(self._members.values()))
+
+    def _change(self) -> None:
+        for reader in self._readers:
+            reader.is_behind = True
+        self._readers.clear()
 
     def container(self, kind: str, count: int = 1) -> Container:
         """Admits and returns a list, a dict or the like, as a dynamic value holds it."""

@@ -312,7 +312,7 @@ _PYTHON_NAMES = {
     **{"zoned": "datetime", "offset": "timezone"},
     **{"ordered": "OrderedDict"},
     **dict.fromkeys(("closure", "function", "bound", "method"), "function"),
-    **{"dynamic": "any value", "object": "an object of a class that does not compile"},
+    **{"dynamic": "any value", "object": "an object of an unknown class"},
     **{view: f"dict.{view}()" for view in VIEWS},
     **{kind: kind.removesuffix("_in_place") for kind in IN_PLACE},
 }

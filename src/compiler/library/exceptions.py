@@ -1,10 +1,32 @@
-"""What the builtin exceptions do."""
+"""What the builtin exceptions do, and how a contextmanager takes them."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from . import implements
+from ..infer.table import Primitive
+from . import implements, require
+
+throw_next = Primitive("throw_next")
+
+
+@implements("enter_generator", "generator list")
+def _enter(generator: Any, entries: list[bool]) -> Any:
+    require(not entries)
+    entries.append(True)
+    for value in generator:
+        return value
+    return require(False)
+
+
+@implements("leave_generator", "generator any")
+def _leave(generator: Any, error: Any) -> bool:
+    """Whether the generator has swallowed the error."""
+    if error is not None:
+        throw_next(error)
+    for _ in generator:
+        require(False)
+    return error is not None
 
 
 @implements("message", "tuple|sequence bool")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from typing import Any
 
 from ..infer.table import Primitive
@@ -17,6 +16,7 @@ from . import (
 )
 
 add_to_sum, end_sum = Primitive("add_to_sum"), Primitive("end_sum")
+require_order = Primitive("require_order")
 lesser, greater = Primitive("lesser"), Primitive("greater")
 
 
@@ -24,7 +24,9 @@ lesser, greater = Primitive("lesser"), Primitive("greater")
 def _sum(items: Any, start: Any = 0) -> Any:
     if is_unordered(items):
         for item in in_any_order(items):
-            start = operator.index(start) + operator.index(item)
+            if not (isinstance(start, int) and isinstance(item, int)):
+                require_order(items)
+            start = start + item
         return start
     error = 0.0
     for item in items:

@@ -13,6 +13,7 @@ from . import implements, in_any_order, require, require_plain, same
 is_dict, set_like = Primitive("is_dict"), Primitive("set_like")
 is_keyed, require_alike = Primitive("is_keyed"), Primitive("require_alike")
 stored_key, put = Primitive("stored_key"), Primitive("put")
+forget_order = Primitive("forget_order")
 _SET = "sets|keys"
 
 
@@ -194,6 +195,7 @@ def _symmetric_difference(a: Any, b: Any) -> Any:
 
 @implements(".update", "set any")
 def _add_all(a: Any, b: Any) -> None:
+    forget_order(a)
     for item in in_any_order(b):
         a.add(item)
 

@@ -28,6 +28,7 @@ CLASSES: dict[str, type] = {
     **{"ordered": collections.OrderedDict, "function": types.FunctionType},
 }
 CLASSES.update({kind: CLASSES[kind.removesuffix("_in_place")] for kind in IN_PLACE})
+UNION = "UnionType"  # The kind of `int | None`, whose field has the members.
 _type = type  # Many parameters here have its name.
 # Of these, only what they are not is known.
 _UNNAMED = {"iterator": "__next__", "generator": "__next__", "closure": "__call__"}
@@ -46,6 +47,13 @@ def own_class(type: Type) -> Known | None:
     if isinstance(type, Instance):
         return type.layout.cls
     return type.cls if isinstance(type, Tuple) else None
+
+
+def is_custom(type: Type) -> bool:
+    """Whether its class may have special methods in Python."""
+    if isinstance(type, Static):
+        return isinstance(type.known.value, _type) and not is_fixed_class(_type(type.known.value))
+    return bool(own_class(type))
 
 
 def known_class(b: Builder, type: Type) -> Known:
@@ -183,8 +191,13 @@ def _is_instance_of(b: Builder, value: Value, wanted: list[Known]) -> Value:
     return b.when(b.holds(value, lambda type: type is OBJECT), ask, lambda: answer)
 
 
+def _without_union(b: Builder, classes: Value) -> Value:
+    return b.field(classes, 0) if classes.kind == UNION else classes
+
+
 @rule("builtins.isinstance", "any any")
 def _is_instance(b: Builder, value: Value, classes: Value) -> Value:
+    classes = _without_union(b, classes)
     listed = _listed(classes.type)
     if listed is not None:
         return _is_instance_of(b, value, listed)
@@ -205,7 +218,8 @@ def _matches(b: Builder, error: Value, classes: Value) -> Value:
 @rule("builtins.issubclass", "static any")
 def _is_subclass(b: Builder, value: Value, classes: Value) -> Value:
     cls = class_in(value) or b.fail(TypeError)
-    return _for_any_class(b, classes, lambda one: b.constant(is_subclass(b, cls, one)))
+    wanted = _without_union(b, classes)
+    return _for_any_class(b, wanted, lambda one: b.constant(is_subclass(b, cls, one)))
 
 
 @rule("builtins.type", "any")

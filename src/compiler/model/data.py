@@ -62,7 +62,12 @@ def enter(
     cls: type, type_of: Callable[[Builder, Any], Type], kind: str, is_a: Reading, content: Reading
 ) -> None:
     """Lets globals hold the objects of a class, as values of a kind."""
-    survey.TYPES[cls], _FAMILIES[kind] = type_of, Family(is_a, content)
+    survey.TYPES[cls] = type_of
+    enter_kind(kind, is_a, content)
+
+
+def enter_kind(kind: str, is_a: Reading, content: Reading) -> None:
+    _FAMILIES[kind] = Family(is_a, content)
 
 
 def global_value(b: Builder, known: Known, type: Type | None = None) -> Value:
@@ -190,7 +195,7 @@ def _as_one_of(b: Builder, object: Value, types: list[Type], keeps: bool) -> Val
 
 def _as_dynamic(b: Builder, keeps: bool, object: Value) -> Value:
     dynamic = b.facts.dynamic
-    for type in (FLOAT, OBJECT):
+    for type in (FLOAT, BYTES, OBJECT):
         dynamic.admit(type)
     for kind in ("list", "sequence", "dict") if keeps else ():
         dynamic.container(kind, 1 + (kind == "dict"))
@@ -252,7 +257,7 @@ def copy(b: Builder, type: Container, keeps: bool, object: Value) -> Value:
             parts = (unbox(b, part, cell.type, keeps) for part, cell in zip(b.fields(entry), cells))
             dicts.put_new(b, result, *parts)
 
-        with b.within(b.scope._replace(catcher=None, is_unordered=False)):
+        with b.within(b.scope._replace(catcher=None, unordered=None)):
             iterators.each(b, b.apply("builtins.zip", *[items] * len(cells)), put)
         b.do("rt_share_dict", result, is_quick=True)
     cells[0].mark("shared")

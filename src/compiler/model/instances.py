@@ -108,7 +108,7 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
             raise Unsupported(_OUTLASTS)
         scratch.is_scratch(b, slot).set()
     if not b.scope.allows_change(instance):
-        if b.scope.is_unordered:
+        if b.scope.unordered:
             raise b.scope.effect_refusal()
         _require_unfilled(b, instance, name)
     if layout.is_shared and not instance.is_new:

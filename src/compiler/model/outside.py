@@ -30,6 +30,8 @@ _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _SMALL_PACKAGE = 500_000  # Bytes, in one folder.
 _NONE_TYPE = type(None)
 _LITERALS = (_NONE_TYPE, bool, int, float, str, bytes)
+# Dicts in which Python's own functions only remember results, and which a kernel sees as empty.
+_MEMOS = [("urllib.parse.urlsplit", "_parse_cache")]  # Before Python 3.11.
 _CONSTANT_IN_C = ("math", "re", "sre", "struct", "errno")
 _CONSTANT_IN_SYS = ("maxsize", "maxunicode", "byteorder", "platform", "hexversion")
 
@@ -173,6 +175,8 @@ class Outside:
         known = self.link(b, parent, step, name)
         if known.value is Missing:
             raise Raises(f"{name} is not defined when the function loads")
+        if parent and step == "global" and (parent.name, name) in _MEMOS:
+            return b.apply("new_dict")
         return self.value_of(b, known)
 
     def value_of(self, b: Builder, known: Known) -> Value:

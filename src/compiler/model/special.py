@@ -6,8 +6,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from chudf._function.links import is_fixed_class
-
 from ..infer import arguments, table
 from ..infer.builder import Builder
 from ..infer.flow import Catcher, Label
@@ -24,9 +22,10 @@ from ..ir.types import (
     integer,
 )
 from ..ir.values import Nothing, Value
-from ..primitives import comparisons, iterators
+from ..primitives import comparisons, hints, iterators
 from ..primitives.integers import require_within
 from . import attributes, classes, instances
+from .classes import is_custom
 from .outside import Known
 
 Keywords = dict[str, Value]
@@ -66,16 +65,6 @@ _ENTRIES = {
     **{"__hash__": "builtins.hash", "__bool__": "truth", "__format__": "builtins.format"},
     "__next__": "builtins.next",
 }
-
-
-def is_custom(type: Type) -> bool:
-    """Whether its class may have special methods in Python."""
-    if isinstance(type, Static):
-        return isinstance(type.known.value, _type) and not is_fixed_class(_type(type.known.value))
-    return bool(classes.own_class(type))
-
-
-_type = type
 
 
 def _find(b: Builder, value: Value, name: str) -> Known | None:
@@ -270,6 +259,9 @@ def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> 
             return None
     name, reflected = _COMPARISONS.get(symbol) or (_ARITHMETIC[symbol], "r" + _ARITHMETIC[symbol])
     sides = [(_find(b, x, name), x, y, False), (_find(b, y, reflected), y, x, True)]
+    is_custom_pair = any(_is_python(method) for method, *_ in sides)
+    if symbol == "|" and any(map(classes.class_in, given)) and not is_custom_pair:
+        return None
     ours, theirs = (classes.class_of(value.type) for value in given)
     if ours is theirs and symbol not in _COMPARISONS:
         sides.pop()
@@ -341,6 +333,8 @@ def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:
 
 def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value | None:
     name, kinds = _PLAIN[entry]
+    if name == "getitem" and hints.is_special_form(given[0]):
+        return b.apply("subscript_hint", *given)
     method = _find(b, given[0], name)
     if name == "fspath" and issubclass(classes.class_of(given[0].type) or object, (str, bytes)):
         return given[0]
@@ -487,8 +481,7 @@ def _size_hint(b: Builder, items: Value) -> None:
         return _is_python(_find(b, Nothing(type), "len"))
 
     def ask(one: Value) -> None:
-        with b.within(b.scope):
-            iterators.seal(b)
+        with b.within(b.scope._replace(catcher=None)), b.uncounted():
             b.apply("builtins.len", one)
 
     b.when(b.holds(items, has_length), lambda: b.split(items, ask, has_length))

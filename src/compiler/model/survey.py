@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import collections
 import gc
+import types
 from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
-from types import MappingProxyType
 from typing import Any
 
 from _chudf import is_small
@@ -34,6 +34,7 @@ from ..ir.types import (
     Container,
     Instance,
     Static,
+    Struct,
     Tuple,
     Type,
     integer,
@@ -120,6 +121,9 @@ class Survey:
                 return OBJECT
         if links.is_code(value):
             return Static("static", b.outside.locate(value, path))
+        if cls is getattr(types, classes.UNION, None):
+            members = self._type_of(value.__args__, self._step(path, "part", "__args__"), 0, False)
+            return Struct(classes.UNION, (members,))
         if issubclass(cls, tuple) and depth < 2 * _MOST_DEPTH:
             is_named = (
                 cls is not tuple
@@ -139,7 +143,7 @@ class Survey:
             return self._copied(value, path, depth)
         if cls in _IN_PLACE:
             return self.in_place(value, path, depth)
-        if cls is MappingProxyType and type(held := gc.get_referents(value)[0]) is dict:
+        if cls is types.MappingProxyType and type(held := gc.get_referents(value)[0]) is dict:
             proxied = Survey(b, PROXIED).in_place(held, self._step(path, "proxied", None), 0)
             b.facts.cell(PROXIED).widen(proxied)
         if links.is_fixed_class(cls) or not is_plain_class(cls):

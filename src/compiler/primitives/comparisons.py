@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import nullcontext
 from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
+
+from chudf._function.links import owner_of
 
 from ..infer import table
 from ..infer.builder import Builder
@@ -54,6 +56,7 @@ FAMILIES = {
 UNLIKE_WHEN_EQUAL: set[str] = set()  # Kinds such as Decimal, where 1.0 equals 1.00.
 _EXACT_IN_A_FLOAT = integer(-(2**53), 2**53)
 _MUTABLE = (*LISTS, *TABLES)
+_METHODS = ("eq", "ne", "lt", "le", "gt", "ge")
 _NAN = "a NaN is compared by its identity"
 _COPIES = "which of two equal objects this is, only CPython knows"
 
@@ -168,14 +171,15 @@ def _same(b: Builder, x: Value, y: Value) -> Value:
     return is_equal()
 
 
-@rule("before", "one one")
+@rule("before", "any any")
 def _before(b: Builder, x: Value, y: Value) -> Value:
     """`<` for sorting, whose result depends on the algorithm unless the order is total."""
     for value in (x, y):
-        _require_total_order(b, value)
+        b.apply("require_total_order", value)
     return b.apply("<", x, y)
 
 
+@rule("require_total_order", "one")
 def _require_total_order(b: Builder, value: Value) -> None:
     is_custom = value.kind == "tuple" and not b.apply("has_builtin_order", value).constant
     if is_custom or value.kind == "instance" or FAMILIES.get(value.kind) == "set":
@@ -185,10 +189,10 @@ def _require_total_order(b: Builder, value: Value) -> None:
     elif value.kind == "tuple":
         for field in b.fields(value):
             if _may_be_unordered(field.type):
-                b.split(field, lambda member: _require_total_order(b, member))
+                b.apply("require_total_order", field)
     elif _may_be_unordered(value.type):
         # A routine, as a container may hold its own type.
-        check = b.function(lambda item: b.apply("before", item, item))
+        check = b.function(lambda item: b.apply("require_total_order", item))
         b.outline("total order", lambda items: b.apply("each", items, check), value)
 
 
@@ -387,4 +391,30 @@ def _is_code_true(b: Builder, value: Value) -> Value:
     return b.constant(True)
 
 
-table.OUTLINED.update(("same", "before"))
+def _family(b: Builder, type: Type) -> Hashable:
+    """None if its values may have something to say about those of any other family."""
+    cls = classes.known_class(b, type) if classes.is_custom(type) else None
+    if not cls:
+        return FAMILIES.get(type.kind)
+    methods = [classes.member(b, cls, f"__{name}__") for name in _METHODS]
+    owners = {method and owner_of(method.value) for method in methods}
+    return type if owners == {object} else "tuple" if owners == {tuple} else None
+
+
+def _sift(
+    symbol: str, b: Builder, several: Value, other: Value, compare: Callable[[Value], Value]
+) -> Value:
+    family = _family(b, other.type)
+
+    def is_related(type: Type) -> bool:
+        return family is None or _family(b, type) in (None, family)
+
+    return b.when(
+        b.holds(several, is_related),
+        lambda: b.split(several, compare, is_related),
+        lambda: b.fail(TypeError) if symbol in ORDERS else b.constant(symbol == "!="),
+    )
+
+
+table.SIFTS.update({symbol: partial(_sift, symbol) for symbol in (*ORDERS, "==", "!=", "same")})
+table.OUTLINED.update(("same", "require_total_order"))

@@ -7,7 +7,7 @@ from functools import partial, reduce
 
 from ..infer import arguments
 from ..infer.builder import Builder
-from ..infer.flow import Action, Label
+from ..infer.flow import Action, Label, Unordered
 from ..infer.table import last_resort, rule
 from ..ir.facts import Cell
 from ..ir.operations import Effect
@@ -167,6 +167,7 @@ def _remove(b: Builder, table: Value, key: Value, otherwise: Action) -> Value:
         return value
 
     lists.changing(b, table)
+    b.apply("forget_order", table)
     return _look_up(b, table, key, remove, lambda _: otherwise())
 
 
@@ -186,6 +187,7 @@ def _discard(b: Builder, table: Value, key: Value) -> None:
 @rule(".clear", "dicts|set")
 def _clear(b: Builder, table: Value) -> None:
     lists.changing(b, table)
+    b.apply("forget_order", table)
     b.do("rt_dict_clear", table)
 
 
@@ -195,6 +197,7 @@ rule(".copy", "frozenset")(lambda b, table: table)
 @rule(".copy", "dicts|set")
 def _copy(b: Builder, table: Value) -> Value:
     table.cells[0].mark("made")
+    b.apply("forget_order", table)
     return as_new(b.pure(table.type, "rt_dict_copy", table, *_widths(b, table.type)))
 
 
@@ -213,7 +216,7 @@ def _entry_as(b: Builder, kind: str, table: Value, entry: Value) -> Value:
 
 
 def _require_unchanged_key(b: Builder, table: Value, entry: Value) -> None:
-    """CPython copies and compares tables by the hashes that it has stored, and a kernel by new ones."""
+    """CPython copies and compares tables by their stored hashes, and a kernel by new ones."""
     key = _read(b, table, entry, 0)
 
     def find_again() -> None:
@@ -226,6 +229,10 @@ def _require_unchanged_key(b: Builder, table: Value, entry: Value) -> None:
 
 @rule("walk", "tables")
 def _walk(b: Builder, table: Value, step: int = 1) -> Value:
+    unordered = Unordered(b.facts.flag(b.site("order"))) if table.kind in SETS else None
+    is_reordered = bool(unordered and unordered.is_order_needed)
+    if is_reordered:
+        b.apply("prepare_order", table)
     version, used = (b.member(INT, table, name) for name in ("version", "used"))
     following = b.variable(
         INT, b.constant(0) if step > 0 else b.operate(INT, "-", used, b.constant(1))
@@ -236,10 +243,13 @@ def _walk(b: Builder, table: Value, step: int = 1) -> Value:
         entry = b.quick(INT, "rt_dict_skip" if step > 0 else "rt_dict_skip_back", table, following)
         b.leave_if(b.quick(BOOL, "rt_is_index", entry, b.member(INT, table, "used")), done, False)
         b.assign(following, b.operate(INT, "+", entry, b.constant(step)))
+        entry = b.quick(INT, "rt_entry_in_order", table, entry) if is_reordered else entry
         _require_unchanged_key(b, table, entry)
         return _entry_as(b, table.kind, table, entry)
 
-    items = iterators.pulled(b, pull, lists.size_of(b, table), unordered=table.kind in SETS)
+    items = iterators.pulled(
+        b, pull, lists.size_of(b, table), unordered=None if is_reordered else unordered
+    )
     iterators.iterator_of(b, items).is_distinct = table.kind != "values"
     return items
 
@@ -281,22 +291,31 @@ def _pop_only(b: Builder, table: Value) -> Value:
 def _set_of(kind: str, b: Builder, items: Value | None) -> Value:
     table = new(b, kind)
     if items:
-        _add_items(b, table, items)
+        if not b.apply("is_taken_in_turn", items).constant:
+            b.apply("forget_order", table)
+        _add_items(b, table, b.apply("iter", items))
     return table
 
 
-rule("builtins.set", "iterable?")(partial(_set_of, "set"))
+rule("builtins.set", "any?")(partial(_set_of, "set"))
 rule("builtins.frozenset", "frozenset")(lambda b, table: table)
-rule("builtins.frozenset", "iterable?")(partial(_set_of, "frozenset"))
-rule("set_like", "tables iterable")(
-    lambda b, model, items: _set_of("frozenset" if model.kind == "frozenset" else "set", b, items)
-)
+rule("builtins.frozenset", "any?")(partial(_set_of, "frozenset"))
+
+
+@rule("set_like", "tables iterable")
+def _set_like(b: Builder, model: Value, items: Value) -> Value:
+    table = _set_of("frozenset" if model.kind == "frozenset" else "set", b, items)
+    b.apply("forget_order", table)
+    return table
+
+
 rule("mapping", "dicts|dict_in_place|defaultdict_in_place")(lambda b, table: table)
 
 
 @rule("new_set", "any*")
 def _new_set(b: Builder, *items: Value) -> Value:
     table = new(b, "set", room=len(items))
+    b.apply("forget_order", table)  # CPython makes a display of constants from a frozenset.
     for item in items:
         put(b, table, item)
     return table
@@ -314,7 +333,7 @@ def _new_dict(b: Builder, *parts: Value) -> Value:
 @rule("add_items", "sets iterable")
 def _add_items(b: Builder, table: Value, items: Value) -> None:
     def add(item: Value) -> None:
-        if iterators.is_unordered(items) and not iterators.iterator_of(b, items).is_distinct:
+        if iterators.unordered_in(items) and not iterators.iterator_of(b, items).is_distinct:
             # Which of two equal values a set keeps depends on their order.
             comparisons.require_plain(b, item)
         put(b, table, item)

@@ -7,7 +7,7 @@ from functools import partial
 
 from ..infer import table
 from ..infer.builder import Builder, Callback
-from ..infer.flow import SET_ORDER, Label, Restart
+from ..infer.flow import Label, Restart, Unordered
 from ..infer.table import rule
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, DYNAMIC, INT, Transient, Union, Virtual, integer
@@ -29,22 +29,22 @@ class Iterator(Virtual):
         self.pull = pull
         self.push = push
         self.birth = b.step()
-        self.is_unordered = False
+        self.unordered: Unordered | None = None
         self.is_distinct = False  # No two items are equal.
         self.is_bounded = False  # It has no more items than a container can.
         self.most: Value | None = None  # A guess at its number of items.
 
     def escape(self) -> None:
-        if self.is_unordered:
-            raise Unsupported(SET_ORDER)
+        if self.unordered:
+            raise self.unordered.refusal()
         if self.origin is None or self.origin in self._b.escaped:
             raise Unsupported("this iterator cannot be kept for later; make it a list")
         self._b.escaped.add(self.origin)
         raise Restart
 
     def check(self, b: Builder, any_order: bool = False) -> None:
-        if self.is_unordered and not any_order:
-            raise Unsupported(SET_ORDER)
+        if self.unordered and not any_order:
+            raise self.unordered.refusal()
         if self.birth < b.scope.sealed_before:
             raise b.scope.effect_refusal()
 
@@ -65,14 +65,14 @@ def pulled(
     pull: Pull,
     most: Value | None = None,
     is_bounded: bool = True,
-    unordered: bool = False,
+    unordered: Unordered | None = None,
 ) -> Value:
     iterator = Iterator(b, pull)
-    iterator.most, iterator.is_bounded, iterator.is_unordered = most, is_bounded, unordered
+    iterator.most, iterator.is_bounded, iterator.unordered = most, is_bounded, unordered
     return _as_value(iterator)
 
 
-def pushed(b: Builder, produce: Push, is_unordered: bool = False) -> Value:
+def pushed(b: Builder, produce: Push, unordered: Unordered | None = None) -> Value:
     loops, is_used = b.progress.loops, False
 
     def push(consume: Callable[[Value], None]) -> None:
@@ -84,7 +84,7 @@ def pushed(b: Builder, produce: Push, is_unordered: bool = False) -> Value:
         produce(consume)
 
     iterator = Iterator(b, None, push)
-    iterator.is_unordered = is_unordered
+    iterator.unordered = unordered
     return _as_value(iterator)
 
 
@@ -100,13 +100,9 @@ def iterator_of(b: Builder, iterable: Value) -> Iterator:
     return type.virtual
 
 
-def is_unordered(items: Value) -> bool:
-    type = items.type
-    return (
-        isinstance(type, Transient)
-        and isinstance(type.virtual, Iterator)
-        and type.virtual.is_unordered
-    )
+def unordered_in(items: Value) -> Unordered | None:
+    virtual = items.type.virtual if isinstance(items.type, Transient) else None
+    return virtual.unordered if isinstance(virtual, Iterator) else None
 
 
 def each(b: Builder, iterable: Value, step: Step, any_order: bool = False) -> None:
@@ -135,9 +131,9 @@ def _consume(b: Builder, items: Value, step: Value) -> None:
     each(b, items, step.type.virtual.lower)
 
 
-def seal(b: Builder) -> None:
+def seal(b: Builder, unordered: Unordered) -> None:
     """For code that runs on each item of a set, and so must have no effect."""
-    b.scope = b.scope._replace(is_unordered=True, catcher=None, sealed_before=b.step())
+    b.scope = b.scope._replace(unordered=unordered, catcher=None, sealed_before=b.step())
 
 
 def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) -> Value:
@@ -146,8 +142,8 @@ def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) 
 
     def changed(item: Value, drop: Label) -> Value:
         scope = b.scope
-        if source.is_unordered:
-            seal(b)
+        if source.unordered:
+            seal(b, source.unordered)
         item = change(item, drop)
         b.scope = scope
         return item
@@ -172,13 +168,14 @@ def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) 
         each(b, items, step, any_order=True)
 
     if source.pull:
-        return pulled(b, pull, source.most, source.is_bounded, source.is_unordered)
-    return pushed(b, push, source.is_unordered)
+        return pulled(b, pull, source.most, source.is_bounded, source.unordered)
+    return pushed(b, push, source.unordered)
 
 
 rule("builtins.iter", "iterable")(lambda b, items: items)
 rule("each", "iterable closure")(lambda b, items, step: each(b, items, partial(b.invoke, step)))
-rule("is_unordered", "iterable")(lambda b, items: b.constant(is_unordered(items)))
+rule("is_unordered", "iterable")(lambda b, items: b.constant(bool(unordered_in(items))))
+rule("require_order", "iterable")(lambda b, items: iterator_of(b, items).check(b))
 rule("collect", "any")(lambda b, items: collect(b, items))
 
 
@@ -240,7 +237,7 @@ table.CONVERSIONS["generator"] = lambda b, generator: b.apply("iter", generator)
 def _in_any_order(b: Builder, items: Value) -> Value:
     source = iterator_of(b, items)
     source.check(b, True)
-    if not source.is_unordered:
+    if not source.unordered:
         return items
     iterator = Iterator(b, source.pull, source.push)
     iterator.most, iterator.is_bounded = source.most, source.is_bounded

@@ -87,7 +87,7 @@ def changing(b: Builder, container: Value, *stored: Value | None) -> None:
                 if type.kind in ("none", "bool", "int", "float", "str", "bytes"):
                     part.widen(type)
         raise Unsupported(OUTLASTS)
-    if b.scope.is_unordered or not b.scope.allows_change(container):
+    if b.scope.unordered or not b.scope.allows_change(container):
         raise b.scope.effect_refusal()
     cell.mark("changed")
     if cell.has("shared"):

@@ -38,7 +38,8 @@ def _box_container(b: Builder, value: Value) -> Value:
     return b.outline("box items", partial(_box_items, b), value)
 
 
-def _box_items(b: Builder, value: Value) -> Value:
+def boxes_of(b: Builder, value: Value) -> Value:
+    """A list of the items, as objects."""
     cell = b.facts.cell("objects")
     cell.widen(OBJECT)
     boxes = b.quick(Container("list", (cell,)), "rt_list_new", b.constant(16), Size(OBJECT))
@@ -51,6 +52,11 @@ def _box_items(b: Builder, value: Value) -> Value:
             add(field)
     else:
         iterators.each(b, b.apply(".items", value) if value.kind == "dict" else value, add)
+    return boxes
+
+
+def _box_items(b: Builder, value: Value) -> Value:
+    boxes = boxes_of(b, value)
     as_tuple = b.constant(value.kind in ("tuple", "sequence"))
     boxed = b.primitive(OBJECT, "rt_box_items", MAKES, boxes, as_tuple)
     if value.kind != "dict":

@@ -109,7 +109,7 @@ def _sorted(b: Builder, iterable: Value, key: Value | None, reverse: Value | Non
     if iterable.kind not in ("list", "sequence"):
         b.apply("size_hint", iterable)
         iterable = b.apply("iter", iterable)
-        if iterators.iterator_of(b, iterable).is_unordered and (not key or key.kind == "none"):
+        if iterators.iterator_of(b, iterable).unordered and (not key or key.kind == "none"):
             iterable = b.apply("plain_items", iterable)
     items = b.apply("builtins.list", iterable)
     sort(b, items, key, reverse)

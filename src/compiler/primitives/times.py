@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ..infer import arguments, table
 from ..infer.builder import Builder
 from ..infer.table import QUICK, rule
 from ..ir.operations import Effect
@@ -245,6 +246,21 @@ _CALENDAR_PARAMETERS = " ".join(f"{name}:int?" for name in _CALENDAR)
 PARAMETERS = f"{_CALENDAR_PARAMETERS} {_CLOCK_PARAMETERS} {_ZONE_PARAMETER}"
 rule(".replace", f"date {_CALENDAR_PARAMETERS}")(partial(_replace, [*_CALENDAR]))
 rule(".replace", f"datetime {PARAMETERS}")(partial(_replace, [*FIELDS, "tzinfo"]))
+
+
+@table.last_resort(".replace", "date|datetime|zoned", passes_keywords=True)
+def _replace_by_dict(b: Builder, value: Value, /, **keywords: Value) -> Value:
+    if list(keywords) != [arguments.MORE_KEYWORDS]:
+        raise table.missing(".replace", [value], keywords)
+    given = keywords[arguments.MORE_KEYWORDS]
+
+    def field(name: str) -> Value:
+        found = b.apply(".pop", given, b.constant(name), b.apply(f"@{name}", value))
+        return b.split(found, lambda one: one if one.kind == "int" else b.fail(None))
+
+    fields = {name: field(name) for name in (_CALENDAR if value.kind == "date" else FIELDS)}
+    b.require(b.negate(b.truth(given)), reason="** passes replace() more than numbers")
+    return b.apply(".replace", value, **fields)
 
 
 @rule(".astimezone", "datetime tz:timezone")

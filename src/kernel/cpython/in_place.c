@@ -91,6 +91,15 @@ Object rt_proxied_dict(Object proxy) {
     return mapping;
 }
 
+Object rt_union_members(Object object) {
+    static Object name;
+    if (!is_class_union(object))
+        return NULL;
+    OWNED members = PyObject_GetAttr(object, NAME("__args__", &name));
+    require_success(members);
+    return members; /* The union holds it. */
+}
+
 Object rt_item_at(Object items, int64_t index) {
     return PySequence_Fast_ITEMS((PyObject *)items)[index];
 }
@@ -153,6 +162,14 @@ PyObject *own_attribute(PyObject *object, PyObject *name) {
     return value;
 }
 
+/* Such a class may still have a __getattr__, for the names that this does not find. */
+static bool has_generic_lookup(PyTypeObject *class) {
+    static Object place;
+    Object name = NAME("__getattribute__", &place);
+    return PyType_HasFeature(class, Py_TPFLAGS_HEAPTYPE) &&
+           class_member(class, name) == class_member(&PyBaseObject_Type, name);
+}
+
 Object rt_attribute(Object object, Object name) {
     PyTypeObject *class = Py_TYPE((PyObject *)object);
     if (class == &PyModule_Type) {
@@ -161,7 +178,8 @@ Object rt_attribute(Object object, Object name) {
         return value;
     }
     PyObject *member = class_member(class, name);
-    if (class->tp_getattro != PyObject_GenericGetAttr) {
+    bool has_fallback = class->tp_getattro != PyObject_GenericGetAttr;
+    if (has_fallback && !has_generic_lookup(class)) {
         /* Its own lookup would make an exception for each name that this thread has not set. */
         static Object dict_name;
         rt_require(!member && strcmp(class->tp_name, "_thread._local") == 0);
@@ -170,7 +188,8 @@ Object rt_attribute(Object object, Object name) {
     }
     rt_require(!member || is_declared_slot(member) || !Py_TYPE(member)->tp_descr_get);
     rt_require(!scratch_is_pending(object));
-    PyObject *value = attribute_if_any(object, name);
+    PyObject *value =
+        has_fallback ? PyObject_GenericGetAttr(object, name) : attribute_if_any(object, name);
     require_success(value || !PyErr_Occurred());
     /* Mostly the instance holds it. A number in a C struct is made for each read. */
     if (value && Py_REFCNT(value) == 1)

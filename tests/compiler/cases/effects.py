@@ -61,7 +61,8 @@ class Logged:
 def a_hash_that_appends(n: int) -> int:
     log = []
     if n > 0:
-        dict({Logged(n, log): 1})
+        table = {Logged(n, log): 1}
+        dict(table)
     return len(log)
 
 

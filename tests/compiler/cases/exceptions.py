@@ -168,3 +168,64 @@ def a_missing_attribute(a: int) -> int:
         return value.value
     except AttributeError:
         return getattr(value, "code", -1) == -1
+
+
+@contextlib.contextmanager
+def _logged(log, name, swallows=()):
+    log.append(f"open {name}")
+    try:
+        yield len(log)
+    except swallows:
+        log.append("swallowed")
+    except KeyError as error:
+        raise IndexError(name) from error
+    finally:
+        log.append(f"close {name}")
+
+
+@contextlib.contextmanager
+def _nested(log):
+    with _logged(log, "inner", swallows=ZeroDivisionError) as depth:
+        yield depth + 1
+    log.append("after")
+
+
+@case(*range(6))
+def generators_as_managers(n: int) -> list[str]:
+    log = []
+    try:
+        for turn in range(2):
+            with _logged(log, "outer") as first, _nested(log) as second:
+                log.append(f"{first} {second} {10 // n}")
+                if n == 1:
+                    break
+                if n == 2:
+                    return log
+                if n == 3:
+                    raise ValueError(turn)
+                log.append(str({5: "five"}[n]))
+    except (ValueError, IndexError) as error:
+        log.append(repr(error))
+    return log
+
+
+@contextlib.contextmanager
+def _yielding(times):
+    for turn in range(times):
+        with contextlib.suppress(ValueError):
+            yield turn
+
+
+@case((1, False), (1, True), others=[(0, False), (2, False), (2, True), (3, False)])
+def managers_that_break_the_rules(times: int, fails: bool) -> int:
+    manager = _yielding(min(times, 2))
+    try:
+        with manager:
+            if times == 3:
+                with manager:
+                    return 3
+            if fails:
+                raise ValueError
+    except (RuntimeError, AttributeError):
+        return -1
+    return times

@@ -275,6 +275,7 @@ def copies_of_records(name: str, xs: list[int], is_aliased: bool) -> list[str]:
 
 
 _NOTHING = {}
+assert string.Template.pattern  # Python 3.14 changes the class on its first use.
 
 
 def _or_size(items=_NOTHING):

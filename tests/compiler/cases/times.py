@@ -112,3 +112,9 @@ def a_date_is_no_datetime(moment: datetime) -> tuple[bool, bool, bool, bool]:
 @case(NOON)
 def midnight_and_limits(moment: datetime) -> tuple[datetime, bool]:
     return datetime.combine(moment.date(), datetime.min.time(), UTC), moment.date() < date.max
+
+
+@case((datetime(2024, 1, 31, 5), 2, 29), others=[(datetime(2024, 1, 31), 2, 0)])
+def fields_from_a_dict(moment: datetime, month: int, day: int) -> tuple[datetime, date]:
+    fields = {name: value for name, value in [("month", month), ("day", day)] if value}
+    return moment.replace(**fields), moment.date().replace(**fields)
