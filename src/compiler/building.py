@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import linecache
 import os
+import sys
 import time
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,8 +43,29 @@ def place_of(function: Function) -> Place:
     return Place(code.co_filename, code.co_firstlineno) if code else Place(function.origin, 1)
 
 
-def _identity(translation: Translation) -> int:
-    return hash_bytes(translation.c.encode())
+@cache
+def _sources() -> int:
+    """A kernel has no link to code that did not compile, so only this shows a change there."""
+    paths = {getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()]}
+    installed = os.path.dirname(os.__file__)
+    own = (
+        path
+        for path in paths
+        if isinstance(path, str) and not path.startswith(installed) and "-packages/" not in path
+    )
+    return hash_bytes(ascii(sorted(map(linecache.getlines, own))).encode())
+
+
+def _record(function: Function, translation: Translation) -> kernel.Record:
+    return {
+        "runtime": RUNTIME,
+        "key": kernel.key_of(function),
+        "identity": hash_bytes(translation.c.encode()),
+        "manifest": translation.manifest,
+        "hand_backs": hand_backs.pack(function, translation.hand_backs),
+        "sources": _sources() if translation.hand_backs else 0,
+        "sites": hand_backs.pack(function, translation.sites),
+    }
 
 
 def link(function: Function, translation: Translation, flags: Sequence[str] = ()) -> bytes:
@@ -51,20 +74,12 @@ def link(function: Function, translation: Translation, flags: Sequence[str] = ()
 
     if not cc.find():
         raise Interpreted(place_of(function), NO_COMPILER)
-    identity = _identity(translation)
-    c = f"{translation.c}\nEXPORTED const uint64_t kernel_identity = {identity:#x};\n"
+    record = _record(function, translation)
+    c = f"{translation.c}\nEXPORTED const uint64_t kernel_identity = {record['identity']:#x};\n"
     try:
         shared_object = cc.shared_object(c, flags)
     except cc.Failure as failure:
         raise Interpreted(place_of(function), str(failure)) from failure
-    record: kernel.Record = {
-        "runtime": RUNTIME,
-        "key": kernel.key_of(function),
-        "identity": identity,
-        "manifest": translation.manifest,
-        "hands_back": bool(translation.hand_backs),
-        "sites": hand_backs.pack(function, translation.sites),
-    }
     return kernel.pack(shared_object, record)
 
 
@@ -133,16 +148,24 @@ def _compiled(function: Function, request: Request, outcome: Outcome) -> Outcome
     paths = (os.path.join(folder, name) for folder in (*request.folders, outcome.folder))
     found = next((path for path in paths if kernel.load(function, path)[1]), None)
     content, record = (Path(found).read_bytes(), kernel.read(found)[1]) if found else (b"", None)
-    if not record or request.shows or (request.explains and record["hands_back"]):
+    sources = _sources()  # Before translating imports anything.
+    if not record or request.shows or (request.explains and record["sources"] not in (0, sources)):
         translation = _translated(function, () if request.shows else request.folders)
-        lines = [f"{at.path}:{at.line}: {reason}" for at, reason in translation.hand_backs]
-        outcome = outcome._replace(hand_backs=lines, c=translation.c if request.shows else "")
-        made = _identity(translation), hand_backs.pack(function, translation.sites)
-        if not record or (record["identity"], record["sites"]) != made:
+        outcome = outcome._replace(c=translation.c if request.shows else "")
+        earlier, record = record, _record(function, translation)
+        if earlier and earlier["identity"] == record["identity"]:
+            content = kernel.pack(kernel.shared_object_in(content), record)
+        else:
             content = _linked(function, translation, request.folders)
             if not function.parameters and not kernel.load(function, in_memory(content))[1]:
                 raise Interpreted(place, "its kernel does not load, or cannot hold its globals")
-    return outcome._replace(state="current", file=name, content=b64encode(content).decode())
+    lines = [
+        f"{own[0]}:{own[1]}: {hand_backs.reason_at(inner, reason)}"
+        for own, inner, reason in hand_backs.unpack(function, record["hand_backs"])
+        if own
+    ]
+    encoded = b64encode(content).decode()
+    return outcome._replace(state="current", file=name, content=encoded, hand_backs=lines)
 
 
 def build(function: Function, request: Request) -> Outcome:

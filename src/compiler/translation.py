@@ -30,7 +30,7 @@ _GC_THRESHOLD = 200_000  # Inference makes many objects that live, so collecting
 class Translation(NamedTuple):
     c: str
     manifest: links.Manifest
-    hand_backs: list[tuple[Place, str]]
+    hand_backs: list[Site]
     sites: list[Site]
     program: Program
 

@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
+
+from chudf._function.hand_backs import reason_at
 
 from .infer.flow import Note
 from .infer.routines import Specialisation
 from .ir.graph import Return
 from .ir.places import Interpreted, Place, Site
 from .ir.values import Value
-
-
-def reason_at(site: Site) -> str:
-    """What follows the user's own line."""
-    if not site.inner:
-        return site.reason
-    path = site.inner.path.rpartition("-packages/")[2].removeprefix(
-        os.path.dirname(os.__file__) + "/"
-    )
-    # The user cannot rewrite a library, so advice is left out.
-    return f"in {path}:{site.inner.line}: {site.reason.partition('; ')[0]}"
 
 
 def _notes(row: Specialisation) -> Iterator[tuple[Site, Note]]:
@@ -33,15 +23,15 @@ def _notes(row: Specialisation) -> Iterator[tuple[Site, Note]]:
             waiting += [(other, site.under(caller)) for other, site in routine.uses]
 
 
-def hand_backs(row: Specialisation, place: Place) -> list[tuple[Place, str]]:
+def hand_backs(row: Specialisation, place: Place) -> list[Site]:
     """One reason for each of the user's lines."""
-    found: dict[Place, str] = {}
+    found: dict[Place, Site] = {}
     for site, note in sorted(
         _notes(row), key=lambda pair: (not pair[1].is_obstacle, bool(pair[0].inner))
     ):
         if note.is_listed:
-            found.setdefault(site.place or place, reason_at(site))
-    return sorted(found.items())
+            found.setdefault(own := site.place or place, site._replace(place=own))
+    return [found[own] for own in sorted(found)]
 
 
 def check(row: Specialisation, results: Sequence[Value], place: Place) -> None:
@@ -55,4 +45,4 @@ def check(row: Specialisation, results: Sequence[Value], place: Place) -> None:
     elif all(result.is_constant for result in results):
         blockers += obstacles if len({repr(result.constant) for result in results}) == 1 else []
     for site in blockers[:1]:
-        raise Interpreted(site.place or place, reason_at(site))
+        raise Interpreted(site.place or place, reason_at(site.inner, site.reason))

@@ -363,6 +363,26 @@ def test_a_cached_kernel_needs_no_compiler_and_without_one_all_runs(tmp_path):
     assert before["triple"]["compiled"]
 
 
+def test_compile_repeats_its_list_until_a_module_changes(tmp_path):
+    helper = written(tmp_path, "def rare(x):\n return id(x)", "helper.py")
+    source = "from helper import rare\ndef f(x: int) -> int:\n return rare(x) if x < 0 else x"
+    spy = f"""
+import os, sys
+def spy(event, arguments):
+    if event == "import" and arguments[0].endswith("compiler.translation"):
+        os.mkdir({str(tmp_path / "translated")!r})
+sys.addaudithook(spy)
+"""
+    path = marked(tmp_path, spy + source)
+    printed = compiled(path)
+    assert f"hands back at {helper}:2: id" in printed
+    (tmp_path / "translated").rmdir()
+    assert compiled(path) == printed and not (tmp_path / "translated").exists()
+    helper.write_text("def rare(x):\n return -x * 100")
+    assert compiled(path) == "f: compiled\n"
+    assert both_ways(path, [-1, 2]) == (["100", "2"], 0)
+
+
 def test_require(tmp_path):
     site = Site(tmp_path)
     path = site.write("f.py", TRIPLE.format("compile='require'").replace("x * 3", "id(x)"))

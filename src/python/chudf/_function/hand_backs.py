@@ -39,21 +39,34 @@ def pack(function: Function, sites: Iterable[Site]) -> bytes:
     return marshal.dumps(plain, 2)
 
 
+def unpack(function: Function, packed: bytes) -> list[Site]:
+    folder = _folder(function)
+
+    def absolute(place: Place | None) -> Place | None:
+        return place and (os.path.join(folder, place[0]), place[1])
+
+    return [(absolute(own), absolute(inner), why) for own, inner, why in marshal.loads(packed)]
+
+
+def reason_at(inner: Place | None, reason: str) -> str:
+    """What follows the user's own line. The user cannot rewrite a library, so it has no advice."""
+    if not inner:
+        return reason
+    path = inner[0].rpartition("-packages/")[2].removeprefix(os.path.dirname(os.__file__) + "/")
+    return f"in {path}:{inner[1]}: {reason.partition('; ')[0]}"
+
+
 def _lines(function: Function, counts: Iterable[Count]) -> list[tuple[str, int, str, int]]:
     """The file, the line, the reason and the rows of each, with the most rows first."""
     from chudf._function.kernel import target_of
 
-    sites: list[Site] = marshal.loads(function.sites)
-    code, folder = target_of(function).__code__, _folder(function)
+    sites, code = unpack(function, function.sites), target_of(function).__code__
     rows: dict[tuple[str, int, str], int] = {}
     for site, caller, count in counts:
         place, inner, reason = (None, None, _REASONS[site]) if site < 0 else sites[site]
         called_at = sites[caller][0] if site > 0 else None
         path, line = place or called_at or (code.co_filename, code.co_firstlineno)
-        reason = reason or _IN_THE_RUNTIME
-        if inner:
-            reason = f"{os.path.join(folder, inner[0])}:{inner[1]}: {reason}"
-        key = os.path.join(folder, path), line, reason
+        key = os.path.abspath(path), line, reason_at(inner, reason or _IN_THE_RUNTIME)
         rows[key] = rows.get(key, 0) + count
     return sorted(((*key, count) for key, count in rows.items()), key=lambda line: -line[3])
 

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
         key: str
         identity: int  # A hash of the C, which the shared object also holds.
         manifest: Manifest
-        hands_back: bool
+        hand_backs: bytes  # Those that `chudf compile` lists, packed as the sites are.
+        sources: int  # A hash of the user's modules, for which that list holds.
         sites: bytes
 
 
@@ -152,6 +153,10 @@ def pack(shared_object: bytes, record: Record) -> bytes:
     return content + hash_bytes(content).to_bytes(_WORD, "little")
 
 
+def shared_object_in(content: bytes) -> bytes:
+    return content[: -2 * _WORD - int.from_bytes(content[-2 * _WORD : -_WORD], "little")]
+
+
 def read(path: str) -> tuple[str, Record | None]:
     """The state is current, missing, stale, noexec, or outdated if another chudf made the file."""
     from _chudf_build import RUNTIME
@@ -165,8 +170,7 @@ def read(path: str) -> tuple[str, Record | None]:
         return "noexec", None
     if hash_bytes(content[:-_WORD]).to_bytes(_WORD, "little") != content[-_WORD:]:
         return "stale", None
-    size = int.from_bytes(content[-2 * _WORD : -_WORD], "little")
-    record = marshal.loads(content[-2 * _WORD - size :])
+    record = marshal.loads(content[len(shared_object_in(content)) :])
     return ("current", record) if record["runtime"] == RUNTIME else ("outdated", None)
 
 
