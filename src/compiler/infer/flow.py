@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Optional
 
 from ..ir.facts import Facts, Flag
@@ -83,10 +84,13 @@ class Use(NamedTuple):
     is_called: bool = False
 
 
-class Unordered(NamedTuple):
+@dataclass(eq=False)
+class Unordered:
     """A walk of a set in the kernel's own order, which lasts until some code shows the order."""
 
     is_order_needed: Flag
+    loops: tuple[object, ...]  # Those that were open at its start.
+    is_overrun: bool = False  # It has gone on past the item at which CPython stops.
 
     def refusal(self) -> Unsupported:
         self.is_order_needed.set()

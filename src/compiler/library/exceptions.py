@@ -23,6 +23,7 @@ def _enter(generator: Any, entries: list[bool]) -> Any:
 def _leave(generator: Any, error: Any) -> bool:
     """Whether the generator has swallowed the error."""
     if error is not None:
+        require(not isinstance(error, StopIteration))  # contextlib has rules of its own for that.
         throw_next(error)
     for _ in generator:
         require(False)

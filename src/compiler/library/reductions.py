@@ -16,7 +16,8 @@ from . import (
 )
 
 add_to_sum, end_sum = Primitive("add_to_sum"), Primitive("end_sum")
-require_order = Primitive("require_order")
+require_order, overrun = Primitive("require_order"), Primitive("overrun")
+require_comparable = Primitive("require_comparable")
 lesser, greater = Primitive("lesser"), Primitive("greater")
 
 
@@ -60,6 +61,7 @@ def _any(items: Any) -> bool:
                 require(left <= 64 + 8 * tried)
             else:
                 tried += 1
+        overrun(items)
         return left > 0
     for item in items:  # noqa: SIM110
         if item:
@@ -78,6 +80,8 @@ def _extreme(items: Any, key: Any, is_max: bool, *default: Any) -> Any:
     extreme_rank: Any
     if key is None:
         for item in in_any_order(items):
+            if is_unordered(items):
+                require_comparable(items, item)
             if has_one:
                 extreme = greater(extreme, item) if is_max else lesser(extreme, item)
             else:
@@ -87,6 +91,8 @@ def _extreme(items: Any, key: Any, is_max: bool, *default: Any) -> Any:
                 require_plain(extreme)
     else:
         for rank, item in in_any_order(map(lambda item: (key(item), item), items)):  # noqa: C417
+            if is_unordered(items):
+                require_comparable(items, rank)
             if not has_one or (rank > extreme_rank if is_max else rank < extreme_rank):
                 extreme, extreme_rank, has_one, is_tied = item, rank, True, False
             elif is_unordered(items):
@@ -182,5 +188,6 @@ def _plain_items(items: Any) -> Any:
     """The items of a set, in a list whose sorted order cannot depend on the set's."""
     found = list(in_any_order(items))
     for item in found:
+        require_comparable(items, item)
         require_plain(item)
     return found

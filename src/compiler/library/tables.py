@@ -15,6 +15,8 @@ is_keyed, require_alike = Primitive("is_keyed"), Primitive("require_alike")
 stored_key, put = Primitive("stored_key"), Primitive("put")
 forget_order = Primitive("forget_order")
 _SET = "sets|keys"
+# Whether methods leave the rest of an iterable unread once they know their answer.
+_STOPS_EARLY, _SUBSET_STOPS_EARLY = sys.version_info >= (3, 11), sys.version_info >= (3, 12)
 
 
 @implements(".update", "counter one")
@@ -159,31 +161,38 @@ def _add_common(result: Any, few: Any, many: Any) -> None:
 
 
 @implements("&", f"{_SET} {_SET}")
-@implements(".intersection", "sets any")
+@implements(".intersection", "sets one")
 def _intersection(a: Any, b: Any) -> Any:
-    others = _members(b)
-    require_alike(a, others)
     common = set_like(a, ())
-    if len(a) <= len(others):
-        _add_common(common, a, others)
+    if not is_keyed(b):
+        for item in b:
+            if item in a:
+                put(common, item)
+                if _STOPS_EARLY and len(common) >= len(a):
+                    break
+        return common
+    require_alike(a, b)
+    if len(a) <= len(b):
+        _add_common(common, a, b)
     else:
-        _add_common(common, others, a)
+        _add_common(common, b, a)
     return common
 
 
 @implements("-", f"{_SET} {_SET}")
 @implements(".difference", "sets any")
 def _difference(a: Any, b: Any) -> Any:
+    own = a if is_keyed(b) else set(a)  # An iterator may change the set.
     others = _members(b)
-    return set_like(a, (item for item in in_any_order(a) if item not in others))
+    return set_like(a, (item for item in in_any_order(own) if item not in others))
 
 
 @implements("|", f"{_SET} {_SET}")
 @implements(".union", "sets any")
 def _union(a: Any, b: Any) -> Any:
-    others = _members(b)
+    own, others = [*in_any_order(a)], _members(b)
     require_alike(a, others)
-    return set_like(a, [*in_any_order(a), *in_any_order(others)])
+    return set_like(a, [*own, *in_any_order(others)])
 
 
 @implements("^", f"{_SET} {_SET}")
@@ -193,10 +202,10 @@ def _symmetric_difference(a: Any, b: Any) -> Any:
     return _union(_difference(a, others), _difference(others, a))
 
 
-@implements(".update", "set any")
+@implements(".update", "set one")
 def _add_all(a: Any, b: Any) -> None:
     forget_order(a)
-    for item in in_any_order(b):
+    for item in in_any_order(b) if is_keyed(b) else b:
         a.add(item)
 
 
@@ -219,8 +228,8 @@ def _difference_in_place(a: Any, b: Any) -> Any:
 
 @implements("&=", "set sets")
 def _intersection_in_place(a: Any, b: Any) -> Any:
-    require_alike(a, b)
-    return _difference_in_place(a, _difference(a, b))
+    _keep_common(a, b)
+    return a
 
 
 @implements("^=", "set sets")
@@ -230,19 +239,27 @@ def _symmetric_difference_in_place(a: Any, b: Any) -> Any:
     return _union_in_place(a, added)
 
 
-@implements(".difference_update", "set any")
+@implements(".difference_update", "set one")
 def _remove_all(a: Any, b: Any) -> None:
-    _difference_in_place(a, set(b))
+    if is_keyed(b):
+        _difference_in_place(a, b)
+    else:
+        for item in b:
+            a.discard(item)
 
 
 @implements(".intersection_update", "set any")
 def _keep_common(a: Any, b: Any) -> None:
-    _intersection_in_place(a, set(b))
+    common = a.intersection(b)
+    a.clear()
+    a.update(common)
 
 
 @implements("<=", f"{_SET} {_SET}")
-@implements(".issubset", "sets any")
+@implements(".issubset", "sets one")
 def _is_subset(a: Any, b: Any) -> bool:
+    if _SUBSET_STOPS_EARLY and not is_keyed(b):
+        return len(_intersection(a, b)) == len(a)
     others = _members(b)
     return len(a) <= len(others) and all(item in others for item in in_any_order(a))
 
@@ -250,8 +267,8 @@ def _is_subset(a: Any, b: Any) -> bool:
 @implements(">=", f"{_SET} {_SET}")
 @implements(".issuperset", "sets sets|lists|tuple|text")
 def _is_superset(a: Any, b: Any) -> bool:
-    if is_keyed(b):
-        return _is_subset(b, a)
+    if is_keyed(b) or not _STOPS_EARLY:
+        return _is_subset(_members(b), a)
     return all(item in a for item in b)
 
 

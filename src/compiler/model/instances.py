@@ -127,6 +127,31 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
     b.effect(SetSlot(slot), instance, Symbol("SLOT_SET"), b.coerce(value, slot.cell.type))
 
 
+def require_same_hash(b: Builder, instance: Value, hashed: Value) -> None:
+    """CPython finds a key that has changed in its table, or does not, by where it lies there."""
+    layout = layout_of(instance)
+    if instance.known or not layout.is_made:
+        return
+    slot = layout.slot("<hash>")
+    slot.cell.widen(INT)
+
+    def check() -> None:
+        is_set = b.test(b.add(SlotState(slot), INT, instance), "==", Symbol("SLOT_SET"))
+        b.when(is_set, compare, keep)
+
+    def keep() -> None:
+        b.effect(SetSlot(slot), instance, Symbol("SLOT_SET"), hashed)
+
+    def compare() -> None:
+        is_same = b.test(b.add(GetSlot(slot), INT, instance), "==", hashed)
+        b.require(is_same, reason="an object has changed since it was used as a key")
+
+    if layout.is_shared:
+        b.when(b.negate(b.copy(b.member(OBJECT, instance, "origin"), BOOL)), check)
+    else:
+        check()
+
+
 def builtin_value(b: Builder, value: Value) -> Value | None:
     """What an instance of a subclass of tuple, int, str or the like is to its builtin base."""
     if isinstance(value.type, Tuple):

@@ -16,6 +16,7 @@ from ..ir.types import (
     DYNAMIC,
     INT,
     OBJECT,
+    Instance,
     Scalar,
     Static,
     Type,
@@ -404,7 +405,10 @@ def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Val
             one = require_within(b, one, integer(-(2**40), 2**40))
         return b.apply("hash", _checked(b, one, ("hash", "int", "bool")))
 
-    return b.split(result, mixed)
+    hashed = b.split(result, mixed)
+    if isinstance(value.type, Instance):
+        instances.require_same_hash(b, value, b.coerce(hashed, INT))
+    return hashed
 
 
 def _may_change_as_key(b: Builder, type: Type, seen: set[Type]) -> bool:
@@ -492,7 +496,7 @@ def _walks_fields(b: Builder, value: Value) -> Value:
     return b.constant(value.kind == "tuple" and not _is_python(_find(b, value, "iter")))
 
 
-@rule("has_builtin_order", "tuple")
+@rule("has_builtin_order", "any")
 def _has_builtin_order(b: Builder, value: Value) -> Value:
     return b.constant(not any(_is_python(_find(b, value, name)) for name in ("lt", "gt", "eq")))
 

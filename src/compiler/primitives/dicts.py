@@ -229,7 +229,8 @@ def _require_unchanged_key(b: Builder, table: Value, entry: Value) -> None:
 
 @rule("walk", "tables")
 def _walk(b: Builder, table: Value, step: int = 1) -> Value:
-    unordered = Unordered(b.facts.flag(b.site("order"))) if table.kind in SETS else None
+    is_set = table.kind in SETS
+    unordered = Unordered(b.facts.flag(b.site("order")), b.progress.loops) if is_set else None
     is_reordered = bool(unordered and unordered.is_order_needed)
     if is_reordered:
         b.apply("prepare_order", table)

@@ -43,7 +43,7 @@ class Iterator(Virtual):
         raise Restart
 
     def check(self, b: Builder, any_order: bool = False) -> None:
-        if self.unordered and not any_order:
+        if self.unordered and (self.unordered.is_overrun or not any_order):
             raise self.unordered.refusal()
         if self.birth < b.scope.sealed_before:
             raise b.scope.effect_refusal()
@@ -177,6 +177,16 @@ rule("each", "iterable closure")(lambda b, items, step: each(b, items, partial(b
 rule("is_unordered", "iterable")(lambda b, items: b.constant(bool(unordered_in(items))))
 rule("require_order", "iterable")(lambda b, items: iterator_of(b, items).check(b))
 rule("collect", "any")(lambda b, items: collect(b, items))
+
+
+@rule("overrun", "iterable")
+def _overrun(b: Builder, items: Value) -> None:
+    """Nothing may read the iterator again, as it has fewer items left than CPython's."""
+    unordered = unordered_in(items)
+    assert unordered
+    if b.progress.loops != unordered.loops[: len(b.progress.loops)]:
+        raise unordered.refusal()
+    unordered.is_overrun = True
 
 
 @rule("iter", "any")

@@ -150,3 +150,22 @@ def a_star_that_rebinds_a_later_argument(n: int) -> int:
         yield 0
 
     return max(*items(), n)
+
+
+class _Changing:
+    def __init__(self, v):
+        self.v = v
+
+    def __hash__(self):
+        return hash(self.v)
+
+    def __eq__(self, other):
+        return self.v == other.v
+
+
+@case(0, others=[8])
+def looking_up_a_changed_key(n: int) -> bool:
+    key = _Changing(0)
+    table = {key: 1}
+    key.v = n
+    return key in table

@@ -229,3 +229,22 @@ def managers_that_break_the_rules(times: int, fails: bool) -> int:
     except (RuntimeError, AttributeError):
         return -1
     return times
+
+
+@contextlib.contextmanager
+def _failing():
+    try:
+        yield
+    except Exception as error:
+        raise RuntimeError("failed") from error
+
+
+@case(others=[[]])
+def stop_in_manager(xs: list[int]) -> str:
+    try:
+        with _failing():
+            return str(next(iter(xs)))
+    except RuntimeError:
+        return "runtime"
+    except StopIteration:
+        return "stop"
