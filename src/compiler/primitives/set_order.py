@@ -44,7 +44,7 @@ def _is_uniform(b: Builder, type: Type, depth: int) -> bool:
 
 
 def _shows_order(b: Builder, type: Type, depth: int = 0) -> bool:
-    """Whether it can matter which pairs of such values are compared, or which of two comes first."""
+    """Whether it can matter which pairs of such values are compared, or which comes first."""
     if classes.is_custom(type) and not b.apply("has_builtin_order", Nothing(type)).constant:
         return True
     if isinstance(type, Instance):
