@@ -8,14 +8,14 @@ from importlib import import_module
 _MODULES = {
     "primitives": """
         integers long_integers floats comparisons lists sorting iterators ranges dicts text binary
-        formatting templates objects in_place borrowed hashes times zones time_text time_wire
-        json pattern_values matches patterns decimals structs wire_dynamic operators caches loggers
-        identifiers copies proxies hints managers set_order
+        formatting templates objects in_place borrowed hashes times zones custom_zones
+        time_text time_wire json pattern_values matches patterns decimals structs wire_dynamic operators
+        caches loggers identifiers copies proxies hints managers set_order
     """,
     "model": "classes instances attributes special callables",
     "library": """
         reductions groups sequences strings tables ordered iteration exceptions representations
-        copies
+        copies delimited zones
     """,
 }
 

@@ -24,6 +24,7 @@ TAKE_ANY_KEYWORDS = (
     ".update",
 )  # By dict_of.
 _MOST_SPREAD = 4  # Into a builtin, which is lowered once for each count.
+_MOST_FIELDS = 7  # Of a datetime.
 
 Labelled = Sequence[tuple[str, Value]]
 
@@ -94,10 +95,11 @@ def counted(
     if not given or given[-1].kind != "spread":
         return call(*given, **keywords)
     items = b.field(given[-1], 0)
+    most = _MOST_FIELDS if entry.startswith("datetime.") else _MOST_SPREAD
 
     def with_count(count: int) -> Value:
-        if count > _MOST_SPREAD:
-            raise Raises(f"* passes a builtin over {_MOST_SPREAD} arguments")
+        if count > most:
+            raise Raises(f"* passes a builtin over {most} arguments")
 
         def exactly() -> Value:
             more = [b.apply("getitem", items, b.constant(i)) for i in range(count)]

@@ -310,6 +310,7 @@ def settle(type: Type, depth: int = 0) -> Type:
 _PYTHON_NAMES = {
     **{"char": "str", "sequence": "tuple", "none": "None", "counter": "Counter"},
     **{"zoned": "datetime", "offset": "timezone"},
+    **{"custom_zoned": "datetime", "named_offset": "timezone"},
     **{"ordered": "OrderedDict"},
     **dict.fromkeys(("closure", "function", "bound", "method"), "function"),
     **{"dynamic": "any value", "object": "an object of an unknown class"},

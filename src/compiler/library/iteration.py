@@ -8,6 +8,23 @@ from typing import Any
 from . import implements, require, same
 
 
+@implements("builtins.iter", "one any")
+def _until(function: Any, sentinel: Any) -> Iterator[Any]:
+    require(callable(function))
+    return _results(function, sentinel)
+
+
+def _results(function: Any, sentinel: Any) -> Iterator[Any]:
+    while True:
+        try:
+            result = function()
+        except BaseException:  # CPython's iterator would go on after an error.
+            require(False)
+        if same(sentinel, result):
+            return
+        yield result
+
+
 @implements("itertools.chain.from_iterable", "iterable")
 def _flatten(parts: Any) -> Iterator[Any]:
     for part in parts:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Callable
 from functools import partial
 from types import FunctionType
@@ -131,6 +132,8 @@ def _call_builtin_method(
             cls = classes.class_in(receiver)
             assert cls
             return instances.construct(b, cls, partial(attributes.bound, b), *given[1:], **keywords)
+        if owner is datetime.tzinfo and receiver.kind == "instance":
+            return b.apply(f"datetime.tzinfo.{name}", receiver, *given[1:], **keywords)
         if not classes.own_class(receiver.type) and getattr(cls_of, name) is not known.value:
             raise table.missing(known.name, list(given), keywords)
         return special.inherited(b, owner, name, receiver, *given[1:], **keywords)
@@ -153,6 +156,9 @@ def _call_method(b: Builder, method: Value, /, *given: Value, **keywords: Value)
     return arguments.counted(
         b, given, keywords, partial(special.builtin_method, b, name, receiver), f".{name}"
     )
+
+
+rule("@__self__", "method|bound")(lambda b, method: b.field(method, 0))
 
 
 def _call_python_method(b: Builder, known: Known, /, *given: Value, **keywords: Value) -> Value:

@@ -187,7 +187,7 @@ def new_builtin(b: Builder, base: type, cls: Known, /, *given: Value, **keywords
     if not survey.is_plain_class(value) or (base is not object and base is value):
         raise Unsupported(f"{value.__name__} objects do not compile")
     made = _allocate(b, cls)
-    if base is not object:
+    if base not in survey.STATELESS_BASES:
         is_empty = base in (list, dict, set)
         held = b.invoke(
             b.static(base), *([] if is_empty else given), **({} if is_empty else keywords)

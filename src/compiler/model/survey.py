@@ -6,6 +6,7 @@ The worker's own data is checked against that type as it is read, so a wrong gue
 from __future__ import annotations
 
 import collections
+import datetime
 import gc
 import types
 from collections.abc import Callable, Hashable, Iterator
@@ -59,6 +60,7 @@ _IN_PLACE: dict[type, str] = {
 # An instance of a subclass holds its value as one of these in the slot BUILTIN.
 BUILTIN_BASES = (int, float, str, bytes, list, dict, set)
 BUILTIN = "<builtin>"
+STATELESS_BASES = (object, datetime.tzinfo)
 PROXIED = "proxied"  # The cell with the type of the dicts behind all mapping proxies.
 PROXY_METHODS = (".get", ".keys", ".values", ".items")
 _SAMPLES, _MOST_INSTANCES, _MOST_DEPTH = 200, 2000, 4
@@ -200,7 +202,7 @@ def is_plain_class(cls: type) -> bool:
         if not links.is_fixed_class(one)
     )
     is_visible = cls.__getattribute__ is base.__getattribute__
-    return are_python and is_visible and base in (object, *BUILTIN_BASES)
+    return are_python and is_visible and base in (*STATELESS_BASES, *BUILTIN_BASES)
 
 
 def _is_from_python(cls: type) -> bool:

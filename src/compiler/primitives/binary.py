@@ -7,14 +7,14 @@ import io
 from functools import partial
 
 from ..infer.builder import Builder
-from ..infer.flow import Action
+from ..infer.flow import Action, Label
 from ..infer.table import PURE, QUICK, primitive, rule
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, BYTES, INT, STR
 from ..ir.values import Symbol, Value
 from ..model import classes
-from . import lists, objects, text
+from . import iterators, lists, objects, text
 
 _ENCODINGS = {"utf-8": "UTF8", "ascii": "ASCII", "iso8859-1": "LATIN1"}
 _HANDLERS = (
@@ -224,4 +224,22 @@ rule(".read", "reader int?")(
     lambda b, reader, size: b.apply("read_from", *b.fields(reader), size or b.constant(-1))
 )
 rule(".readline", "reader")(lambda b, reader: b.apply("read_line_from", *b.fields(reader)))
+rule(".readlines", "reader")(lambda b, reader: b.apply("builtins.list", reader))
+rule("builtins.next", "reader any?")(
+    lambda b, reader, default: b.apply(
+        "builtins.next", b.apply("iter", reader), *filter(None, [default])
+    )
+)
+
+
+@rule("walk", "reader")
+def _lines(b: Builder, reader: Value) -> Value:
+    def pull(done: Label) -> Value:
+        line = b.apply(".readline", reader)
+        b.leave_if(b.truth(line), done, False)
+        return line
+
+    return iterators.pulled(b, pull)
+
+
 rule(".getvalue", "reader")(lambda b, reader: b.field(reader, 1))

@@ -52,6 +52,8 @@ for _type, _names in (
     (integer(0, 2**32 - 1), "zlib.crc32 zlib.adler32 binascii.crc32 binascii.crc_hqx"),
     (STR, "unicodedata.category unicodedata.name unicodedata.lookup"),
     (STR, "unicodedata.bidirectional unicodedata.east_asian_width unicodedata.decomposition"),
+    (BYTES, "socket.inet_aton socket.inet_pton"),
+    (STR, "socket.inet_ntoa socket.inet_ntop"),
     (BYTES, "zlib.compress zlib.decompress"),
     (STR, "urllib.parse.quote urllib.parse.quote_plus"),
     (
@@ -112,6 +114,17 @@ def _from_base64(b: Builder, digits: Value, is_strict: Value) -> Value:
     b.require(b.constant(b.has_python(3, 11)))
     b.require(b.negate(is_strict), reason="strict_mode does not compile")
     return _function(BYTES, b, digits)
+
+
+@rule("csv.reader", "any *delimiter:str? *quotechar:str? *skipinitialspace:bool?")
+def _csv_reader(b: Builder, lines: Value, *options: Value | None) -> Value:
+    """The library reads the lines, and only the limit on a field is asked for."""
+    module = b.outside.link(b, b.callee, "attribute", "__self__")
+    ask = b.outside.link(b, module, "attribute", "field_size_limit")
+    b.outside.rely_on(b, ask)
+    limit = objects.call(b, INT, b.outside.object_of(b, ask))
+    given = (option or b.constant(usual) for option, usual in zip(options, (",", '"', False)))
+    return b.apply("read_csv", lines, limit, *given)
 
 
 @rule("unicodedata.normalize", "str str")

@@ -10,8 +10,8 @@ from functools import partial
 from ..infer import table
 from ..infer.builder import Builder
 from ..infer.table import QUICK, primitive, rule
-from ..ir.types import BOOL, BYTES, FLOAT, I64_MAX, INT, STR, U64_MAX, WIDE, Scalar, integer
-from ..ir.values import Value
+from ..ir.types import BOOL, BYTES, FLOAT, I64_MAX, INT, OBJECT, STR, U64_MAX, WIDE, Scalar, integer
+from ..ir.values import Symbol, Value
 from . import objects, text
 from .integers import require_within
 
@@ -70,6 +70,9 @@ def _reduce(b: Builder, numeral: Value, modulus: Value) -> Value:
 
 
 def _parse_short_int(b: Builder, digits: Value, base: Value | None) -> Value:
+    if base and base.constant == 0:
+        cls = b.quick(OBJECT, "rt_class", Symbol("CLASS_INT"))
+        return objects.call(b, WIDE, cls, digits, base)
     value = b.variable(WIDE)
     is_int = b.call(BOOL, "rt_parse_int", digits, base or b.constant(10), b.address_of(value))
     b.require(is_int, ValueError)

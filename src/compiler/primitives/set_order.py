@@ -16,7 +16,7 @@ from ..ir.places import Unsupported
 from ..ir.types import BOOL, DYNAMIC, SETS, TABLES, Instance, Type
 from ..ir.values import Nothing, Value
 from ..model import classes
-from . import comparisons, iterators, objects
+from . import comparisons, iterators, lists, objects
 
 # CPython takes from these one item at a time. For a set or a dict it makes room first.
 _TAKEN_IN_TURN = (
@@ -73,11 +73,16 @@ def _forget(b: Builder, table: Value) -> None:
         table.cells[0].mark(_MARK)
 
 
+def _refuse() -> None:
+    raise Unsupported(SET_ORDER)
+
+
 @rule("prepare_order", "sets")
 def _prepare(b: Builder, table: Value) -> None:
     """CPython is given the same items in the same turns."""
     if table.cells[0].has(_MARK):
-        raise Unsupported(SET_ORDER)
+        b.when(b.test(lists.size_of(b, table), ">", 1), _refuse)
+        return
 
     def find(one: Value) -> None:
         boxes = objects.boxes_of(b, b.apply("in_any_order", one))

@@ -11,13 +11,15 @@ from ..infer.table import CHECKED, rule
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, INT, STR
 from ..ir.values import Value
-from . import text, zones
+from . import objects, text, zones
 from .times import AWARE, DATE, NAIVE, calling, midnight
-from .zones import ZONED
+from .zones import CUSTOM
 
 # The directives of src/kernel/core/time_text.c.
 _WRITTEN = "YymdFHIMSfjGVuwaAbBpzZ%"
 _READ = "YmbBdHMSfz"
+_IN_A_ZONE = ("zoned", CUSTOM)
+_MOMENT = "|".join(("datetime", *_IN_A_ZONE))
 _ISO_LENGTHS = {"hours": 13, "minutes": 16, "seconds": 19, "milliseconds": 23, "microseconds": 26}
 
 
@@ -46,31 +48,41 @@ def _part(b: Builder, moment: Value, format: str) -> Value:
     if format == "%z":
         return _offset_text(b, moment, False)
     if format == "%Z":
-        return b.apply(".tzname", moment)
+        name = b.without(b.apply(".tzname", moment), "none")
+        if moment.kind == CUSTOM:  # CPython passes the name through C's strftime.
+            b.require(b.apply(".isascii", name))
+            b.require(b.negate(b.apply("contains", name, b.constant("\0"))))
+        return name
     return _write(b, zones.clock_of(b, moment), b.constant(format))
 
 
-@rule(".strftime", "date|datetime|zoned format:str")
+@rule(".strftime", f"date|{_MOMENT} format:str")
 def _write(b: Builder, value: Value, format: Value) -> Value:
-    written = _format(b, format, _WRITTEN + "T")
+    try:
+        written = _format(b, format, _WRITTEN + "T")
+    except Unsupported:
+        if value.kind in _IN_A_ZONE:
+            raise
+        return objects.call_method(b, STR, "strftime", value, format)
     written = re.sub("%.", lambda found: found[0].replace("%T", "%H:%M:%S"), written)
-    if value.type == ZONED:
+    if value.kind in _IN_A_ZONE:
+        b.apply(".timetuple", value)
         return text.joined(b, [_part(b, value, part) for part in _around_zones(written)])
     moment = midnight(b, value) if value.type == DATE else value
     is_aware = b.constant(value.type == AWARE)
     return calling(b, STR, "rt_format_moment", moment, _text(b, written), is_aware)
 
 
-@rule("builtins.format", "date|datetime|zoned str")
+@rule("builtins.format", f"date|{_MOMENT} str")
 def _in_a_field(b: Builder, value: Value, format: Value) -> Value:
-    if b.outside.value_at_load(b, format) == "":
-        return b.apply("builtins.str", value)
-    return _write(b, value, format)
+    return b.when(
+        b.truth(format), lambda: _write(b, value, format), lambda: b.apply("builtins.str", value)
+    )
 
 
-@rule(".isoformat", "datetime|zoned sep:char? timespec:text?")
+@rule(".isoformat", f"{_MOMENT} sep:char? timespec:text?")
 def _iso(b: Builder, moment: Value, separator: Value | None, unit: Value | None = None) -> Value:
-    if moment.type == ZONED:
+    if moment.kind in _IN_A_ZONE:
         clock = _iso(b, zones.clock_of(b, moment), separator, unit)
         return text.joined(b, [clock, _offset_text(b, moment, True)])
     if unit and (name := b.outside.value_at_load(b, unit)) != "auto":
@@ -84,7 +96,7 @@ def _iso(b: Builder, moment: Value, separator: Value | None, unit: Value | None 
     return calling(b, STR, "rt_moment_to_str", moment, separator or b.constant("T"), is_aware)
 
 
-rule("builtins.str", "datetime|zoned")(lambda b, moment: _iso(b, moment, b.constant(" ")))
+rule("builtins.str", _MOMENT)(lambda b, moment: _iso(b, moment, b.constant(" ")))
 rule(".isoformat builtins.str", "date")(lambda b, day: calling(b, STR, "rt_date_to_str", day))
 rule("builtins.str", "timedelta")(lambda b, span: calling(b, STR, "rt_span_to_str", span))
 

@@ -53,7 +53,7 @@ def _write(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
     if value.type in (DATE, NAIVE) and not _is_in_utc(type):
         clock = b.copy(midnight(b, value), NAIVE) if value.type == DATE else value
         value = b.apply("with_zone", clock, _zone_of(b, type))
-    if value.type == zones.ZONED and type.kind == "datetime":
+    if value.kind in ("zoned", zones.CUSTOM) and type.kind == "datetime":
         value = b.apply(".astimezone", value, Nothing(UTC))
     if value.type not in ((SPAN, TIME) if type.kind == "time" else (DATE, AWARE, NAIVE)):
         return False

@@ -44,7 +44,7 @@ _CLOCK = {
 }
 _CALENDAR = {"year": 9999, "month": 12, "day": 31}
 FIELDS = (*_CALENDAR, *_CLOCK)
-_ZONE_PARAMETER = "tzinfo:timezone|offset|ZoneInfo|none?"
+_ZONE_PARAMETER = "tzinfo:timezone|offset|ZoneInfo|instance|named_offset|none?"
 # In the order of timedelta's parameters.
 _UNITS = {
     **{"days": DAY, "seconds": SECOND, "microseconds": 1, "milliseconds": 1000},
@@ -248,7 +248,7 @@ rule(".replace", f"date {_CALENDAR_PARAMETERS}")(partial(_replace, [*_CALENDAR])
 rule(".replace", f"datetime {PARAMETERS}")(partial(_replace, [*FIELDS, "tzinfo"]))
 
 
-@table.last_resort(".replace", "date|datetime|zoned", passes_keywords=True)
+@table.last_resort(".replace", "date|datetime|zoned|custom_zoned", passes_keywords=True)
 def _replace_by_dict(b: Builder, value: Value, /, **keywords: Value) -> Value:
     if list(keywords) != [arguments.MORE_KEYWORDS]:
         raise table.missing(".replace", [value], keywords)

@@ -25,6 +25,7 @@ from .times import AWARE, NAIVE, SECOND, SPAN
 ZONED = Scalar("zoned", "Zoned", "zones.h")
 OFFSET = Scalar("offset", "int32_t", "zones.h")
 _RULES = Scalar("ZoneInfo", "Object", "zones.h")
+CUSTOM = "custom_zoned"  # The kind in custom_zones.py.
 _SECONDS = integer(-86399, 86399)
 _FIXED = "timezone|offset"
 
@@ -42,11 +43,13 @@ def call(b: Builder, type: Type, function: str, *operands: Value) -> Value:
 
 
 def clock_of(b: Builder, moment: Value) -> Value:
-    return b.member(NAIVE, moment, "clock")
+    return b.field(moment, 0) if moment.kind == CUSTOM else b.member(NAIVE, moment, "clock")
 
 
 def offset_of(b: Builder, value: Value) -> Value:
     """In seconds, of an aware datetime or a timezone."""
+    if value.kind == CUSTOM:
+        value = b.apply("fixed_zone", value)
     if value.type == ZONED:
         return b.member(_SECONDS, value, "offset")
     return b.copy(value, _SECONDS) if value.type == OFFSET else b.constant(0)
@@ -126,9 +129,10 @@ def _of_clock(name: str, b: Builder, moment: Value) -> Value:
 
 for _name in (
     *(f"@{field}" for field in times.FIELDS),
-    *(".date", ".weekday", ".isoweekday", ".toordinal", ".isocalendar", ".timetuple"),
+    *(".date", ".weekday", ".isoweekday", ".toordinal", ".isocalendar"),
 ):
-    rule(_name, "zoned")(partial(_of_clock, _name))
+    rule(_name, f"zoned|{CUSTOM}")(partial(_of_clock, _name))
+rule(".timetuple", "zoned")(partial(_of_clock, ".timetuple"))
 rule(".time", "zoned")(lambda b, moment: b.apply(".time", _unfolded_clock(b, moment)))
 rule("@fold", "zoned")(lambda b, moment: b.as_integer(_fold(b, moment)))
 rule("@fold", "datetime")(lambda b, moment: b.constant(0))
@@ -182,12 +186,16 @@ def _name_of_offset(b: Builder, zone: Value) -> Value:
     return _name_of_zone(b, _with_offset(b, b.constant(0), zone))
 
 
+def with_fields(b: Builder, moment: Value, fields: list[Value | None]) -> Value:
+    """Its clock, with those fields replaced that are given."""
+    changed = {name: field for name, field in zip(times.FIELDS, fields) if field}
+    return b.apply(".replace", clock_of(b, moment), **changed) if changed else clock_of(b, moment)
+
+
 @rule(".replace", f"zoned {times.PARAMETERS} *fold:int?")
 def _replace(b: Builder, moment: Value, *given: Value | None) -> Value:
     *fields, zone, fold = given
-    clock = clock_of(b, moment)
-    if changed := {name: field for name, field in zip(times.FIELDS, fields) if field}:
-        clock = b.apply(".replace", clock, **changed)
+    clock = with_fields(b, moment, fields)
     fold = b.truth(require_within(b, fold, integer(0, 1))) if fold else _fold(b, moment)
     if not zone:
         return call(b, ZONED, "rt_with_clock", moment, clock, fold)
@@ -238,7 +246,7 @@ def _type_of_timezone(b: Builder, zone: Any) -> Type:
     if zone is datetime.timezone.utc:
         return times.UTC
     if len(zone.__getinitargs__()) > 1:
-        raise Unsupported("a timezone with a name does not compile; leave the name out")
+        raise Unsupported("a global timezone with a name does not compile; leave the name out")
     return OFFSET
 
 
@@ -247,7 +255,7 @@ def _type_of_moment(b: Builder, moment: Any) -> Type:
     if zone is None or zone is datetime.timezone.utc:
         return AWARE if zone else NAIVE
     if type(zone) not in (datetime.timezone, zoneinfo.ZoneInfo):
-        raise Unsupported("the only time zones that compile are timezone and ZoneInfo")
+        raise Unsupported("a global datetime compiles only with a timezone or a ZoneInfo")
     survey.TYPES[type(zone)](b, zone)
     return ZONED
 

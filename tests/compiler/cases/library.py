@@ -7,6 +7,7 @@ import heapq
 import itertools
 import math
 import operator
+import socket
 import statistics
 import zlib
 from collections import Counter, deque
@@ -135,3 +136,20 @@ def squares(x: float) -> list[float]:
 @case(3)
 def records(a: int) -> tuple[int, bool]:
     return Span(a).size, Span(1, stop=a) == Span(1, 3)
+
+
+@case("192.0.2.1", others=["192.0.2", "x"])
+def packed_addresses(text: str) -> str:
+    packed = socket.inet_pton(socket.AF_INET, text) * 3 + socket.inet_aton(text)
+    return f"{socket.inet_ntop(socket.AF_INET6, packed)} {socket.inet_ntoa(packed[:4])}"
+
+
+@case([3, 1, 0, 2], others=[[1]])
+def until_a_sentinel(xs: list[int]) -> tuple[list[int], list[int]]:
+    take = xs[::-1].pop
+    return list(iter(take, 0)), take.__self__
+
+
+@case("0", "12", "0x1f", "-0b11", others=["012", "00", "1_0", " 7 ", "x"])
+def integers_with_prefixes(text: str) -> int:
+    return int(text, 0)

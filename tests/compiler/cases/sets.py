@@ -224,3 +224,8 @@ def ties_of_a_custom_order(xs: list[int]) -> tuple[int, list[int]]:
 def extremes_of_a_difference(words: list[str]) -> tuple[str, tuple[int, str]]:
     rest = set(words) - {"a"}
     return max(rest, key=lambda word: (len(word), word)), min({(len(word), word) for word in rest})
+
+
+@case([], [1], [1, 5], others=[[5, 6, 7]])
+def one_item_has_an_order(xs: list[int]) -> list[int]:
+    return list(set(xs) - {1})

@@ -118,3 +118,13 @@ def midnight_and_limits(moment: datetime) -> tuple[datetime, bool]:
 def fields_from_a_dict(moment: datetime, month: int, day: int) -> tuple[datetime, date]:
     fields = {name: value for name, value in [("month", month), ("day", day)] if value}
     return moment.replace(**fields), moment.date().replace(**fields)
+
+
+@case([2024, 2, 29], [2024, 2, 29, 1, 2, 3, 4], others=[[2024], [2023, 2, 29], [1] * 8])
+def fields_from_a_list(fields: list[int]) -> str:
+    return datetime(*fields).isoformat()
+
+
+@case((NOON, "%e %b %y, %-H"), (NOON, ""), others=[(NOON, "%"), (NOON, "\0%Y")])
+def formats_of_a_row(moment: datetime, format: str) -> list[str]:
+    return [moment.strftime(format), f"{moment.date():{format}}", moment.strftime("%c|%U")]
