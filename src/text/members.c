@@ -93,6 +93,10 @@ static Status choose(Choice *choice, Buffer *out) {
             out->size -= attempt - start;
             return OK;
         }
+        if (status != OK && last_error()->code == ERROR_AMBIGUOUS_TIME) {
+            out->size = start;
+            return status;
+        }
         if (status != OK || attempt > start)
             out->size = attempt;
     }

@@ -49,8 +49,10 @@ Status node_mismatch(Node node, const Type *type, const char *reason) {
             shown.size--;
         buffer_put_text(&shown, "...");
     }
+    ErrorCode code = reason == last_error()->message ? last_error()->code : ERROR_OTHER;
     error_set("%s is not %s %s%s%s", buffer_text(&shown), strchr("AEI", *type->name) ? "an" : "a",
               type->name, *reason ? ": " : "", reason);
+    error_set_code(code);
     buffer_free(&shown);
     return FAIL_INPUT;
 }

@@ -42,8 +42,8 @@ static Status read_moment(const Type *type, Slice text, bool is_literal, Buffer 
         return FAIL(FAIL_INPUT, "the clocks of %s skip that time", place);
     /* In SQL it means the first of the two, but a format has the same text for both. */
     if (instants.count == 2 && !is_literal)
-        return FAIL(
-            FAIL_INPUT,
+        return FAIL_AS(
+            ERROR_AMBIGUOUS_TIME, FAIL_INPUT,
             "the clocks of %s show that time twice; add its offset, or use UTC or RowBinary",
             place);
     return put_ticks(type, (Seconds){instants.first, moment.clock.nanoseconds}, out);

@@ -19,7 +19,8 @@ typedef enum Status {
 /* For the failures that a caller treats apart. Nothing may tell them by their text. */
 typedef enum ErrorCode {
     ERROR_OTHER,
-    ERROR_INPUT_RAN_OUT, /* The input ended or stalled where more bytes were owed. */
+    ERROR_INPUT_RAN_OUT,  /* The input ended or stalled where more bytes were owed. */
+    ERROR_AMBIGUOUS_TIME, /* The text is of the type, but of two of its values. */
 } ErrorCode;
 
 typedef struct Error {

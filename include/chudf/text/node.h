@@ -39,7 +39,8 @@ static inline bool node_is(Node node, LiteralKind kind) { return node.kind == ki
 
 bool nodes_equal(Node a, Node b);
 
-/* Fails with "NODE is not a TYPE: reason". The reason may be empty, or the current message. */
+/* Fails with "NODE is not a TYPE: reason". The reason may be empty, or the current message,
+ * whose code then stays. */
 COLD MUST_USE Status node_mismatch(Node node, const Type *type, const char *reason);
 
 /* `style` is the one that the text was parsed in: a literal, nested in a field, or JSON. */
