@@ -9,8 +9,9 @@ _MODULES = {
     "primitives": """
         integers long_integers floats comparisons lists sorting iterators ranges dicts text binary
         formatting templates objects in_place borrowed hashes times zones custom_zones
-        time_text time_wire json pattern_values matches patterns decimals structs wire_dynamic operators
-        caches loggers identifiers copies proxies hints managers set_order
+        local_times time_tuples time_text time_wire json pattern_values matches patterns decimals
+        structs wire_dynamic operators caches loggers identifiers copies proxies hints managers
+        set_order
     """,
     "model": "classes instances attributes special callables",
     "library": """

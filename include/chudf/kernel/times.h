@@ -30,6 +30,7 @@ EXPORTED int64_t rt_unbox_time(Object object);
 
 /* A date or a datetime. */
 EXPORTED Object rt_box_time(int64_t count, TimeClass class);
+EXPORTED Object rt_box_utc(void);
 
 EXPORTED SpanSum rt_span_add(SpanSum sum, double count, int64_t unit);
 EXPORTED int64_t rt_span_round(SpanSum sum);
@@ -44,10 +45,24 @@ EXPORTED Str rt_span_to_str(int64_t span);
 EXPORTED Str rt_date_to_str(int64_t day);
 EXPORTED Str rt_moment_to_str(int64_t moment, Char separator, bool is_aware);
 
-/* The formats hold only the directives that src/compiler/primitives/time_text.py lets through.
- * Text that is not in the plainest form, with every number at its full width, hands back. */
+/* A name from nl_langinfo. CPython decodes and matches those of other locales than C in ways of its
+ * own, so they hand back. */
+const char *rt_name_in_calendar(int first, int64_t index);
+
+/* The format holds only the directives that src/compiler/primitives/time_text.py lets through. */
 EXPORTED Str rt_format_moment(int64_t moment, Str format, bool is_aware);
-EXPORTED int64_t rt_parse_moment(Str text, Str format);
+
+typedef struct ParsedMoment {
+    int64_t clock;
+    int32_t offset;
+    bool is_valid; /* Otherwise strptime raises ValueError. */
+    bool has_offset;
+} ParsedMoment;
+
+/* Later Pythons warn of a day without a year, or refuse it, which `needs_year` says. */
+EXPORTED ParsedMoment rt_parse_moment(Str text, Str format, bool needs_year);
+
+/* Text that is not in the plainest form, with every number at its full width, hands back. */
 EXPORTED int64_t rt_parse_iso_date(Str text);
 EXPORTED int64_t rt_parse_iso_moment(Str text);
 

@@ -103,12 +103,6 @@ rule(".timestamp", CUSTOM)(partial(_as_fixed, ".timestamp"))
 rule(".astimezone", f"{CUSTOM} tz:timezone|offset|ZoneInfo")(partial(_as_fixed, ".astimezone"))
 
 
-@rule(".timetuple", CUSTOM)
-def _time_tuple(b: Builder, moment: Value) -> Value:
-    _ask("dst", b, moment)
-    return b.apply(".timetuple", clock_of(b, moment))
-
-
 def _unfolded_clock(b: Builder, moment: Value) -> Value:
     b.require(b.negate(_fold(b, moment)))
     return clock_of(b, moment)

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from ..infer.builder import Builder
-from ..infer.flow import Action
 from ..infer.table import CHECKED, rule
 from ..ir.places import Unsupported
-from ..ir.types import BOOL, INT, STR
+from ..ir.types import BOOL, INT, STR, Scalar
 from ..ir.values import Value
 from . import objects, text, zones
 from .times import AWARE, DATE, NAIVE, calling, midnight
 from .zones import CUSTOM
 
-# The directives of src/kernel/core/time_text.c.
+# The directives of src/kernel/core/time_text.c and strptime.c.
 _WRITTEN = "YymdFHIMSfjGVuwaAbBpzZ%"
-_READ = "YmbBdHMSfz"
+_READ = "YymbBdjaAHIpMSfzZ%"
+_PARSED = Scalar("parsed_moment", "ParsedMoment", "times.h")
 _IN_A_ZONE = ("zoned", CUSTOM)
 _MOMENT = "|".join(("datetime", *_IN_A_ZONE))
 _ISO_LENGTHS = {"hours": 13, "minutes": 16, "seconds": 19, "milliseconds": 23, "microseconds": 26}
@@ -66,11 +65,19 @@ def _write(b: Builder, value: Value, format: Value) -> Value:
         return objects.call_method(b, STR, "strftime", value, format)
     written = re.sub("%.", lambda found: found[0].replace("%T", "%H:%M:%S"), written)
     if value.kind in _IN_A_ZONE:
-        b.apply(".timetuple", value)
+        if value.kind == CUSTOM:  # CPython calls its dst(), which may raise.
+            b.apply(".dst", value)
         return text.joined(b, [_part(b, value, part) for part in _around_zones(written)])
     moment = midnight(b, value) if value.type == DATE else value
     is_aware = b.constant(value.type == AWARE)
     return calling(b, STR, "rt_format_moment", moment, _text(b, written), is_aware)
+
+
+@rule("time.strftime", "str struct_time")
+def _write_tuple(b: Builder, format: Value, fields: Value) -> Value:
+    """C's strftime has no %f, and takes the zone from fields that a kernel lacks."""
+    _format(b, format, re.sub("[fzZ]", "", _WRITTEN) + "T")
+    return _write(b, b.field(fields, 0), format)
 
 
 @rule("builtins.format", f"date|{_MOMENT} str")
@@ -101,37 +108,29 @@ rule(".isoformat builtins.str", "date")(lambda b, day: calling(b, STR, "rt_date_
 rule("builtins.str", "timedelta")(lambda b, span: calling(b, STR, "rt_span_to_str", span))
 
 
-def _with_offset(
-    b: Builder, given: Value, parse: Callable[[Value], Value], otherwise: Action, is_lenient: bool
-) -> Value:
-    """Parses what comes before the text's offset from UTC, if it ends with one."""
-    rest, offset = b.variable(STR, given), b.variable(INT)
-    places = b.address_of(rest), b.address_of(offset), b.constant(is_lenient)
-    has_one = calling(b, BOOL, "rt_take_offset", *places, effects=CHECKED)
+def _at_offset(b: Builder, clock: Value, seconds: Value) -> Value:
     b.include("zones.h")
-
-    def aware() -> Value:
-        clock, zone = parse(b.copy(rest)), b.copy(offset, zones.OFFSET)
-        is_utc = b.test(zone, "==", 0)
-        return b.when(
-            is_utc, lambda: b.copy(clock, AWARE), lambda: b.apply("with_zone", clock, zone)
-        )
-
-    return b.when(has_one, aware, otherwise)
+    zone = b.copy(seconds, zones.OFFSET)
+    is_utc = b.test(zone, "==", 0)
+    return b.when(is_utc, lambda: b.copy(clock, AWARE), lambda: b.apply("with_zone", clock, zone))
 
 
 @rule("datetime.datetime.strptime", "str str")
 def _read(b: Builder, given: Value, format: Value) -> Value:
-    *parts, last = _around_zones(written := _format(b, format, _READ))
-    fields = [letter.replace("B", "m").replace("b", "m") for letter in re.findall("%(.)", written)]
-    if "Y" not in fields or len(set(fields)) < len(fields) or "%z" in parts:
-        raise Unsupported("strptime compiles with %Y, each field at most once, and %z at the end")
+    is_known = isinstance(b.outside.value_at_load(b, format), str)
+    written = _format(b, format, _READ) if is_known else None
+    operands = given, format if written is None else _text(b, written)
+    needs_year = b.constant(b.has_python(3, 13))
+    parsed = calling(b, _PARSED, "rt_parse_moment", *operands, needs_year, effects=CHECKED)
+    b.require(b.member(BOOL, parsed, "is_valid"), ValueError)
+    clock = b.member(NAIVE, parsed, "clock")
 
-    def parse(clock: Value) -> Value:
-        plain = _text(b, parts[0] if parts else last)
-        return calling(b, NAIVE, "rt_parse_moment", clock, plain, effects=CHECKED)
+    def aware() -> Value:
+        return _at_offset(b, clock, b.member(INT, parsed, "offset"))
 
-    return _with_offset(b, given, parse, lambda: b.fail(None), True) if parts else parse(given)
+    if written is None:
+        return b.when(b.member(BOOL, parsed, "has_offset"), aware, lambda: clock)
+    return aware() if "%z" in _around_zones(written) else clock
 
 
 def _require_year(b: Builder, given: Value) -> None:
@@ -149,10 +148,14 @@ def _read_iso(b: Builder, given: Value) -> Value:
     def parse(clock: Value) -> Value:
         return calling(b, NAIVE, "rt_parse_iso_moment", clock, effects=CHECKED)
 
-    def before_offset(clock: Value) -> Value:
+    def aware() -> Value:
         # After a date alone, Python takes the sign for the separator before a time.
-        b.require(b.test(b.apply("builtins.len", clock), ">", len("2000-01-01")))
-        return parse(clock)
+        b.require(b.test(b.apply("builtins.len", b.copy(rest)), ">", len("2000-01-01")))
+        return _at_offset(b, parse(b.copy(rest)), offset)
 
     _require_year(b, given)
-    return _with_offset(b, given, before_offset, lambda: parse(given), b.has_python(3, 11))
+    b.include("zones.h")
+    rest, offset = b.variable(STR, given), b.variable(INT)
+    places = b.address_of(rest), b.address_of(offset), b.constant(b.has_python(3, 11))
+    has_offset = calling(b, BOOL, "rt_take_offset", *places, effects=CHECKED)
+    return b.when(has_offset, aware, lambda: parse(given))

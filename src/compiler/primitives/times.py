@@ -231,10 +231,6 @@ for _name in ("getitem", "getslice", "walk"):
     rule(_name, "IsoCalendarDate any*")(partial(_as_tuple, _name))
 for _index, _name in enumerate(("year", "week", "weekday")):
     rule(f"@{_name}", "IsoCalendarDate")(partial(Builder.field, index=_index))
-rule(".timetuple", "date|datetime")(lambda b, value: b.pack([day_of(b, value)], "struct_time"))
-rule("@tm_yday", "struct_time")(
-    lambda b, value: calling(b, integer(1, 366), "rt_day_of_year", b.field(value, 0))
-)
 
 
 def _replace(names: list[str], b: Builder, value: Value, *given: Value | None) -> Value:
@@ -263,19 +259,9 @@ def _replace_by_dict(b: Builder, value: Value, /, **keywords: Value) -> Value:
     return b.apply(".replace", value, **fields)
 
 
-@rule(".astimezone", "datetime tz:timezone")
-def in_utc(b: Builder, moment: Value, zone: Value | None = None) -> Value:
-    if moment.type != AWARE:
-        raise Unsupported("a naive datetime means local time here; replace(tzinfo=timezone.utc)")
-    return moment
-
-
 @rule(".total_seconds", "timedelta")
 def _seconds(b: Builder, value: Value) -> Value:
     return b.quick(FLOAT, "rt_divide", value, b.constant(SECOND))
-
-
-rule(".timestamp", "datetime")(lambda b, moment: _seconds(b, in_utc(b, moment)))
 
 
 def _check_alike(b: Builder, x: Value, y: Value) -> None:
@@ -352,6 +338,9 @@ rule("truth", "date|datetime|time|timezone")(lambda b, value: b.constant(True))
 def _box(b: Builder, value: Value) -> Value:
     name = "DATE" if value.type == DATE else "AWARE" if value.type == AWARE else "NAIVE"
     return calling(b, OBJECT, "rt_box_time", value, Symbol(f"TIME_CLASS_{name}"), effects=MAKES)
+
+
+rule("box", "timezone")(lambda b, zone: calling(b, OBJECT, "rt_box_utc"))
 
 
 def _type_of_global(b: Builder, value: Any) -> Type:

@@ -16,7 +16,7 @@ from ..infer.table import rule
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
 from ..ir.types import BOOL, INT, OBJECT, STR, Scalar, Type, integer
-from ..ir.values import Value
+from ..ir.values import Nothing, Value
 from ..model import classes, data, survey
 from . import comparisons, objects, times
 from .integers import require_within
@@ -97,14 +97,14 @@ def _instant(b: Builder, moment: Value) -> Value:
 
 
 @rule(".astimezone", "zoned tz:timezone")
-def _in_utc(b: Builder, moment: Value, zone: Value | None = None) -> Value:
+def _in_utc(b: Builder, moment: Value, zone: Value) -> Value:
     return times.made(b, AWARE, _instant(b, moment))
 
 
 @rule(".astimezone", "datetime|zoned tz:offset|ZoneInfo")
 def _convert(b: Builder, moment: Value, zone: Value) -> Value:
     def anew() -> Value:
-        instant = _in_utc(b, moment) if moment.type == ZONED else times.in_utc(b, moment)
+        instant = b.apply(".astimezone", moment, Nothing(times.UTC))
         if zone.type == _RULES:
             return call(b, ZONED, "rt_zone_at_instant", zone, instant)
         shift = b.apply("*", offset_of(b, zone), b.constant(SECOND))
@@ -132,7 +132,6 @@ for _name in (
     *(".date", ".weekday", ".isoweekday", ".toordinal", ".isocalendar"),
 ):
     rule(_name, f"zoned|{CUSTOM}")(partial(_of_clock, _name))
-rule(".timetuple", "zoned")(partial(_of_clock, ".timetuple"))
 rule(".time", "zoned")(lambda b, moment: b.apply(".time", _unfolded_clock(b, moment)))
 rule("@fold", "zoned")(lambda b, moment: b.as_integer(_fold(b, moment)))
 rule("@fold", "datetime")(lambda b, moment: b.constant(0))

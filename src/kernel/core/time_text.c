@@ -28,8 +28,7 @@ static int64_t moment_of(Fields f) {
     return ((hours * 60 + f.minute) * 60 + f.second) * MILLION + f.microsecond;
 }
 
-/* CPython decodes and matches the names of other locales in ways of its own. */
-static const char *name_of(nl_item first, int64_t index) {
+const char *rt_name_in_calendar(int first, int64_t index) {
     rt_require(strcmp(setlocale(LC_TIME, NULL), "C") == 0);
     return nl_langinfo(first + (nl_item)index);
 }
@@ -91,11 +90,11 @@ static uint8_t *put_directive(uint8_t *out, uint8_t letter, Fields f, int64_t da
     case 'V': return put_padded(out, rt_iso_week(day), 2);
     case 'u': return put_padded(out, rt_weekday(day) + 1, 1);
     case 'w': return put_padded(out, from_sunday, 1);
-    case 'a': return put_word(out, name_of(ABDAY_1, from_sunday));
-    case 'A': return put_word(out, name_of(DAY_1, from_sunday));
-    case 'b': return put_word(out, name_of(ABMON_1, f.month - 1));
-    case 'B': return put_word(out, name_of(MON_1, f.month - 1));
-    case 'p': return put_word(out, name_of(AM_STR, f.hour / 12));
+    case 'a': return put_word(out, rt_name_in_calendar(ABDAY_1, from_sunday));
+    case 'A': return put_word(out, rt_name_in_calendar(DAY_1, from_sunday));
+    case 'b': return put_word(out, rt_name_in_calendar(ABMON_1, f.month - 1));
+    case 'B': return put_word(out, rt_name_in_calendar(MON_1, f.month - 1));
+    case 'p': return put_word(out, rt_name_in_calendar(AM_STR, f.hour / 12));
     case 'z': return put_word(out, is_aware ? "+0000" : "");
     case 'Z': return put_word(out, is_aware ? "UTC" : "");
     case '%': return put_word(out, "%");
@@ -149,50 +148,6 @@ static int64_t take_number(Rest *rest, int width) {
 static int64_t take_number_after(Rest *rest, const char *word, int width) {
     rt_require(take_word(rest, word));
     return take_number(rest, width);
-}
-
-static int64_t take_fraction(Rest *rest) {
-    int64_t value = take_number(rest, 1);
-    for (int i = 1; i < 6; i++)
-        value = value * 10 + (is_at_digit(rest) ? take_number(rest, 1) : 0);
-    return value;
-}
-
-static int64_t take_month(Rest *rest, nl_item first) {
-    for (int64_t month = 1; month <= 12; month++)
-        if (take_word(rest, name_of(first, month - 1)))
-            return month;
-    rt_hand_back();
-}
-
-static void take_directive(Rest *rest, uint8_t letter, Fields *f) {
-    /* clang-format off */
-    switch (letter) {
-    case 'Y': f->year = take_number(rest, 4); break;
-    case 'm': f->month = take_number(rest, 2); break;
-    case 'b': f->month = take_month(rest, ABMON_1); break;
-    case 'B': f->month = take_month(rest, MON_1); break;
-    case 'd': f->day = take_number(rest, 2); break;
-    case 'H': f->hour = take_number(rest, 2); break;
-    case 'M': f->minute = take_number(rest, 2); break;
-    case 'S': f->second = take_number(rest, 2); break;
-    case 'f': f->microsecond = take_fraction(rest); break;
-    default: rt_hand_back();
-    }
-    /* clang-format on */
-}
-
-int64_t rt_parse_moment(Str text, Str format) {
-    Rest rest = {text.data, text.data + text.size};
-    Fields f = {.month = 1, .day = 1};
-    for (uint32_t i = 0; i < format.size; i++) {
-        if (format.data[i] == '%')
-            take_directive(&rest, format.data[++i], &f);
-        else
-            rt_require(rest.at < rest.end && *rest.at++ == format.data[i]);
-    }
-    rt_require(rest.at == rest.end);
-    return moment_of(f);
 }
 
 int64_t rt_parse_iso_date(Str text) {

@@ -77,3 +77,8 @@ Object rt_box_time(int64_t count, TimeClass class) {
     PyObject *zone = class == TIME_CLASS_AWARE ? PyDateTime_TimeZone_UTC : Py_None;
     return host_hold(new_datetime(count, zone, false));
 }
+
+Object rt_box_utc(void) {
+    import_datetime();
+    return PyDateTime_TimeZone_UTC;
+}

@@ -75,8 +75,8 @@ def from_iso(s: str) -> tuple[str, datetime]:
 
 
 @case(
-    "29/Feb/2024:01:02:03.5",
-    others=["9/feb/2024:1:2:3.5", "30/Feb/2024:01:02:03.5", "01/Jan/2024:01:02:61.5", ""],
+    *("29/Feb/2024:01:02:03.5", "9/feb/2024:1:2:3.5", "30/Feb/2024:01:02:03.5"),
+    *("01/Jan/2024:01:02:61.5", ""),
 )
 def from_a_log(s: str) -> Optional[datetime]:
     try:
