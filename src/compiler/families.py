@@ -11,7 +11,7 @@ _MODULES = {
         formatting templates objects in_place borrowed hashes times zones custom_zones
         local_times time_tuples time_text time_wire json pattern_values matches patterns decimals
         structs wire_dynamic operators caches loggers identifiers copies proxies hints managers
-        set_order
+        set_order delegation
     """,
     "model": "classes instances attributes special callables",
     "library": """

@@ -150,8 +150,8 @@ def give_back(b: GraphBuilder, node: ast.expr | None) -> None:
 
 def _evaluate(b: GraphBuilder, node: ast.Expr) -> None:
     if isinstance(node.value, ast.YieldFrom):
-        done = Block()
-        with b.loop(expressions.evaluate(b, node.value.value), done, done) as item:
+        done, items = Block(), b.apply("delegate", expressions.evaluate(b, node.value.value))
+        with b.loop(items, done, done) as item:
             assert item
             expressions.give(b, item, is_delegated=True)
         b.enter(done)

@@ -259,6 +259,8 @@ class Routines:
     def generator(self, key: Hashable, make: Body, operands: Sequence[Value]) -> Value:
         """A generator of the items of the iterator that `make` gives, which it calls at once."""
         b = self._b
+        is_call = isinstance(key, tuple) and key[0] == "call"
+        is_builtin = not is_call or bool(b.scope.frame and b.scope.frame.is_library)
 
         def suspend(*item: Value) -> None:
             following = b.new_block()
@@ -271,7 +273,7 @@ class Routines:
                 suspend(b.coerce(item, routine.returned.type))
 
             def run() -> None:
-                routine.is_builtin_iterator = not (isinstance(key, tuple) and key[0] == "call")
+                routine.is_builtin_iterator = is_builtin
                 items = make(*parameters)
                 assert items
                 suspend()
@@ -281,7 +283,7 @@ class Routines:
             routine.result, routine.is_generator = Container("generator", (routine.returned,)), True
             self._with_status(routine, run)
 
-        routine, arguments = self._for_operands((key, _GENERATORS), operands, lower)
+        routine, arguments = self._for_operands((key, is_builtin, _GENERATORS), operands, lower)
         routine.raised, routine.caught = b.facts.cell(_GENERATORS), b.facts.bag(_GENERATORS)
         type = Container("generator", (routine.returned,))
         return as_new(self._call(routine, arguments, lambda: type))

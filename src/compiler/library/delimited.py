@@ -44,7 +44,7 @@ def _records(
     lines: Any, limit: int, delimiter: str, quote: str, skips_spaces: bool
 ) -> Iterator[list[str]]:
     for line in lines:
-        require(isinstance(line, str) and len(line) <= limit and "\0" not in line)
+        require(type(line) is str and len(line) <= limit and "\0" not in line)
         record = line.rstrip("\r\n")
         yield _fields(record, delimiter, quote, skips_spaces) if record else []
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType
 
 from chudf._function.links import class_name, is_fixed_class, owner_of
 
@@ -158,7 +158,16 @@ def _call_method(b: Builder, method: Value, /, *given: Value, **keywords: Value)
     )
 
 
-rule("@__self__", "method|bound")(lambda b, method: b.field(method, 0))
+rule("@__self__", "bound")(lambda b, method: b.field(method, 0))
+
+
+@rule("@__self__", "method")
+def _receiver(b: Builder, method: Value) -> Value:
+    assert isinstance(method.type, Named)
+    [name], receiver = method.type.names, b.field(method, 0)
+    if not isinstance(getattr(classes.class_of(receiver.type), name, None), MethodDescriptorType):
+        raise Unsupported(f"__self__ does not compile for {name}, which is no instance method")
+    return receiver
 
 
 def _call_python_method(b: Builder, known: Known, /, *given: Value, **keywords: Value) -> Value:

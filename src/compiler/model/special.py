@@ -467,7 +467,7 @@ def _iterate(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> 
 
 
 rule("steps", "instance")(
-    lambda b, value: iterators.pulled(b, partial(_next, b, value), is_bounded=False)
+    lambda b, value: iterators.pulled(b, partial(_next, b, value), is_bounded=False, owner=value)
 )
 
 

@@ -239,7 +239,7 @@ def _lines(b: Builder, reader: Value) -> Value:
         b.leave_if(b.truth(line), done, False)
         return line
 
-    return iterators.pulled(b, pull)
+    return iterators.pulled(b, pull, owner=reader)
 
 
 rule(".getvalue", "reader")(lambda b, reader: b.field(reader, 1))

@@ -113,6 +113,10 @@ rule(".time", CUSTOM)(lambda b, moment: b.apply(".time", _unfolded_clock(b, mome
 
 @rule("hash", CUSTOM)
 def _hash(b: Builder, moment: Value) -> Value:
+    """CPython keeps the first hash, even if the row then changes a tzinfo that it has made."""
+    if _zone(b, moment).kind == "instance":
+        is_outside = b.copy(b.apply("origin", _zone(b, moment)), BOOL)
+        b.require(is_outside, reason="it hashes a time whose tzinfo the row has made")
     _unfolded_clock(b, moment)
     return _as_fixed("hash", b, moment)
 
@@ -120,8 +124,8 @@ def _hash(b: Builder, moment: Value) -> Value:
 @rule(".replace", f"{CUSTOM} {times.PARAMETERS} *fold:int?")
 def _replace(b: Builder, moment: Value, *given: Value | None) -> Value:
     *fields, zone, fold = given
-    clock = zones.with_fields(b, moment, fields)
     fold = b.truth(require_within(b, fold, integer(0, 1))) if fold else _fold(b, moment)
+    clock = zones.with_fields(b, moment, fields)
     if not zone:
         return _made(b, clock, fold, _zone(b, moment))
     moved = b.apply("with_zone", clock, zone)

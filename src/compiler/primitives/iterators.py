@@ -33,6 +33,7 @@ class Iterator(Virtual):
         self.is_distinct = False  # No two items are equal.
         self.is_bounded = False  # It has no more items than a container can.
         self.most: Value | None = None  # A guess at its number of items.
+        self.owner: Value | None = None  # The value that is its own iterator, as a generator is.
 
     def escape(self) -> None:
         if self.unordered:
@@ -56,7 +57,7 @@ class Iterator(Virtual):
         return self.pull(done)
 
 
-def _as_value(iterator: Iterator) -> Value:
+def as_value(iterator: Iterator) -> Value:
     return Nothing(Transient("iterator", iterator))
 
 
@@ -66,10 +67,12 @@ def pulled(
     most: Value | None = None,
     is_bounded: bool = True,
     unordered: Unordered | None = None,
+    owner: Value | None = None,
 ) -> Value:
     iterator = Iterator(b, pull)
+    iterator.owner = owner
     iterator.most, iterator.is_bounded, iterator.unordered = most, is_bounded, unordered
-    return _as_value(iterator)
+    return as_value(iterator)
 
 
 def pushed(b: Builder, produce: Push, unordered: Unordered | None = None) -> Value:
@@ -85,7 +88,7 @@ def pushed(b: Builder, produce: Push, unordered: Unordered | None = None) -> Val
 
     iterator = Iterator(b, None, push)
     iterator.unordered = unordered
-    return _as_value(iterator)
+    return as_value(iterator)
 
 
 def iterator_of(b: Builder, iterable: Value) -> Iterator:
@@ -172,6 +175,7 @@ def _derived(b: Builder, items: Value, change: Callable[[Value, Label], Value]) 
     return pushed(b, push, source.unordered)
 
 
+rule("builtins.iter", "generator|reader")(lambda b, items: items)
 rule("builtins.iter", "iterable")(lambda b, items: items)
 rule("each", "iterable closure")(lambda b, items, step: each(b, items, partial(b.invoke, step)))
 rule("is_unordered", "iterable")(lambda b, items: b.constant(bool(unordered_in(items))))
@@ -226,7 +230,10 @@ def _walk_several(b: Builder, value: Value) -> Value:
             b, index, partial(lists.size_of, b, one), partial(lists.item_at, b, one), 1, done
         )
 
-    return pulled(b, lambda done: b.split(source, partial(pull_from, done)), is_bounded=False)
+    def pull(done: Label) -> Value:
+        return b.split(source, partial(pull_from, done))
+
+    return pulled(b, pull, is_bounded=False, owner=source)
 
 
 def _check_generator(b: Builder, generator: Value) -> None:
@@ -237,7 +244,7 @@ def _check_generator(b: Builder, generator: Value) -> None:
 @rule("walk", "generator")
 def _walk_generator(b: Builder, generator: Value) -> Value:
     _check_generator(b, generator)
-    return pulled(b, partial(b.routines.resume, generator), is_bounded=False)
+    return pulled(b, partial(b.routines.resume, generator), is_bounded=False, owner=generator)
 
 
 table.CONVERSIONS["generator"] = lambda b, generator: b.apply("iter", generator)
@@ -251,7 +258,7 @@ def _in_any_order(b: Builder, items: Value) -> Value:
         return items
     iterator = Iterator(b, source.pull, source.push)
     iterator.most, iterator.is_bounded = source.most, source.is_bounded
-    return _as_value(iterator)
+    return as_value(iterator)
 
 
 def _by_index(

@@ -73,11 +73,11 @@ def _start_of(type: Type) -> str:
 
 
 def _has_own_order(b: Builder, type: Type, seen: set[Type]) -> bool:
-    """A class's own __lt__ may be no total order, and then the result depends on the algorithm."""
+    """Whether `<` may be no total order, so that the result depends on the algorithm."""
     if type in seen:
         return False
     seen.add(type)
-    if isinstance(type, Instance) or type.kind == "compared":
+    if isinstance(type, Instance) or type.kind in ("compared", "zoned"):
         return True
     if isinstance(type, Tuple) and not b.apply("has_builtin_order", Nothing(type)).constant:
         return True

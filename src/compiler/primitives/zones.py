@@ -194,8 +194,8 @@ def with_fields(b: Builder, moment: Value, fields: list[Value | None]) -> Value:
 @rule(".replace", f"zoned {times.PARAMETERS} *fold:int?")
 def _replace(b: Builder, moment: Value, *given: Value | None) -> Value:
     *fields, zone, fold = given
-    clock = with_fields(b, moment, fields)
     fold = b.truth(require_within(b, fold, integer(0, 1))) if fold else _fold(b, moment)
+    clock = with_fields(b, moment, fields)
     if not zone:
         return call(b, ZONED, "rt_with_clock", moment, clock, fold)
     if zone.type == _RULES:

@@ -30,26 +30,20 @@ typedef struct Directive {
     bool is_known;
 } Directive;
 
-#define NUMBER(field, low, high, fewest, most) {field, low, high, fewest, most, 0, true}
-#define NAME(field, low, high, names) {field, low, high, 0, 0, names, true}
+#define NUMBER(field, low, high, fewest, most)                                                     \
+    { field, low, high, fewest, most, 0, true }
+#define NAME(field, low, high, names)                                                              \
+    { field, low, high, 0, 0, names, true }
 
 static const Directive DIRECTIVES[128] = {
-    ['Y'] = NUMBER(YEAR, 0, 9999, 4, 4),
-    ['y'] = NUMBER(YEAR, 0, 99, 2, 2),
-    ['m'] = NUMBER(MONTH, 1, 12, 1, 2),
-    ['b'] = NAME(MONTH, 1, 12, ABMON_1),
-    ['B'] = NAME(MONTH, 1, 12, MON_1),
-    ['d'] = NUMBER(DAY, 1, 31, 1, 2),
-    ['j'] = NUMBER(DAY_OF_YEAR, 1, 366, 1, 3),
-    ['a'] = NAME(WEEKDAY, 0, 6, ABDAY_1),
-    ['A'] = NAME(WEEKDAY, 0, 6, DAY_1),
-    ['H'] = NUMBER(HOUR, 0, 23, 1, 2),
-    ['I'] = NUMBER(HOUR, 1, 12, 1, 2),
-    ['p'] = NAME(HALF_OF_DAY, 0, 1, AM_STR),
-    ['M'] = NUMBER(MINUTE, 0, 59, 1, 2),
-    ['S'] = NUMBER(SECOND, 0, 61, 1, 2),
-    ['f'] = NUMBER(FRACTION, 0, 999999, 1, 6),
-    ['z'] = {.field = ZONE, .is_known = true},
+    ['Y'] = NUMBER(YEAR, 0, 9999, 4, 4),       ['y'] = NUMBER(YEAR, 0, 99, 2, 2),
+    ['m'] = NUMBER(MONTH, 1, 12, 1, 2),        ['b'] = NAME(MONTH, 1, 12, ABMON_1),
+    ['B'] = NAME(MONTH, 1, 12, MON_1),         ['d'] = NUMBER(DAY, 1, 31, 1, 2),
+    ['j'] = NUMBER(DAY_OF_YEAR, 1, 366, 1, 3), ['a'] = NAME(WEEKDAY, 0, 6, ABDAY_1),
+    ['A'] = NAME(WEEKDAY, 0, 6, DAY_1),        ['H'] = NUMBER(HOUR, 0, 23, 1, 2),
+    ['I'] = NUMBER(HOUR, 1, 12, 1, 2),         ['p'] = NAME(HALF_OF_DAY, 0, 1, AM_STR),
+    ['M'] = NUMBER(MINUTE, 0, 59, 1, 2),       ['S'] = NUMBER(SECOND, 0, 61, 1, 2),
+    ['f'] = NUMBER(FRACTION, 0, 999999, 1, 6), ['z'] = {.field = ZONE, .is_known = true},
     ['Z'] = {.field = ZONE, .is_known = true},
 };
 

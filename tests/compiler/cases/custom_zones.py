@@ -119,3 +119,14 @@ def named_offsets(moment: datetime, minutes: int, name: str) -> list[str]:
     local, relabelled = moment.astimezone(zone), moment.replace(tzinfo=zone)
     facts = local == moment, local.tzname(), str(zone), local.dst(), str(relabelled - local)
     return [local.isoformat(), relabelled.strftime("%H %Z"), repr(facts)]
+
+
+@case(-1, others=[0, 1])
+def a_time_keeps_its_first_hash(hours: int) -> bool:
+    if hours < 0:
+        return False
+    zone = Fixed(timedelta(hours=1))
+    moment = datetime(2024, 1, 1, tzinfo=zone)
+    seen = {moment}
+    zone.offset = timedelta(hours=hours % 5)
+    return moment in seen

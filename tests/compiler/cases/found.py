@@ -1,9 +1,13 @@
 """What generated programs and reviews found, each shrunk."""
 
+import csv
+import io
 import itertools
 import math
 import re
+from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from case import case
 
@@ -251,3 +255,77 @@ def a_hash_that_counts_its_calls(a: int) -> int:
     key = Tally()
     keys, table = {key}, {key: 1}
     return len(set(keys)) + len(dict(table)) + key.calls
+
+
+def _delegating(items):
+    yield from items
+
+
+@case(([1, 2, 3], 0), ([1, 2, 3], 1), others=[([1, 2, 3], way) for way in range(2, 6)])
+def a_dropped_generator_closes_its_delegate(xs: list[int], way: int) -> list[int]:
+    doubles = (x * 2 for x in xs)
+    if way == 0:
+        return [*_delegating(doubles), *doubles]
+    if way == 1:
+        return [next(itertools.chain(doubles)), *doubles]
+    if way == 2:
+        return [next(_delegating(doubles)), *doubles]
+    if way == 3:
+        return [next(_delegating(iter(doubles))), *doubles]
+    if way == 4:
+        return [next(_delegating(doubles if xs else [0])), *doubles]
+    stream = io.StringIO("a\nb")
+    return [len(next(_delegating(stream))), *map(len, stream)]
+
+
+@case("a")
+def a_stream_is_its_own_iterator(s: str) -> str:
+    stream = io.StringIO(s)
+    return iter(stream).read() if s else str(iter(stream) is stream)
+
+
+@case(b"a,b\nc", others=[b"a,b\n\xff\nc,d"])
+def a_builtin_iterator_goes_on_after_an_error(data: bytes) -> list[list[str]]:
+    reader, records = csv.reader(map(bytes.decode, data.split(b"\n"))), []
+    while True:
+        try:
+            records.append(next(reader))
+        except UnicodeDecodeError:
+            continue
+        except StopIteration:
+            return records
+
+
+class _Line(str):
+    def rstrip(self, characters):
+        return "stripped"
+
+
+@case("", others=["a,b"])
+def csv_calls_no_method_of_a_line(s: str) -> list[str]:
+    return next(csv.reader([_Line(s) if s else s]))
+
+
+@case(0, others=[1, 2])
+def the_self_of_a_class_method(n: int) -> bool:
+    if n == 1:
+        return isinstance(n.from_bytes.__self__, int)
+    return "".maketrans.__self__ is None if n else n.bit_length.__self__ == 0
+
+
+@case([1, 2], others=[[108, 0, 49]])
+def times_of_a_repeated_hour_have_no_order(xs: list[int]) -> list[str]:
+    start, berlin = datetime(2024, 10, 27, 0, 30, tzinfo=timezone.utc), ZoneInfo("Europe/Berlin")
+    times = [start + timedelta(minutes=x % 60) for x in xs]
+    local = [t.astimezone(berlin) if x % 120 < 80 else t for t, x in zip(times, xs)]
+    return [str(t) for t in sorted(local)]
+
+
+@case((1, 1), (32, 1), others=[(32, 2**40)])
+def a_fold_overflows_before_a_day_is_checked(day: int, fold: int) -> str:
+    try:
+        return str(datetime(2024, 1, 1, tzinfo=ZoneInfo("UTC")).replace(day=day, fold=fold))
+    except ValueError:
+        return "value"
+    except OverflowError:
+        return "overflow"
