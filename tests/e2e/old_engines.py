@@ -1,4 +1,4 @@
-"""The three rules by which a test is skipped on an engine older than the defaults.
+"""The three rules by which a test is skipped on an older engine.
 
 1. The engine says that it has no such type, setting or syntax (engine.LACK).
 2. NEEDS names the test, with the first engine that has what it tests.
@@ -8,7 +8,7 @@
 import re
 
 import pytest
-from engine import DEFAULTS, REQUIREMENTS, Engine, EngineLacks
+from engine import NEWEST, REQUIREMENTS, Engine, EngineLacks
 from harness import engine_version
 
 # A pattern for the test's id, the oldest engine that it runs on, and what older ones lack.
@@ -20,15 +20,21 @@ NEEDS = [
         "25.8",
         "a CAST to the right of two like members",
     ),
-    (r"replay_line_of_a_failed_query", "26.5", "the worker's message in its errors"),
+    (
+        r"replay_line_of_a_failed_query|lone.*traceback",
+        "26.5",
+        "the worker's message in its errors",
+    ),
     (r"cached_rows_are_left_out|table_engine|dictionary_source", "24.8", "sessions, in chDB"),
     (r"results_can_be_stored|table_sources", "24.8", "tables that outlive a query, in chDB"),
-    (r"a_large_model", "24.8", "pools that outlive a query, in chDB"),
+    (r"a_large_model|a_warm_worker_follows", "24.8", "pools that outlive a query, in chDB"),
     (r"test_access_log|test_array_join", "24.8", "the fields of a subquery's Tuple by name"),
-    (r"raw_keeps_every_byte", "24.8", "the format name Raw"),
+    (r"raw_keeps_every_byte|-RawWithNames", "24.8", "the format name Raw"),
     (r"a_record_inside_json", "25.8", "a path[] that finds JSON of any limits"),
     (r"a_quoted_word", "26.5", "quotes in the command of executable()"),
     (r"value_and_echo.*-JSON-", "25.8", "arrays of mixed types in JSON"),
+    (r"braces_that_hold_no_parameter", NEWEST, "a rule for the names of a command's parameters"),
+    (r"lossless.*test_installed_functions", "25.8", "SQL functions that outlive a query, in chDB"),
 ]
 WITHOUT_MESSAGE = re.compile(
     r"Child process was (exited|terminated)|wrong result, expected"
@@ -39,8 +45,8 @@ WITHOUT_MESSAGE = re.compile(
 def pytest_collection_modifyitems(items):
     for item in items:
         version = engine_version(item)
-        for pattern, oldest, lack in () if version in (None, *DEFAULTS) else NEEDS:
-            versions = list(REQUIREMENTS)
+        for pattern, oldest, lack in () if version in (None, NEWEST) else NEEDS:
+            versions = [*REQUIREMENTS, NEWEST]
             if versions.index(version) < versions.index(oldest) and re.search(pattern, item.nodeid):
                 item.add_marker(pytest.mark.skip(reason=f"this engine lacks {lack}"))
 

@@ -40,9 +40,9 @@ def test_a_missing_import_shows_its_traceback(engine, lone, format, pool):
 @pytest.mark.parametrize("pool", [False, True])
 def test_a_failed_row_shows_its_traceback(engine, lone, pool):
     f = lone(DIVIDES, format="RowBinary", pool=pool, chunk_header=False)
-    assert engine.text(f"SELECT {f}(1)") == "1"
+    assert engine.text(f"SELECT {f}(1::Int64)") == "1"
     with pytest.raises(EngineError, match=r"(?s)return 1 // n.*ZeroDivisionError"):
-        engine.query(f"SELECT {f}(0)")
+        engine.query(f"SELECT {f}(0::Int64)")
 
 
 @pytest.mark.parametrize(

@@ -117,25 +117,27 @@ REFUSALS = {
 }
 
 
-@pytest.mark.each_engine
-def test_installed_functions(engine, tmp_path):
+@pytest.fixture
+def installed(engine, tmp_path):
     site = Site(tmp_path, engine.folder, engine.folder)
-    printed = site.install(site.write("lossless.py", SOURCE)).stdout.decode()
-    assert "money(x Decimal(18, 2))" in printed
+    yield site.install(site.write("lossless.py", SOURCE)).stdout.decode()
+    site.run("uninstall", "lossless.py")
     engine.reload()
-    engine.query(next(line for line in printed.splitlines() if line.startswith("CREATE")))
-    try:
-        assert {call: engine.rows(f"SELECT {call}")[0][0] for call in ANSWERS} == ANSWERS
-        mixed = "arrayJoin([tuple(1, 2)::Dynamic, (1, 2)::Tuple(lon Int8, lat Int8)::Dynamic])"
-        assert engine.rows(f"SELECT lon({mixed})") == [[2], [1]]
-        for call, message in REFUSALS.items():
-            with pytest.raises(EngineError) as error:
-                engine.query(f"SELECT {call}")
-            assert message in str(error.value) and "pass CAST" not in str(error.value), call
-    finally:
-        engine.query("DROP FUNCTION total")
-        site.run("uninstall", "lossless.py")
-        engine.reload()
+    engine.query("DROP FUNCTION IF EXISTS total")
+
+
+@pytest.mark.each_engine
+def test_installed_functions(engine, installed):
+    assert "money(x Decimal(18, 2))" in installed
+    engine.reload()
+    engine.query(next(line for line in installed.splitlines() if line.startswith("CREATE")))
+    assert {call: engine.rows(f"SELECT {call}")[0][0] for call in ANSWERS} == ANSWERS
+    mixed = "arrayJoin([tuple(1, 2)::Dynamic, (1, 2)::Tuple(lon Int8, lat Int8)::Dynamic])"
+    assert engine.rows(f"SELECT lon({mixed})") == [[2], [1]]
+    for call, message in REFUSALS.items():
+        with pytest.raises(EngineError) as error:
+            engine.query(f"SELECT {call}")
+        assert message in str(error.value) and "pass CAST" not in str(error.value), call
 
 
 def test_a_described_function_is_checked_and_runs_in_sql(tmp_path):
