@@ -1,6 +1,7 @@
 """Kernels against CPython, row by row and bit for bit."""
 
 import random
+import sys
 
 import pytest
 from judge import CASES, judge_file, judge_programs
@@ -12,6 +13,8 @@ from programs import random_program
     "name", sorted(path.stem for path in CASES.glob("*.py") if path.stem != "case")
 )
 def test_cases(name):
+    if name == "matching" and sys.version_info < (3, 10):
+        pytest.skip("this Python has no match statement")
     verdicts = judge_file(CASES / f"{name}.py", 40).items()
     assert {name: v.failure for name, v in verdicts if v.failure} == {}
     assert {name: v.refusal for name, v in verdicts if v.refusal} == {}

@@ -118,6 +118,6 @@ class _Attempt:
         positions = range(len(pattern.patterns))
         values = [b.apply("match_argument", cls, subject, b.literal(i)) for i in positions]
         for name in pattern.kwd_attrs:
-            self._require("builtins.hasattr", subject, b.literal(name))
+            self._require("match_keyword", subject, b.literal(name))
             values.append(b.add(untyped.GetAttribute(name), subject))
         self._test_each([*pattern.patterns, *pattern.kwd_patterns], values)

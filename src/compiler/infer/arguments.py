@@ -111,6 +111,12 @@ def counted(
     return with_count(0)
 
 
+def for_reuse(b: Builder, keywords: dict[str, Value]) -> dict[str, Value]:
+    """A call takes over the dict that ** has made, so each call but the last needs a copy."""
+    more = keywords.get(MORE_KEYWORDS)
+    return {**keywords, MORE_KEYWORDS: b.apply(".copy", more)} if more else keywords
+
+
 def dict_of(b: Builder, keywords: dict[str, Value]) -> Value:
     """A new dict of the keyword arguments, in their order."""
     if MORE_KEYWORDS not in keywords:

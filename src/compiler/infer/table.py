@@ -212,6 +212,12 @@ def has_entry(name: str, /, *arguments: Value, **keywords: Value) -> bool:
     return bool(_find(name, list(arguments), keywords))
 
 
+def has_method(name: str, receiver: Value) -> bool:
+    """Whether an entry names the receiver's own kind."""
+    firsts = (_parse(entry.parameters)[0] for entry in ENTRIES.get(f".{name}", ()))
+    return any(first.word_for(receiver) not in (None, *_EVERY) for first in firsts)
+
+
 def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
     """What the builtin classes do, whatever a subclass has put in its place."""
     if found := _find(name, arguments, keywords):

@@ -7,6 +7,7 @@ from typing import Any
 from ..infer.table import Primitive
 from . import implements, require
 
+inherits = Primitive("inherits")
 throw_next = Primitive("throw_next")
 
 
@@ -24,6 +25,7 @@ def _leave(generator: Any, error: Any) -> bool:
     """Whether the generator has swallowed the error."""
     if error is not None:
         require(not isinstance(error, StopIteration))  # contextlib has rules of its own for that.
+        require(inherits(error, "__setattr__"))  # It also sets the error's __traceback__.
         throw_next(error)
     for _ in generator:
         require(False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType, ModuleType
+from types import FunctionType, GeneratorType, ModuleType
 
 from chudf._function.links import Missing, class_name, is_code, is_fixed_class
 
@@ -31,6 +31,10 @@ _DATA_DESCRIPTORS = (
 # An object of which such an attribute is read may well have this type.
 TELLING: dict[str, Type] = {}
 _NAMES = ("__name__", "__qualname__")
+# What the iterators that a kernel makes have, apart from special methods.
+_OF_ITERATORS = (*dir(GeneratorType), "dialect", "line_num", "from_iterable")
+# As the argument of a pattern of one of these classes, the subject itself is matched.
+_MATCH_SELF = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
 
 def _name_in(name: Value) -> str:
@@ -51,6 +55,11 @@ def _descriptor_method(b: Builder, member: Known, name: str) -> Known | None:
 def _is_data_descriptor(b: Builder, member: Known) -> bool:
     methods = (_descriptor_method(b, member, name) for name in ("__set__", "__delete__"))
     return class_name(member.value) in _DATA_DESCRIPTORS or any(methods)
+
+
+def _precedes_instance(b: Builder, member: Known) -> bool:
+    """Whether a read goes to this member of a class, whatever the instance holds."""
+    return _is_data_descriptor(b, member) and hasattr(type(member.value), "__get__")
 
 
 def bound(b: Builder, member: Known, instance: Value | None, cls: Value | None = None) -> Value:
@@ -89,9 +98,7 @@ def bound(b: Builder, member: Known, instance: Value | None, cls: Value | None =
             "getitem", b.pack(b.fields(instance)), b.constant(member.value.__reduce__()[1][0])
         )
     if kind == "functools.cached_property" and isinstance(instance.type, Instance):
-        value = b.invoke(b.outside.read(b, member, "attribute", "func"), instance)
-        instances.write_slot(b, instance, member.value.attrname, value)
-        return value
+        return _cached(b, member, instance)
     if kind in _DATA_DESCRIPTORS:
         return _builtin_attribute(b, member, instance)
     if (
@@ -101,6 +108,19 @@ def bound(b: Builder, member: Known, instance: Value | None, cls: Value | None =
     ):
         raise Unsupported(f"{member.name} does not compile")
     return b.outside.value_of(b, member)
+
+
+def _cached(b: Builder, member: Known, instance: Value) -> Value:
+    name = member.value.attrname
+    if not name or not instances.layout_of(instance).cls.value.__dictoffset__:
+        raise Raises("a cached_property has nowhere to keep its value")
+
+    def compute() -> Value:
+        value = b.invoke(b.outside.read(b, member, "attribute", "func"), instance)
+        instances.write_slot(b, instance, name, value)
+        return value
+
+    return instances.read_slot(b, instance, name, compute)
 
 
 def _builtin_attribute(b: Builder, member: Known, instance: Value) -> Value:
@@ -129,9 +149,13 @@ def _catching(b: Builder, action: Callable[[], Value], otherwise: Action) -> Val
     return b.enter(done)
 
 
+def _is_generic(cls: Known, name: str, hook: Known) -> bool:
+    return classes.is_builtin(hook) and not classes.is_alias(cls.value, name, hook)
+
+
 def _check_visible(b: Builder, cls: Known) -> None:
     hook = classes.member(b, cls, "__getattribute__")
-    if not hook or not classes.is_builtin(hook):
+    if not hook or not _is_generic(cls, "__getattribute__", hook):
         raise Unsupported(f"{cls.value.__name__} has a __getattribute__, which does not compile")
 
 
@@ -140,7 +164,7 @@ def generic(b: Builder, value: Value, name: str) -> Value:
     cls = classes.own_class(value.type)
     assert cls
     member = classes.member(b, cls, name)
-    if member and _is_data_descriptor(b, member):
+    if member and _precedes_instance(b, member):
         return bound(b, member, value)
 
     def from_class() -> Value:
@@ -185,7 +209,7 @@ def _of_class(b: Builder, value: Value, cls: Known, name: str) -> Value:
     meta = classes.known_class(b, value.type)
     _check_visible(b, meta)
     above, member = classes.member(b, meta, name), classes.member(b, cls, name)
-    if above and (not member or _is_data_descriptor(b, above)):
+    if above and (not member or _precedes_instance(b, above)):
         return bound(b, above, value)
     if member and is_fixed_class(cls.value) and not is_code(member.value):
         return b.outside.read(b, b.outside.find_class(b, cls.value), "attribute", name)
@@ -251,9 +275,11 @@ def _of_builtin(b: Builder, value: Value, name: str) -> Value:
     cls = classes.class_of(value.type)
     if name == "__class__":
         return b.apply("builtins.type", value)
-    if cls and not hasattr(cls, name):
+    if value.kind in ("iterator", "generator") and name[0] != "_" and name not in _OF_ITERATORS:
+        b.fail(AttributeError)
+    if cls and not classes.instances_have(cls, name):
         b.fail(None if cls is FunctionType else AttributeError)  # functools.wraps may have set it.
-    is_method = callable(getattr(cls, name)) if cls else f".{name}" in table.ENTRIES
+    is_method = callable(getattr(cls, name)) if cls else table.has_method(name, value)
     if is_method and not table.has_entry(f"@{name}", value):
         return b.pack([value], Named("method", (), (name,)))
     return b.apply(f"@{name}", value)
@@ -289,7 +315,7 @@ def _has(b: Builder, value: Value, name: Value) -> Value:
             and cls is not FunctionType
             and not (classes.own_class(one.type) or one.kind == "static")
         ):
-            return b.constant(hasattr(cls, _name_in(name)))
+            return b.constant(classes.instances_have(cls, _name_in(name)))
         b.apply("getattr", one, name)
         return b.constant(True)
 
@@ -356,6 +382,8 @@ def _through_super(b: Builder, value: Value, name: str) -> Value:
         if not after or not cls or after.value not in cls.value.__mro__:
             raise Raises("super() has the wrong class")
         member = classes.member(b, cls, name, cls.value.__mro__.index(after.value) + 1)
+        if name == "__class__" or (not member and classes.instances_have(super, name)):
+            raise Unsupported(f"the attribute {name} of super() does not compile")
         if not member:
             b.fail(AttributeError)
         return bound(b, member, None, receiver) if is_for_class else bound(b, member, receiver)
@@ -398,23 +426,26 @@ def generic_write(b: Builder, holder: Value, name: Value, value: Value | None = 
 @rule("delattr builtins.delattr", "one text")
 def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -> None:
     cls = classes.own_class(holder.type)
-    hook = classes.member(b, cls, "__setattr__" if value else "__delattr__") if cls else None
-    if hook and not classes.is_builtin(hook):
+    method = "__setattr__" if value else "__delattr__"
+    hook = classes.member(b, cls, method) if cls else None
+    if cls and hook and not _is_generic(cls, method, hook):
         b.invoke(bound(b, hook, holder), name, *filter(None, [value]))
     else:
         generic_write(b, holder, name, value)
+
+
+@rule("match_keyword", "any text")
+def _has_for_pattern(b: Builder, subject: Value, name: Value) -> Value:
+    """The attribute is then read again, which CPython does not do."""
+    with b.uncounted():
+        return _has(b, subject, name)
 
 
 @rule("match_argument", "static any int")
 def _match_argument(b: Builder, cls: Value, subject: Value, position: Value) -> Value:
     known = classes.class_in(cls)
     listed = classes.member(b, known, "__match_args__") if known else None
-    if (
-        known
-        and not listed
-        and classes.builtin_base(known.value) is not object
-        and not position.constant
-    ):
+    if known and not listed and issubclass(known.value, _MATCH_SELF) and not position.constant:
         return subject
     if not listed or position.constant >= len(listed.value):
         raise Raises("the pattern has too many arguments")

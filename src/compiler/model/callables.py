@@ -235,6 +235,7 @@ def _replace(b: Builder, value: Value, /, **keywords: Value) -> Value:
     maker = classes.member(b, cls, "_make") if cls else None
     if not cls or not maker or not is_standard(getattr(maker.value, "__func__", None)):
         raise Unsupported("this _replace does not compile")
+    b.require(b.apply("inherits", value, b.constant("__len__ __iter__")))
     names = cls.value._fields
     for index, name in enumerate(names):
         getter = classes.member(b, cls, name)

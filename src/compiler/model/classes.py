@@ -94,6 +94,17 @@ def is_builtin(known: Known) -> bool:
     return bool(owner) and is_fixed_class(owner)
 
 
+def instances_have(cls: type, name: str) -> bool:
+    """hasattr() of a class would also find what its metaclass has."""
+    return any(name in vars(base) for base in cls.__mro__)
+
+
+def is_alias(cls: type, name: str, known: Known) -> bool:
+    """Whether a class has given this name to a method in C that has another."""
+    bases = filter(is_fixed_class, cls.__mro__)
+    return is_builtin(known) and all(vars(base).get(name) is not known.value for base in bases)
+
+
 def builtin_base(cls: type) -> type:
     return next(base for base in cls.__mro__ if is_fixed_class(base))
 
@@ -117,22 +128,24 @@ def is_subclass(b: Builder, cls: Known, wanted: Known) -> bool:
     return bool(b.outside.read(b, wanted, "subclass", cls).constant)
 
 
-def _for_any_class(b: Builder, wanted: Value, test: Any, is_inner: bool = False) -> Value:
-    """`wanted` is a class, or a tuple of such at any depth."""
+def _for_any_class(
+    b: Builder, wanted: Value, test: Any, is_inner: bool = False, levels: int = -1
+) -> Value:
+    """`wanted` is a class, or a tuple of such, at any depth unless `levels` limits that."""
 
     def in_one(one: Value) -> Value:
         if known := class_in(one):
             result: Value = test(known)
             return result
-        if one.kind == "sequence" and not is_inner:
-            each = b.function(lambda item: _for_any_class(b, item, test, True))
+        if one.kind == "sequence" and not is_inner and levels:
+            each = b.function(lambda item: _for_any_class(b, item, test, True, levels - 1))
             return b.apply("builtins.any", b.apply("builtins.map", each, one))
-        if one.kind != "tuple":
+        if one.kind != "tuple" or not levels:
             raise Raises(f"{python_name(one.type)} is no class")
         found = b.constant(False)
         for field in b.fields(one):
             if found.constant is not True:
-                this = _for_any_class(b, field, test, is_inner)
+                this = _for_any_class(b, field, test, is_inner, levels - 1)
                 found = (
                     this
                     if found.is_constant or this.constant is True
@@ -212,7 +225,9 @@ def _matches(b: Builder, error: Value, classes: Value) -> Value:
         return _is_instance_of(b, error, list(wanted))
 
     listed = _listed(classes.type)
-    return _for_any_class(b, classes, is_one_of) if listed is None else is_one_of(*listed)
+    if listed is None or any(part.kind == "tuple" for part in classes.type.parts):
+        return _for_any_class(b, classes, is_one_of, levels=1)
+    return is_one_of(*listed)
 
 
 @rule("builtins.issubclass", "static any")
@@ -243,9 +258,33 @@ def _is_callable(b: Builder, value: Value) -> Value:
 def _is_sequence(b: Builder, value: Value) -> Value:
     text = [b.outside.known(cls) for cls in (str, bytes, bytearray)]
     is_one = _is_instance_of(b, value, [b.outside.known(collections.abc.Sequence)])
-    return b.when(_is_instance_of(b, value, text), lambda: b.constant(False), lambda: is_one)
+    return b.when(
+        _is_instance_of(b, value, text),
+        lambda: b.constant(False),
+        lambda: _if_plain(b, value, is_one, "__len__ __iter__ __getitem__"),
+    )
 
 
-rule("is_mapping", "any")(
-    lambda b, value: _is_instance_of(b, value, [b.outside.known(collections.abc.Mapping)])
-)
+@rule("is_mapping", "any")
+def _is_mapping(b: Builder, value: Value) -> Value:
+    is_one = _is_instance_of(b, value, [b.outside.known(collections.abc.Mapping)])
+    return _if_plain(b, value, is_one, "__len__ __iter__ __getitem__ __contains__ get keys")
+
+
+def _if_plain(b: Builder, subject: Value, is_suited: Value, methods: str) -> Value:
+    """A pattern calls other methods in CPython than in a kernel, so they must be builtin."""
+    is_plain = _inherits(b, subject, b.constant(methods))
+    b.when(is_suited, lambda: b.require(is_plain, reason="a pattern meets a class's own methods"))
+    return is_suited
+
+
+@rule("inherits", "any text")
+def _inherits(b: Builder, value: Value, names: Value) -> Value:
+    """Whether its class leaves these methods as its builtin bases have them."""
+
+    def is_inherited(type: Type, name: str) -> bool:
+        cls = own_class(type)
+        found = member(b, cls, name) if cls else None
+        return not cls or not found or (is_builtin(found) and not is_alias(cls.value, name, found))
+
+    return b.holds(value, lambda type: all(is_inherited(type, x) for x in names.constant.split()))

@@ -215,9 +215,8 @@ def construct(
     assert new and init
     base, as_value = classes.builtin_base(cls.value), classes.as_value(cls)
     if not classes.is_builtin(new):
-        made = b.invoke(
-            b.apply("getattr", as_value, b.constant("__new__")), as_value, *given, **keywords
-        )
+        method = b.apply("getattr", as_value, b.constant("__new__"))
+        made = b.invoke(method, as_value, *given, **arguments.for_reuse(b, keywords))
     elif base is object:
         if (given or keywords) and classes.is_builtin(init):
             return arguments.counted(
@@ -230,7 +229,7 @@ def construct(
             )
         made = new_builtin(b, base, cls)
     elif is_plain_exception(cls.value) or not is_fixed_class(cls.value):
-        made = new_builtin(b, base, cls, *given, **keywords)
+        made = new_builtin(b, base, cls, *given, **arguments.for_reuse(b, keywords))
     else:
         raise Unsupported(f"{cls.name.removeprefix('builtins.')}() does not compile")
 

@@ -53,6 +53,7 @@ _PLAIN: dict[str, tuple[str, tuple[str, ...]]] = {
     **{f"builtins.{name}": (name, ("str", "char")) for name in ("str", "repr")},
     "posix.fspath": ("fspath", ("str", "char", "bytes")),
 }
+_ONLY_CALLED = ("str", "repr", "format")
 _PARTITIONS = (".partition", ".rpartition")
 _SEQUENCES = (str, bytes, bytearray, list, tuple, deque)
 # What CPython turns to if a class lacks one of those methods.
@@ -71,7 +72,12 @@ _ENTRIES = {
 def _find(b: Builder, value: Value, name: str) -> Known | None:
     if not is_custom(value.type):
         return None
-    return classes.member(b, classes.known_class(b, value.type), f"__{name}__")
+    cls = classes.known_class(b, value.type)
+    method = classes.member(b, cls, f"__{name}__")
+    # For most names, a method in C is taken to do what the builtin's operator does.
+    if method and name not in _ONLY_CALLED and classes.is_alias(cls.value, f"__{name}__", method):
+        raise Unsupported(f"__{name}__ is another builtin method here, which does not compile")
+    return method
 
 
 def _is_python(method: Known | None) -> bool:
@@ -91,6 +97,8 @@ def builtin_method(
     entry = _ENTRIES[name]
     # Where the operator would try the other operand, the method gives NotImplemented.
     if given and (entry in _ARITHMETIC or entry in _COMPARISONS):
+        if given[1:] or keywords:
+            raise table.missing(f".{name}", [receiver, *given], keywords)
 
         def with_alike(other: Value) -> Value:
             other = instances.builtin_value(b, other) or other
@@ -131,6 +139,7 @@ def inherited(
         if not held:
             raise Unsupported(f"{owner.__name__}.{name} does not compile")
         if name == "__init__" and owner in (list, dict, set):
+            b.require(b.constant(len(some) < 2 and (owner is dict or not named)))
             b.apply(".clear", held) if owner is not dict else None
             for value in (*some, *([b.apply("builtins.dict", **named)] if named else [])):
                 b.apply(".extend" if owner is list else ".update", held, value)
@@ -332,6 +341,17 @@ def _checked(b: Builder, result: Value, kinds: Sequence[str]) -> Value:
     return b.split(result, lambda one: one if one.kind in kinds else b.fail(None))
 
 
+def _round(b: Builder, /, number: Value, *given: Value, **keywords: Value) -> Value:
+    """CPython passes no argument for None."""
+    digits, method = [*given, *keywords.values()], _find(b, number, "round")
+    if not method or digits[1:] or keywords.keys() - {"ndigits"}:
+        b.fail(None)
+    return b.split(
+        digits[0] if digits else b.constant(None),
+        lambda one: _call(b, method, number, *([] if one.kind == "none" else [one])),
+    )
+
+
 def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value | None:
     name, kinds = _PLAIN[entry]
     if name == "getitem" and hints.is_special_form(given[0]):
@@ -343,6 +363,8 @@ def _plain(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Va
         method = _find(b, given[0], "index")
         if method:
             return b.apply(entry, _checked(b, _call(b, method, given[0]), ("int",)))
+    if name == "round" and _is_python(method):
+        return _round(b, *given, **keywords)
     if not method or keywords or (kinds and given[1:]):
         held = instances.builtin_value(b, given[0])
         if held and not any(
@@ -453,17 +475,30 @@ def _next(b: Builder, value: Value, done: Label) -> Value:
     return b.enter(got)
 
 
-def _iterate(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
-    method = _find(b, given[0], "iter")
+def _iterator_of(b: Builder, value: Value) -> Value:
+    """What its __iter__ gives."""
+    method = _find(b, value, "iter")
     if not method or method.value is None:
-        b.fail(None if _find(b, given[0], "getitem") else TypeError)
+        b.fail(None if _find(b, value, "getitem") else TypeError)
 
-    def as_iterator(one: Value) -> Value:
-        if one.kind in ("iterator", "generator"):
-            return one
-        return b.apply("steps", one) if is_custom(one.type) else b.fail(TypeError)
+    def checked(one: Value) -> Value:
+        is_one = one.kind in ("iterator", "generator", "reader") or _find(b, one, "next")
+        return one if is_one else b.fail(TypeError)
 
-    return b.apply("iter", b.split(_call(b, method, given[0]), as_iterator))
+    return b.split(_call(b, method, value), checked)
+
+
+def _iterate(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Value:
+    def walked(one: Value) -> Value:
+        return b.apply("steps", one) if is_custom(one.type) else one
+
+    return b.apply("iter", b.split(_iterator_of(b, given[0]), walked))
+
+
+def _visible_iterator(b: Builder, entry: str, given: list[Value], named: Keywords) -> Value | None:
+    """The library stands for C code, which does not call __iter__ again when it loops."""
+    is_library = b.scope.frame and b.scope.frame.is_library
+    return None if given[1:] or named or is_library else _iterator_of(b, given[0])
 
 
 rule("steps", "instance")(
@@ -526,6 +561,7 @@ for _lower, _count, _names in (
         for name, lower in {
             **{"builtins.len": _length, "truth": _truth, "contains": _contains, "hash": _hash},
             **{"builtins.format": _format, "iter": _iterate, "builtins.next": _next_of},
+            "builtins.iter": _visible_iterator,
         }.items()
     ),
 ):

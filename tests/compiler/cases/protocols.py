@@ -1,0 +1,195 @@
+"""The fine print of attributes and special methods."""
+
+import json
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from case import case
+
+
+@case("a")
+def a_value_lacks_what_its_metaclass_has(s: str) -> list[bool]:
+    has_name = getattr([s], "__name__", None) is not None
+    return [hasattr(s, "__call__"), hasattr(len(s), "__dict__"), has_name, hasattr(s, "upper")]  # noqa: B004
+
+
+@case("ab")
+def an_iterator_is_no_mapping(s: str) -> list[bool]:
+    return [hasattr(zip(s, s), "items"), hasattr((c for c in s), "read"), hasattr({s: 1}, "items")]
+
+
+class Dot(dict):
+    __getattr__ = dict.__getitem__
+    __setattr__ = dict.__setitem__
+    __delattr__ = dict.__delitem__
+
+
+@case("a")
+def attributes_as_items(s: str) -> list[str]:
+    dot = Dot(name=s, other=s)
+    dot.name = "changed"
+    del dot.other
+    return [dot["name"], dot.name, *dot]
+
+
+class Descending(str):
+    __lt__, __gt__ = str.__gt__, str.__lt__
+
+
+class Bits(int):
+    __add__ = int.__or__
+
+
+class Stack(list):
+    pass
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def __len__(self):
+        return self.end - self.start
+
+
+@dataclass(frozen=True)
+class FrozenError(Exception):
+    text: str
+
+
+@contextmanager
+def _passing():
+    yield
+
+
+class Slotted:
+    __slots__ = ()
+
+    @cached_property
+    def one(self):
+        return 1
+
+
+def _rare(way):
+    if way == 1:
+        return "".join(sorted("bac", key=Descending))
+    if way == 2:
+        return Bits(3) + 1
+    if way == 3:
+        return (way + 4).__pow__(3, 5)
+    if way == 4:
+        return len(Stack("ab", "cd"))
+    if way == 5:
+        return Span(0, way)._replace(end=1).end
+    if way == 6:
+        return Slotted().one
+    if way == 7:
+        try:
+            return int("x" * way)
+        except ((ValueError, KeyError), TypeError):  # noqa: B030
+            return -1
+    try:
+        with _passing():
+            if way:
+                raise FrozenError("a")
+    except FrozenError:
+        return "caught"
+    return ""
+
+
+@case(0, others=range(1, 9))
+def what_only_cpython_does_rightly(way: int) -> str:
+    return str(_rare(way))
+
+
+@dataclass
+class Shape:
+    size: int = 1
+
+    def __new__(cls, size=1):
+        return super().__new__(cls)
+
+
+@case('{"size": 5}')
+def keywords_reach_new_and_init(text: str) -> int:
+    return Shape(**json.loads(text)).size
+
+
+class Words:
+    def __init__(self, text):
+        self.words = text.split()
+
+    def __iter__(self):
+        self.at = 0
+        return self
+
+    def __next__(self):
+        if self.at == len(self.words):
+            raise StopIteration
+        self.at += 1
+        return self.words[self.at - 1]
+
+    def __bool__(self):
+        return self.at < len(self.words)
+
+
+@case("a b c", "a")
+def iter_gives_the_object_itself(s: str) -> tuple[bool, bool, list[str]]:
+    words = iter(Words(s))
+    next(words, None)
+    return isinstance(words, Words), bool(words), list(words)
+
+
+class Validated:
+    def __set_name__(self, owner, name):
+        self.name = name
+
+    def __set__(self, instance, value):
+        instance.__dict__[self.name] = value
+
+
+class Settings:
+    limit = Validated()
+
+
+SETTINGS = Settings()
+SETTINGS.limit = 0
+
+
+@case(0, 1)
+def a_descriptor_that_only_sets(n: int) -> bool:
+    return n == SETTINGS.limit
+
+
+class Money(float):
+    def __round__(self, ndigits=2):
+        return f"{self:.{ndigits}f}"
+
+
+@case(1.2345)
+def rounding_passes_no_none(x: float) -> list[str]:
+    return [round(Money(x), None), round(Money(x), ndigits=1), round(Money(x))]
+
+
+class Counted:
+    count = 0
+
+    @cached_property
+    def value(self):
+        self.count += 1
+        return self.count
+
+
+class Child(Counted):
+    def twice(self):
+        return [super().value, super().value]
+
+    def name(self):
+        return super().__class__.__name__
+
+
+@case(0, others=[1])
+def through_super(way: int) -> str:
+    return Child().name() if way else str(Child().twice())
