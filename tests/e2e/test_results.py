@@ -103,6 +103,8 @@ ACCEPTED = [
     ("Variant(Int8, Int64)", "Tagged('Int64', 1)", "1::Int64"),
     ("Variant(Int8, Int64)", "300", "300::Int64"),
     ("Variant(Bool, Int64)", "True", "true"),
+    ("Variant(Bool, Float64, Int64)", "enum.IntEnum('Code', 'ONE').ONE", "1::Int64"),
+    ("Dynamic", "enum.IntFlag('Mode', 'READ WRITE').WRITE", "materialize(2::Int64)"),
     ("Variant(Array(Float64), Array(Int64))", "(1, 2)", "[1, 2]::Array(Int64)"),
     ("Variant(Array(Int8), Array(String))", "iter(['a'])", "['a']"),
     ("Dynamic", "Tagged('UInt8', 1)", "materialize(1)"),

@@ -190,20 +190,32 @@ def apply(b: Builder, name: str, arguments: list[Value], keywords: dict[str, Val
     return apply_entry(b, name, arguments, keywords)
 
 
+def _entries(name: str) -> list[Entry]:
+    return [*ENTRIES.get(name, ()), *_last_resorts.get(name, ())]
+
+
+def _suits(parameter: Parameter, value: Value | None) -> bool:
+    return not value or value.kind in _SEVERAL or bool(parameter.word_for(value))
+
+
+def _misfits(entry: Entry, arguments: list[Value], keywords: dict[str, Value]) -> list[int]:
+    """The arguments to convert for it, if that may do. One that it takes as it is must stay so."""
+    pairs = _pair(entry, arguments, keywords) or []
+    wrong = [i for i, pair in enumerate(pairs) if not _suits(*pair)]
+    may_do = all(i < len(arguments) and arguments[i].kind in CONVERSIONS for i in wrong)
+    return wrong if may_do else []
+
+
 def _find(
     name: str, arguments: list[Value], keywords: dict[str, Value]
 ) -> tuple[Entry, list[tuple[Parameter, Value | None]]] | None:
     def suits(entry: Entry) -> bool:
         pairs = _pair(entry, arguments, keywords)
-        return pairs is not None and all(
-            not value or value.kind in _SEVERAL or parameter.word_for(value)
-            for parameter, value in pairs
-        )
+        return pairs is not None and all(_suits(*pair) for pair in pairs)
 
     key = name, *keywords, None, *[value.kind for value in (*arguments, *keywords.values())]
     if key not in _found:
-        entries = (*ENTRIES.get(name, ()), *_last_resorts.get(name, ()))
-        _found[key] = next(filter(suits, entries), None)
+        _found[key] = next(filter(suits, _entries(name)), None)
     entry = _found[key]
     return (entry, _pair(entry, arguments, keywords) or []) if entry else None
 
@@ -227,8 +239,9 @@ def apply_entry(b: Builder, name: str, arguments: list[Value], keywords: dict[st
                 return _apply_to_members(b, name, arguments, keywords, value)
         values = [value and _convert(b, parameter, value) for parameter, value in pairs]
         return _lower(b, name, entry, values, keywords if entry.passes_keywords else {})
-    for i, value in enumerate(arguments if name in ENTRIES else ()):
-        if value.kind in CONVERSIONS and (converted := CONVERSIONS[value.kind](b, value)):
+    misfits = [_misfits(entry, arguments, keywords) for entry in _entries(name)]
+    for i, *_ in sorted(filter(None, misfits), key=len):
+        if converted := CONVERSIONS[arguments[i].kind](b, arguments[i]):
             return apply(b, name, [*arguments[:i], converted, *arguments[i + 1 :]], keywords)
     raise missing(name, arguments, keywords)
 

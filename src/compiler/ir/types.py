@@ -205,6 +205,7 @@ LONG = Scalar("long", "Long *", "long_integers.h")  # An int past 127 bits.
 ADDRESS = Scalar("address", "void *")
 INT, WIDE = integer(I64_MIN, I64_MAX), integer(WIDE_MIN, WIDE_MAX)
 UNSIGNED = integer(0, U64_MAX)
+C_INT = integer(-(2**31), 2**31 - 1)
 LENGTH, INDEX, BYTE = integer(0, 2**31), integer(-1, 2**31), integer(0, 255)
 
 LISTS = ("list", "sequence", "deque", "bytearray")  # A sequence is a tuple of unknown length.

@@ -5,8 +5,10 @@ from __future__ import annotations
 import operator
 from typing import Any
 
+from ..infer.table import Primitive
 from . import implements, is_unordered, require
 
+is_sized = Primitive("is_sized")
 _RANGE = "x:any lo:int? hi:int|none?"
 
 
@@ -94,10 +96,11 @@ def _heapify(heap: Any, precedes: Any = operator.lt) -> None:
 
 def _select(count: int, items: Any, key: Any, is_largest: bool) -> Any:
     """The heap holds the best so far, with the worst of them on top, as CPython's does."""
+    has_room_for_all = count != 1 and is_sized(items) and count >= len(items)
     rest = iter(items)
     if count <= 0:
         return []
-    if is_unordered(rest):
+    if has_room_for_all or is_unordered(rest):
         return sorted(rest, key=key, reverse=is_largest)[:count]
 
     def is_worse(a: Any, b: Any) -> Any:
@@ -114,9 +117,11 @@ def _select(count: int, items: Any, key: Any, is_largest: bool) -> Any:
             heap.append(entry)
             if position + 1 == count:
                 _heapify(heap, precedes)
-        elif is_worse(heap[0][0][0], rank):
+        elif rank > heap[0][0][0] if is_largest and count == 1 else is_worse(heap[0][0][0], rank):
             heap[0] = entry
             _sink(heap, 0, precedes)
+    if len(heap) < count:
+        _heapify(heap, precedes)
     return [item for _, item in sorted(heap, key=lambda entry: entry[0], reverse=is_largest)]
 
 

@@ -242,6 +242,8 @@ def _class(b: Builder, value: Value) -> Value:
     def of_one(one: Value) -> Value:
         if one.type is OBJECT:
             return b.quick(OBJECT, "rt_class_of", one)
+        if one.kind in ("keys", "values", "items"):
+            raise Unsupported("the class of a view does not compile, as OrderedDict has its own")
         return as_value(known_class(b, one.type))
 
     return b.split(value, of_one)
@@ -252,6 +254,13 @@ def _is_callable(b: Builder, value: Value) -> Value:
     if value.kind in _UNNAMED:
         return b.constant(_UNNAMED[value.kind] == "__call__")
     return b.constant(bool(member(b, known_class(b, value.type), "__call__")))
+
+
+@rule("is_sized", "one")
+def _is_sized(b: Builder, value: Value) -> Value:
+    if value.kind in _UNNAMED or value.kind.endswith("_of"):
+        return b.constant(value.kind not in _UNNAMED)
+    return b.constant(bool(member(b, known_class(b, value.type), "__len__")))
 
 
 @rule("is_sequence", "any")

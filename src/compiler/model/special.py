@@ -23,7 +23,7 @@ from ..ir.types import (
     integer,
 )
 from ..ir.values import Nothing, Value
-from ..primitives import comparisons, hints, iterators
+from ..primitives import comparisons, hints, iterators, text
 from ..primitives.integers import require_within
 from . import attributes, classes, instances
 from .classes import is_custom
@@ -166,9 +166,22 @@ def inherited(
             b.require(b.truth(b.field(result, 1)))
         elif is_custom(receiver.type) and name in ("format", "format_map"):
             b.require(b.apply("contains", held, b.constant("{")))
+        elif is_custom(receiver.type) and name in ("split", "rsplit") and owner is str:
+            _require_fitting(b, held, [*some, named.get("sep", b.constant(None))][0])
         return result
 
     return arguments.counted(b, given, keywords, call)
+
+
+def _require_fitting(b: Builder, whole: Value, separator: Value) -> None:
+    """Where a separator is too long or too wide to occur, split() gives back the receiver."""
+
+    def check(one: Value) -> None:
+        if one.kind != "none":
+            b.require(b.apply(".isascii", one))
+            b.require(b.apply("<=", *(b.apply("builtins.len", x) for x in (one, whole))))
+
+    b.split(separator, check)
 
 
 def _from_object(b: Builder, name: str, receiver: Value, *given: Value) -> Value:
@@ -249,6 +262,11 @@ def _builtin_side(
         raise table.missing(symbol, [x, y], {})  # And a template takes anything.
     if not ours or not theirs:
         return None
+    if symbol == "%" and cls in _SEQUENCES and not is_reflected:
+        if cls is not str:
+            raise table.missing(symbol, [x, y], {})
+        b.require(b.apply("contains", ours, b.constant("%")))  # Or it gives back the receiver.
+        return b.apply(symbol, ours, y)
     families = [comparisons.FAMILIES.get(value.kind) for value in (ours, theirs)]
     if symbol in ("==", "!=") and None not in families and families[0] != families[1]:
         return None
@@ -263,8 +281,8 @@ def _binary(b: Builder, symbol: str, given: list[Value], keywords: Keywords) -> 
     if len(given) != 2 or keywords:
         return None
     x, y = given
-    if symbol == "%" and x.kind in ("str", "char"):
-        is_text = issubclass(classes.class_of(y.type) or object, str)
+    if symbol == "%" and x.kind in ("str", "char", "bytes"):
+        is_text = issubclass(classes.class_of(y.type) or object, classes.CLASSES[x.kind])
         if not is_text or not _is_python(_find(b, y, "rmod")):
             return None
     name, reflected = _COMPARISONS.get(symbol) or (_ARITHMETIC[symbol], "r" + _ARITHMETIC[symbol])
@@ -543,6 +561,8 @@ def _as_argument(b: Builder, value: Value) -> Value | None:
     is_plain = classes.builtin_base(cls) in (int, str, float, bytes) and not any(
         map(_is_python, hooks)
     )
+    if is_plain and issubclass(cls, (str, bytes)):
+        b.facts.flag(text.CLASS_IS_DROPPED).set()
     return instances.builtin_value(b, value) if is_plain else None
 
 
@@ -554,6 +574,7 @@ for _lower, _count, _names in (
     (_in_place, 1, [f"{symbol}=" for symbol in _ARITHMETIC if "." not in symbol]),
     (_power, 3, ["builtins.pow"]),
     (_refuse, 2, [*_PARTITIONS, "unicodedata.normalize"]),  # They may give back an argument.
+    (_refuse, 1, ["box", "cpython_hash", "sys.intern"]),  # They would see its class.
     (_plain, 1, list(_PLAIN)),
     (_sliced, 1, ["getslice", "setslice", "delslice"]),
     *(

@@ -10,6 +10,7 @@ from ..ir.types import (
     BOOL,
     BYTE,
     BYTES,
+    C_INT,
     FLOAT,
     INT,
     NONE,
@@ -93,7 +94,7 @@ rule("builtins.float.fromhex", "str")(
 @rule(".expandtabs", "str|bytes tabsize:int?")
 def _expand_tabs(b: Builder, given: Value, size: Value | None) -> Value:
     tab = b.constant("\t" if given.kind == "str" else b"\t")
-    width = require_within(b, size or b.constant(8), integer(-(2**31), 2**31 - 1))
+    width = require_within(b, size or b.constant(8), C_INT)
     has_tabs = b.apply("contains", given, tab)
     return b.when(has_tabs, lambda: _method(None, "expandtabs", b, given, width), lambda: given)
 

@@ -310,6 +310,14 @@ def _set_like(b: Builder, model: Value, items: Value) -> Value:
     return table
 
 
+def _by_view(symbol: str, b: Builder, table: Value, keys: Value) -> Value:
+    """The view's own operator does this, and it makes a new set."""
+    return b.apply(symbol, _set_of("set", b, table), keys)
+
+
+for _symbol in "&|-^":
+    rule(_symbol, "frozenset keys")(partial(_by_view, _symbol))
+    rule(f"{_symbol}=", "set keys")(partial(_by_view, _symbol))
 rule("mapping", "dicts|dict_in_place|defaultdict_in_place")(lambda b, table: table)
 
 

@@ -107,7 +107,8 @@ def _substitute(b: Builder, value: Value, default: Value | None) -> Value:
             return instances.builtin_value(b, one) or b.fail(None)
         if not default or _is_json(one.type):
             b.fail(None)
-        return b.invoke(default, one)
+        with b.uncounted():  # CPython may or may not see what it changes in the value.
+            return b.invoke(default, one)
 
     return b.split(
         value, lambda one: b.coerce(plain(one), DYNAMIC), lambda type: type.kind not in _NATIVE

@@ -392,6 +392,8 @@ def _extend_bytes(b: Builder, items: Value, more: Value) -> None:
 @rule("+=", "bytearray bytes|bytearray")
 def _add_in_place(b: Builder, items: Value, more: Value) -> Value:
     b.apply("may_extend", more)
+    if items.kind == "bytearray":  # It cannot grow while it is being read.
+        b.require(b.negate(b.apply("is", items, more)))
     b.apply(".extend", items, more)
     return items
 

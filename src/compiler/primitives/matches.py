@@ -18,7 +18,7 @@ from ..ir.types import ADDRESS, BOOL, INDEX, INT, LENGTH, OBJECT, STR, integer
 from ..ir.values import Value
 from . import dicts
 from .pattern_values import HEADER, NUMBER, Grouped, pattern_type, type_of
-from .text import joined
+from .text import as_given, joined
 
 
 def match_type(pattern: Value) -> Grouped:
@@ -30,7 +30,7 @@ def _pattern_of(b: Builder, match: Value) -> Value:
     return b.member(pattern_type(type_of(match).text, type_of(match).groups), match, "pattern")
 
 
-rule("@string", "match")(lambda b, match: b.member(type_of(match).text, match, "text"))
+rule("@string", "match")(lambda b, match: as_given(b, b.member(type_of(match).text, match, "text")))
 rule("@pos", "match")(lambda b, m: b.quick(LENGTH, "rt_re_bound", m, b.constant(False)))
 rule("@endpos", "match")(lambda b, m: b.quick(LENGTH, "rt_re_bound", m, b.constant(True)))
 rule("== is", "match match")(lambda b, x, y: b.test(x, "==", y))

@@ -24,6 +24,7 @@ from ..ir.values import Blob, Nothing, Value
 from ..model import attributes, classes, data
 from . import comparisons
 from .integers import require_within
+from .text import as_given
 
 HEADER = "patterns.h"
 FLAGS = "RegexFlag|int"
@@ -217,8 +218,8 @@ def _count_groups(b: Builder, pattern: Value) -> Value:
     return b.constant(known.groups) if known else b.member(NUMBER, pattern, "groups")
 
 
-rule("@pattern", "pattern")(lambda b, p: b.member(type_of(p).text, p, "written"))
+rule("@pattern", "pattern")(lambda b, p: as_given(b, b.member(type_of(p).text, p, "written")))
 rule("@flags", "pattern")(lambda b, pattern: b.member(NUMBER, pattern, "flags"))
 rule("truth", "pattern|match")(lambda b, value: b.constant(True))
 table.primitive("==", "pattern pattern", BOOL, "rt_re_equal", table.PURE)
-rule("hash", "pattern")(lambda b, pattern: b.apply("hash", b.apply("@pattern", pattern)))
+rule("hash", "pattern")(lambda b, p: b.apply("hash", b.member(type_of(p).text, p, "written")))

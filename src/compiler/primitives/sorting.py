@@ -8,6 +8,7 @@ from ..ir.types import (
     ADDRESS,
     BOOL,
     BYTES,
+    C_INT,
     DYNAMIC,
     INT,
     NEVER,
@@ -20,6 +21,7 @@ from ..ir.types import (
 )
 from ..ir.values import Nothing, Pointer, Symbol, Value
 from . import iterators, lists
+from .integers import require_within
 
 _NUMBERS = ("STARTS_INTEGER", "STARTS_FLOAT")
 
@@ -34,7 +36,7 @@ def sort(b: Builder, items: Value, key: Value | None, reverse: Value | None) -> 
         for one in turned:
             b.do("rt_list_reverse", one, lists.width_of(one))
 
-    is_reversed = b.truth(reverse) if reverse else b.constant(False)
+    is_reversed = b.truth(require_within(b, reverse, C_INT)) if reverse else b.constant(False)
     b.when(is_reversed, lambda: turn(*dict.fromkeys((items, keys))))
     _sort_by(b, items, keys)
     b.when(is_reversed, lambda: turn(items))

@@ -15,6 +15,7 @@ from ..ir.types import (
     BOOL,
     BYTE,
     BYTES,
+    C_INT,
     CHAR,
     I64_MAX,
     INDEX,
@@ -33,6 +34,7 @@ from .integers import require_within
 
 _CODE_POINT = integer(0, 0x10FFFF)
 _FEW_CHARACTERS = 16
+CLASS_IS_DROPPED = "a builtin takes a subclass of str or bytes for its value"
 
 
 def _both(names: str, parameters: str) -> Callable[[Callable[..., Value]], None]:
@@ -59,6 +61,13 @@ rule("builtins.len", "char")(lambda b, c: b.constant(1))
 @rule("builtins.len", "str|bytes")
 def _length(b: Builder, text: Value) -> Value:
     return b.constant(len(text.constant)) if text.is_constant else b.member(LENGTH, text, "length")
+
+
+def as_given(b: Builder, text: Value) -> Value:
+    """For text that CPython gives back as the object that it was given."""
+    if b.facts.flag(CLASS_IS_DROPPED):
+        raise Unsupported("this may be of a subclass of str, which does not compile here")
+    return text
 
 
 def size_of(b: Builder, text: Value) -> Value:
@@ -346,9 +355,7 @@ def _only_code(b: Builder, text: Value) -> Value:
 
 @rule("builtins.chr", "int")
 def _character(b: Builder, code: Value) -> Value:
-    code = require_within(
-        b, require_within(b, code, integer(-(2**31), 2**31 - 1)), _CODE_POINT, ValueError
-    )
+    code = require_within(b, require_within(b, code, C_INT), _CODE_POINT, ValueError)
     b.require(b.test(b.test(code, "<", 0xD800), "||", b.test(code, ">", 0xDFFF)))
     return b.copy(code, CHAR)
 

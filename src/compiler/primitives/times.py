@@ -12,7 +12,7 @@ from ..infer.builder import Builder
 from ..infer.table import QUICK, rule
 from ..ir.operations import Effect
 from ..ir.places import Unsupported
-from ..ir.types import BOOL, FLOAT, INT, OBJECT, Scalar, Type, Unit, integer
+from ..ir.types import BOOL, C_INT, FLOAT, INT, OBJECT, Scalar, Type, Unit, integer
 from ..ir.values import Nothing, Symbol, Value
 from ..model import classes, data
 from . import comparisons
@@ -36,7 +36,6 @@ comparisons.FAMILIES.update({kind: kind for kind in _KINDS})
 SECOND = 10**6
 DAY = 86400 * SECOND
 _ORDINAL_OF_1970 = datetime.date(1970, 1, 1).toordinal()
-_C_INT = integer(-(2**31), 2**31 - 1)
 # The microseconds in each field of a clock, and how many of it there are.
 _CLOCK = {
     **{"hour": (3600 * SECOND, 24), "minute": (60 * SECOND, 60)},
@@ -90,14 +89,14 @@ rule("with_zone", "datetime timezone")(lambda b, clock, zone: b.copy(clock, AWAR
 
 @rule("datetime.date", "year:int month:int day:int")
 def _date(b: Builder, *fields: Value) -> Value:
-    fields = tuple(require_within(b, field, _C_INT) for field in fields)
+    fields = tuple(require_within(b, field, C_INT) for field in fields)
     b.require(calling(b, BOOL, "rt_is_date", *fields), ValueError)
     return calling(b, DATE, "rt_days_of", *fields)
 
 
 def _c_ints(b: Builder, fields: tuple[Value | None, ...]) -> list[Value]:
     """CPython raises OverflowError for any of them before it looks at a range."""
-    return [require_within(b, field or b.constant(0), _C_INT) for field in fields]
+    return [require_within(b, field or b.constant(0), C_INT) for field in fields]
 
 
 _CLOCK_PARAMETERS = " ".join(f"{name}:int?" for name in _CLOCK)
@@ -144,7 +143,7 @@ def _timedelta(b: Builder, *counts: Value | None) -> Value:
 
 @rule("datetime.date.fromordinal", "int")
 def _from_ordinal(b: Builder, ordinal: Value) -> Value:
-    days = b.apply("-", require_within(b, ordinal, _C_INT), b.constant(_ORDINAL_OF_1970))
+    days = b.apply("-", require_within(b, ordinal, C_INT), b.constant(_ORDINAL_OF_1970))
     return made(b, DATE, days, ValueError)
 
 
@@ -183,7 +182,7 @@ for _name in _CALENDAR:
     rule(f"@{_name}", "date|datetime")(partial(_calendar_field, _name))
 for _name in _CLOCK:
     rule(f"@{_name}", "datetime|time")(partial(_clock_field, _name))
-rule("@days", "timedelta")(lambda b, span: calling(b, _C_INT, "rt_day_of", span))
+rule("@days", "timedelta")(lambda b, span: calling(b, C_INT, "rt_day_of", span))
 rule("@seconds", "timedelta")(
     lambda b, span: _by(b, integer(0, 86399), calling(b, INT, "rt_time_of_day", span), "/", SECOND)
 )

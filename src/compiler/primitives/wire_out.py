@@ -130,8 +130,17 @@ def _string(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value)
     return True
 
 
-def _count(b: Builder, out: Value, container: Value) -> None:
-    b.do("rt_put_count", out, b.apply("builtins.len", container))
+def _write_counted(b: Builder, out: Value, items: Value, write_item: iterators.Step) -> None:
+    """Writing an item may run a generator or a property, which may change the container."""
+    count = b.copy(b.apply("builtins.len", items), INT)
+
+    def step(item: Value) -> None:
+        write_item(item)
+        if not isinstance(item.type, Scalar):
+            b.require(b.test(b.apply("builtins.len", items), "==", count))
+
+    b.do("rt_put_count", out, count)
+    iterators.each(b, items, step)
 
 
 @writer("array")
@@ -147,8 +156,7 @@ def _array(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) 
     elif item == FLOAT and name == "Float64":
         b.do("rt_put_floats", out, value)
     else:
-        _count(b, out, value)
-        iterators.each(b, value, lambda one: _child(b, out, type, form, one))
+        _write_counted(b, out, value, lambda one: _child(b, out, type, form, one))
     return True
 
 
@@ -226,10 +234,6 @@ def _map(b: Builder, out: Value, type: _chudf.Type, form: Form, value: Value) ->
         for i, field in enumerate(_items(b, pair, 2)):
             _child(b, out, type, form, field, i)
 
-    _count(b, out, value)
-    iterators.each(
-        b,
-        b.apply(".items", value) if value.kind in _MAPPINGS else value,
-        lambda pair: b.split(pair, write_pair),
-    )
+    pairs = b.apply(".items", value) if value.kind in _MAPPINGS else value
+    _write_counted(b, out, pairs, lambda pair: b.split(pair, write_pair))
     return True

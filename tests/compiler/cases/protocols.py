@@ -1,6 +1,12 @@
 """The fine print of attributes and special methods."""
 
+import enum
+import heapq
+import itertools
 import json
+import re
+import sys
+from collections import OrderedDict
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -193,3 +199,99 @@ class Child(Counted):
 @case(0, others=[1])
 def through_super(way: int) -> str:
     return Child().name() if way else str(Child().twice())
+
+
+class Status(str, enum.Enum):
+    OK = "ok"
+
+
+class Code(enum.IntEnum):
+    ONE = 1
+    TWO = 2
+
+    def __str__(self):
+        return self.name
+
+
+class Caseless(str):
+    def __eq__(self, other):
+        return self.lower() == other.lower()
+
+    def __hash__(self):
+        return hash(self.lower())
+
+
+TEMPLATES = ["", "status {status}"]
+PAIRS = {(str(i), "a"): i for i in range(12000)}
+
+
+@case(0, others=range(1, 11))
+def cpython_sees_the_class_of_a_value(way: int) -> str:
+    if way == 1:
+        return TEMPLATES[way].format(status=Status.OK)
+    if way == 2:
+        return "%s %#x" % (Code.ONE, way)  # noqa: UP031
+    if way == 3:
+        return str(PAIRS.get((str(way), Caseless("A"))))
+    if way == 4:
+        return str(hash(Caseless("A")) == hash("a"))
+    if way == 5:
+        return str(re.match("o", Status.OK).string)
+    if way == 6:
+        return str(Status.OK.split("long")[0])
+    if way == 7:
+        return str(Status.OK % ())
+    if way == 8:
+        return (b"%r" % Status.OK).decode()
+    if way == 9:
+        return Caseless("%s") % Code.ONE
+    return sys.intern(Status.OK) if way else ""
+
+
+@case("a")
+def only_a_count_is_taken_for_its_value(s: str) -> list[str]:
+    return [s + str(status) for status in itertools.repeat(Status.OK, Code.TWO)]
+
+
+class Task:
+    def __init__(self, priority, name):
+        self.priority, self.name = priority, name
+
+    def __lt__(self, other):
+        return self.priority < other.priority
+
+
+@case(*[([1, 1, 1, 0, 1], count) for count in range(7)])
+def the_best_of_a_few(priorities: list[int], count: int) -> list[list[int]]:
+    tasks = [Task(priority, i) for i, priority in enumerate(priorities)]
+    chosen = [heapq.nsmallest(count, tasks), heapq.nlargest(count, tasks)]
+    chosen += [heapq.nsmallest(count, iter(tasks)), heapq.nlargest(count, iter(tasks))]
+    return [[task.name for task in some] for some in chosen]
+
+
+@case({"id": 1})
+def a_view_makes_a_set(record: dict[str, int]) -> tuple[bool, int, int]:
+    before = after = {"name"}
+    after |= record.keys()
+    return isinstance(frozenset(["id", "name"]) - record.keys(), set), len(before), len(after)
+
+
+@case(0, others=range(1, 5))
+def containers_at_their_edges(way: int) -> str:
+    if way == 1:
+        key = bytearray(b"ab")
+        key += key
+        return key.decode()
+    if way == 2:
+        return type(OrderedDict(a=way).keys()).__name__
+    if way == 3:
+        record = {"a": b"", "b": 1}
+        return json.dumps(record, default=lambda _: record.update(b=2), indent=1)
+    return str(sorted([1, 2], reverse=way << 40))
+
+
+@case([], others=[[1]])
+def a_list_that_grows_while_it_is_written(xs: list[int]) -> list[list[int]]:
+    rows = []
+    rows.append(rows.append([0]) or x for x in xs)
+    return rows

@@ -63,7 +63,11 @@ def _of_scalar(value: Any, stored: Any) -> int:
         return EQUAL if value == stored.encode(errors="surrogateescape") else CHANGED
     if value != stored and (value == value or stored == stored):
         return CHANGED
-    is_same = value.__class__ is stored.__class__ or isinstance(stored, (datetime, timedelta))
+    # An IntEnum is more of an int than of a bool or a float, but a bool has a type of its own.
+    is_same = isinstance(value, stored.__class__) and isinstance(value, bool) == isinstance(
+        stored, bool
+    )
+    is_same = is_same or isinstance(stored, (datetime, timedelta))
     return SAME if is_same else EQUAL
 
 

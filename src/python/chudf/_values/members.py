@@ -56,7 +56,7 @@ def _scalar(value: Any, in_json: bool) -> str | None:
         numpy_kinds = {"b": "Bool", "f": "Float64", "M": "DateTime64(9, 'UTC')", "m": "Time64(9)"}
         if value.dtype.kind in numpy_kinds:
             return numpy_kinds[value.dtype.kind]
-    if hasattr(value, "__index__") and not isinstance(value, Iterable):
+    if isinstance(value, int) or (hasattr(value, "__index__") and not isinstance(value, Iterable)):
         return shapes.of_integer(operator.index(value))
     return None
 
