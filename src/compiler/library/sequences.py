@@ -51,7 +51,10 @@ def _remove(items: Any, wanted: Any) -> None:
 
 
 def _equal(a: Any, b: Any) -> bool:
-    return len(a) == len(b) and all(same(x, y) for x, y in zip(a, b))
+    """Only tuples compare their items before their sizes."""
+    if not isinstance(a, tuple) and len(a) != len(b):
+        return False
+    return all(same(x, y) for x, y in zip(a, b)) and len(a) == len(b)
 
 
 def _ordered(a: Any, b: Any, compare: Any) -> Any:

@@ -115,6 +115,8 @@ def is_subclass(b: Builder, cls: Known, wanted: Known) -> bool:
         hook = member(b, known_class(b, as_value(wanted).type), name)
         if hook and not is_standard(hook.value):
             raise Unsupported(f"{wanted.value.__name__} has its own test for instances")
+    if vars(wanted.value).get("_is_protocol"):
+        raise Unsupported(f"{wanted.value.__name__} has its own test for instances")
     checks = meta.__subclasscheck__, meta.__instancecheck__
     if wanted.value in cls.value.__mro__ or checks == (
         type.__subclasscheck__,
@@ -222,6 +224,8 @@ def _matches(b: Builder, error: Value, classes: Value) -> Value:
     def is_one_of(*wanted: Known) -> Value:
         if not all(issubclass(one.value, BaseException) for one in wanted):
             raise Raises("only an exception can be caught")
+        if any(isinstance(one.value, abc.ABCMeta) for one in wanted):
+            raise Unsupported("catching an abstract class does not compile")
         return _is_instance_of(b, error, list(wanted))
 
     listed = _listed(classes.type)

@@ -107,6 +107,7 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
         if not can_wait:
             raise Unsupported(_OUTLASTS)
         scratch.is_scratch(b, slot).set()
+        b.facts.flag((layout, "scratch")).set()
     if not b.scope.allows_change(instance):
         if b.scope.unordered:
             raise b.scope.effect_refusal()
@@ -130,6 +131,9 @@ def write_slot(b: Builder, instance: Value, name: str, value: Value | None) -> N
 def require_same_hash(b: Builder, instance: Value, hashed: Value) -> None:
     """CPython finds a key that has changed in its table, or does not, by where it lies there."""
     layout = layout_of(instance)
+    if b.facts.flag((layout, "scratch")):
+        is_global = b.copy(b.member(OBJECT, instance, "origin"), BOOL)
+        b.require(b.negate(is_global), reason="it hashes a global object that rows change")
     if instance.known or not layout.is_made:
         return
     slot = layout.slot("<hash>")

@@ -157,7 +157,7 @@ def inherited(
         if name == "__format__" and is_custom(receiver.type):
             return b.when(
                 b.truth(some[0]),
-                lambda: builtin_method(b, name, held, *some),
+                lambda: _if_anew(b, held, builtin_method(b, name, held, *some)),
                 lambda: b.apply("builtins.str", receiver),
             )
         result = builtin_method(b, name, held, *some, **named)
@@ -171,6 +171,13 @@ def inherited(
         return result
 
     return arguments.counted(b, given, keywords, call)
+
+
+def _if_anew(b: Builder, held: Value, formatted: Value) -> Value:
+    """With nothing to pad or to cut, str.__format__ gives back the receiver."""
+    if held.kind in ("str", "char"):
+        b.require(b.apply("!=", held, formatted))
+    return formatted
 
 
 def _require_fitting(b: Builder, whole: Value, separator: Value) -> None:
@@ -443,6 +450,7 @@ def _hash(b: Builder, entry: str, given: list[Value], keywords: Keywords) -> Val
         if one.kind == "int":
             # A large one may be what CPython's hash() gave for a value that equals this object.
             one = require_within(b, one, integer(-(2**40), 2**40))
+            b.require(b.test(one, "!=", -2))  # And this may be its hash of -1.
         return b.apply("hash", _checked(b, one, ("hash", "int", "bool")))
 
     hashed = b.split(result, mixed)
@@ -557,7 +565,7 @@ def _has_builtin_order(b: Builder, value: Value) -> Value:
 def _as_argument(b: Builder, value: Value) -> Value | None:
     """A builtin takes an instance of a subclass of int or str for its value."""
     cls = instances.layout_of(value).cls.value
-    hooks = [_find(b, value, name) for name in ("index", "int", "float")]
+    hooks = [_find(b, value, name) for name in ("index", "int", "float", "eq", "hash")]
     is_plain = classes.builtin_base(cls) in (int, str, float, bytes) and not any(
         map(_is_python, hooks)
     )
@@ -574,6 +582,7 @@ for _lower, _count, _names in (
     (_in_place, 1, [f"{symbol}=" for symbol in _ARITHMETIC if "." not in symbol]),
     (_power, 3, ["builtins.pow"]),
     (_refuse, 2, [*_PARTITIONS, "unicodedata.normalize"]),  # They may give back an argument.
+    (_refuse, 2, ["itertools.count"]),  # It gives back one, and adds the other.
     (_refuse, 1, ["box", "cpython_hash", "sys.intern"]),  # They would see its class.
     (_plain, 1, list(_PLAIN)),
     (_sliced, 1, ["getslice", "setslice", "delslice"]),

@@ -97,14 +97,21 @@ def _compare(symbol: str, operate: Callable[[Any, Any], bool]) -> None:
     rule(symbol, "tuple tuple")(partial(_compare_tuples, symbol, operate))
 
 
+def _may_run_code(type: Type) -> bool:
+    is_open = type is DYNAMIC or isinstance(type, Instance) or bool(type.cells)
+    return is_open or bool(classes.own_class(type)) or any(map(_may_run_code, type.parts))
+
+
 def _compare_tuples(
     symbol: str, operate: Callable[[Any, Any], bool], b: Builder, x: Value, y: Value
 ) -> Value:
     pairs = list(zip(b.fields(x), b.fields(y)))
     by_size = operate(len(x.type.parts), len(y.type.parts))
+    # CPython compares the items of tuples before their sizes, which a class's __eq__ can show.
+    is_settled = symbol == "==" and not by_size and not any(map(_may_run_code, (x.type, y.type)))
 
     def decide(first: int) -> Value:
-        if first == len(pairs) or (symbol == "==" and not by_size):
+        if first == len(pairs) or is_settled:
             return b.constant(by_size)
         return b.when(
             b.apply("same", *pairs[first]),

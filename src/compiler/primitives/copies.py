@@ -51,7 +51,7 @@ def _copy_one(b: Builder, value: Value, seen: Value) -> Value:
 def _is_atom(b: Builder, value: Value) -> bool:
     cls = classes.class_of(value.type) or object
     if isinstance(value.type, Instance):
-        if not issubclass(cls, enum.Enum):
+        if not issubclass(cls, enum.Enum) or dataclasses.is_dataclass(cls):
             return False
         hook = classes.member(b, value.type.layout.cls, "__deepcopy__")
         return not hook or hook.value is vars(enum.Enum).get("__deepcopy__")

@@ -15,6 +15,7 @@ from ..ir.values import Nothing, Value
 from ..model import classes
 from . import comparisons, times, zones
 from .integers import require_within
+from .text import as_given
 from .times import AWARE, DAY, NAIVE, SPAN
 from .zones import CUSTOM, clock_of
 
@@ -53,9 +54,9 @@ _MOMENT = f"datetime|zoned|{CUSTOM}|none"
 rule(".utcoffset", f"{_NAMED} {_MOMENT}")(
     lambda b, zone, moment: b.apply(".utcoffset", b.field(zone, 0), b.constant(None))
 )
-rule(".tzname", f"{_NAMED} {_MOMENT}")(lambda b, zone, moment: b.field(zone, 1))
+rule(".tzname", f"{_NAMED} {_MOMENT}")(lambda b, zone, moment: as_given(b, b.field(zone, 1)))
 rule(".dst", f"{_NAMED} {_MOMENT}")(lambda b, zone, moment: b.constant(None))
-rule("builtins.str", _NAMED)(lambda b, zone: b.field(zone, 1))
+rule("builtins.str", _NAMED)(lambda b, zone: as_given(b, b.field(zone, 1)))
 rule("truth", f"{CUSTOM}|{_NAMED}")(lambda b, value: b.constant(True))
 
 

@@ -1,5 +1,6 @@
 """The fine print of attributes and special methods."""
 
+import abc
 import enum
 import heapq
 import itertools
@@ -8,9 +9,10 @@ import re
 import sys
 from collections import OrderedDict
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import timedelta, timezone
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from case import case
 
@@ -295,3 +297,91 @@ def a_list_that_grows_while_it_is_written(xs: list[int]) -> list[list[int]]:
     rows = []
     rows.append(rows.append([0]) or x for x in xs)
     return rows
+
+
+class Level(str, enum.Enum):
+    INFO = "info"
+    __format__ = str.__format__
+
+
+class Area(Protocol):
+    def area(self): ...
+
+
+class Square(Area):
+    pass
+
+
+class RetryError(Exception, metaclass=abc.ABCMeta):
+    pass
+
+
+RetryError.register(KeyError)
+
+
+@dataclass
+class Plan:
+    price: int
+
+
+class Plans(Plan, enum.Enum):
+    FREE = 0
+
+
+@dataclass
+class Account:
+    plan: Plans
+
+
+class Point:
+    def __init__(self, x):
+        self.x = x
+
+    def __eq__(self, other):
+        return self.x == other.x
+
+    def __hash__(self):
+        return hash(self.x)
+
+
+def _rarer(way):
+    if way == 1:
+        return [f"{Level.INFO:<4}"]
+    if way == 2:
+        return [timezone(timedelta(hours=1), Status.OK).tzname(None)]
+    if way == 3:
+        return [next(itertools.count(Code.ONE, 2))]
+    if way == 4:
+        return re.match("(?P<a>x)(?P<A>y)", "xy").group(Caseless("A"))
+    if way == 5:
+        return isinstance(Square(), Area)
+    if way == 6:
+        return asdict(Account(Plans.FREE))
+    if way == 7:
+        return (Point(way),) == (way, way)
+    if way == 8:
+        return tuple([Point(way)] * way) == tuple(range(way + 1))
+    try:
+        return {0: ""}[way]
+    except RetryError:
+        return "retry"
+    except KeyError:
+        return "key"
+
+
+@case(0, others=range(1, 10))
+def what_only_cpython_can_tell(way: int) -> str:
+    return str(_rarer(way))
+
+
+PROBE = Point(0)
+
+
+@case(0, others=[8])
+def a_global_key_that_rows_change(n: int) -> bool:
+    if not n:
+        return False
+    PROBE.x = 0
+    seen = {PROBE: 1}
+    PROBE.x = n
+    return PROBE in seen
