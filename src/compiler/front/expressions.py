@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +24,7 @@ OPERATORS: dict[type, str] = {
 }
 _REDUCING = ("%", "//", "/", ">>", "&")
 _CONVERSIONS = {ord("s"): "builtins.str", ord("r"): "builtins.repr", ord("a"): "builtins.ascii"}
+_FIELD = "(%[^%sra]*)([%sra])"
 
 
 def evaluate(b: GraphBuilder, node: ast.expr | None, is_reduced: bool = False) -> Value:
@@ -44,8 +46,28 @@ def _invocation(value: Value) -> untyped.Invoke | None:
     return value.origin if isinstance(value.origin, untyped.Invoke) else None
 
 
+def _as_f_string(b: GraphBuilder, left: ast.expr, right: ast.expr) -> Value | None:
+    """Later Pythons make an f-string of some templates, which converts each item as it comes."""
+    template = left.value if isinstance(left, ast.Constant) else None
+    if not isinstance(template, str) or not isinstance(right, ast.Tuple):
+        return None
+    if any(isinstance(item, ast.Starred) for item in right.elts):
+        return None
+    probe = compile(f"{template!r} % ({'x, ' * len(right.elts)})", "", "eval")
+    if not right.elts or template in probe.co_consts:
+        return None
+    letters = [letter for _, letter in re.findall(_FIELD, template) if letter != "%"]
+    items = [
+        b.apply(_CONVERSIONS[ord(c)], evaluate(b, item)) for c, item in zip(letters, right.elts)
+    ]
+    plain = re.sub(_FIELD, lambda field: field[0] if field[2] == "%" else f"{field[1]}s", template)
+    return b.apply("%", b.literal(plain), b.apply("tuple", *items))
+
+
 def _binary(b: GraphBuilder, node: ast.BinOp, is_reduced: bool) -> Value:
     symbol = OPERATORS[type(node.op)]
+    if symbol == "%" and (formatted := _as_f_string(b, node.left, node.right)):
+        return formatted
     left = evaluate(b, node.left, is_reduced or symbol in _REDUCING)
     if symbol == "%" and isinstance(node.left, ast.Call) and (call := _invocation(left)):
         call.is_dividend = True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..ir.types import LONGEST_TUPLE, Type
+from ..ir.types import DYNAMIC, LONGEST_TUPLE, Type
 from ..ir.values import Value
 from .builder import Builder
 
@@ -32,13 +32,15 @@ def _made(b: Builder, value: Any) -> Value:
     return b.apply("builtins.tuple", b.apply("new_list", *items))
 
 
-def _is_changed(type: Type, seen: set[Type]) -> bool:
+def _is_changed(b: Builder, type: Type, seen: set[Type]) -> bool:
+    if type is DYNAMIC:
+        return b.facts.dynamic.cell.has("changed")
     if type in seen:
         return False
     seen.add(type)
     inner = [*type.parts, *(cell.type for cell in type.cells)]
     is_changed = type.kind != "sequence" and any(cell.has("changed") for cell in type.cells)
-    return is_changed or any(_is_changed(other, seen) for other in inner)
+    return is_changed or any(_is_changed(b, other, seen) for other in inner)
 
 
 def lower(b: Builder, value: object) -> Value:
@@ -49,6 +51,6 @@ def lower(b: Builder, value: object) -> Value:
     if is_changed:
         return _made(b, value)
     made = b.once(("literal", site), lambda: _made(b, value))
-    if _is_changed(made.type, set()):
+    if _is_changed(b, made.type, set()):
         is_changed.set()
     return made

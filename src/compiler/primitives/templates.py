@@ -104,7 +104,7 @@ def _percent(b: Builder, template: Value, given: Value) -> Value:
     if is_plain and keys and None not in keys:
         is_plain = given.kind in ("dict", "dict_in_place")
     elif is_plain and given.kind in _TUPLES:
-        b.require(b.apply("==", b.apply("builtins.len", given), b.constant(len(keys))), TypeError)
+        b.require(b.apply("==", b.apply("builtins.len", given), b.constant(len(keys))))
         values = [b.apply("getitem", given, b.constant(i)) for i in range(len(keys))]
         is_plain = not any(key is not None for key in keys)
     else:

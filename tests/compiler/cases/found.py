@@ -329,3 +329,36 @@ def a_fold_overflows_before_a_day_is_checked(day: int, fold: int) -> str:
         return "value"
     except OverflowError:
         return "overflow"
+
+
+@case("a", "b")
+def a_literal_of_many_kinds_is_made_anew(tag: str) -> list[str]:
+    record = {"id": 0, "name": "", "score": 0.0, "ok": False, "tags": [], "meta": {}, "at": (0, 0)}
+    record["tags"].append(tag)
+    return record["tags"]
+
+
+@case("a", "b")
+def a_literal_among_many_kinds_is_made_anew(s: str) -> str:
+    rows = [["total"], ["count"]]
+    everything = rows + [len(s), s, 2.5, True, s.encode(), (1, 2)]
+    everything[0].append(s)
+    return str(rows)
+
+
+@case([3, 1, 2])
+def a_template_may_format_as_it_goes(stack: list[int]) -> list[str]:
+    return [
+        "%s%% -> %-5r|%.1a" % (stack, str(stack.pop()), "é"),  # noqa: UP031
+        "%s -> %d" % (stack, stack.pop()),  # noqa: UP031
+    ]
+
+
+@case([1.0, 2.0], others=[[math.inf, 1.0, 2.0]])
+def a_template_converts_before_it_counts(xs: list[float]) -> str:
+    try:
+        return "%d %s" % tuple(xs)  # noqa: UP031
+    except TypeError:
+        return "wrong count"
+    except OverflowError:
+        return "infinite"
