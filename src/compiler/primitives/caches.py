@@ -30,7 +30,7 @@ from ..ir.types import (
     Type,
     Union,
 )
-from ..ir.values import Size, Value
+from ..ir.values import Nothing, Size, Value
 from ..model import data
 from ..model.outside import Known
 from . import comparisons, objects
@@ -62,6 +62,11 @@ def _can_be_kept(type: Type) -> bool:
     if isinstance(type, (Tuple, Union)) or type.kind == "method":
         return all(map(_can_be_kept, type.parts))
     return type.kind == "pattern" or _is_constant(type)
+
+
+def _tuples_in(type: Type) -> list[Tuple]:
+    inner = [one for part in type.parts for one in _tuples_in(part)]
+    return [type, *inner] if isinstance(type, Tuple) else inner
 
 
 def _leaves(b: Builder, value: Value) -> list[Value]:
@@ -132,6 +137,15 @@ class _Cache:
     def give_up_memo(self) -> None:
         self.is_visible.set()
         raise Dead
+
+    def check_records(self, given: list[Value]) -> None:
+        """A memo's key holds only the fields of a tuple, and the type of the arguments."""
+        met = self.b.facts.bag((self.wrapper, "tuples"))
+        for type in (type for value in given for type in _tuples_in(value.type)):
+            met.add(type.cls)
+            is_plain = self.b.apply("inherits", Nothing(type), self.b.constant("__eq__ __hash__"))
+            if len(list(met)) > 1 or not is_plain.constant:
+                self.give_up_memo()
 
     def check_keys(self, given: list[Value]) -> None:
         b = self.b
@@ -259,10 +273,12 @@ def _call(b: Builder, wrapper: Value, /, *given: Value, **keywords: Value) -> Va
         return b.invoke(cache.function, *given, **keywords)
     if "**" in keywords or any(value.kind == "spread" for value in given):
         raise Unsupported("* or ** in a call of a cached function does not compile")
+    b.apply("require_outer_context")
     if cache.is_visible:
         if keywords:
             raise Unsupported("keyword arguments do not compile for this cached function")
         return b.outline((cache.wrapper, "CPython's cache"), cache.by_cpython, *given)
+    cache.check_records(every)
     if cache.is_trusted:
         cache.require_distinct_numbers(every)
     else:

@@ -189,7 +189,11 @@ def _before(b: Builder, x: Value, y: Value) -> Value:
 @rule("require_total_order", "one")
 def _require_total_order(b: Builder, value: Value) -> None:
     is_custom = value.kind == "tuple" and not b.apply("has_builtin_order", value).constant
-    if is_custom or value.kind == "instance" or FAMILIES.get(value.kind) == "set":
+    if (
+        is_custom
+        or value.kind in ("instance", "keys_of", "items_of")
+        or FAMILIES.get(value.kind) == "set"
+    ):
         raise table.missing("before", [value, value], {})
     if value.kind == "float":
         b.require(b.test(value, "==", value), reason=_NAN)
@@ -206,10 +210,11 @@ def _require_total_order(b: Builder, value: Value) -> None:
 def _may_be_unordered(type: Type, depth: int = 0) -> bool:
     inner = (
         [type.cells[0].type]
-        if FAMILIES.get(type.kind) in ("list", "tuple") and type.cells
+        if FAMILIES.get(type.kind) in ("list", "tuple", "deque") and type.cells
         else type.parts
     )
-    is_so = type.kind in ("float", "dynamic", *SETS) or bool(classes.own_class(type))
+    is_so = type.kind in ("float", "dynamic") or FAMILIES.get(type.kind) == "set"
+    is_so = is_so or type.kind in ("keys_of", "items_of") or bool(classes.own_class(type))
     return is_so or depth > 8 or any(_may_be_unordered(one, depth + 1) for one in inner)
 
 
@@ -337,16 +342,15 @@ def are_plain(b: Builder, type: Type) -> bool:
         return False
     if any(member.kind in UNLIKE_WHEN_EQUAL for member in every):
         return False
-    if any(
-        isinstance(member, Instance) and not _has_default_equality(b, member) for member in every
-    ):
+    if not all(_has_default_equality(b, member) for member in every):
         return False
     return all(are_plain(b, part) for member in every for part in member.parts)
 
 
-def _has_default_equality(b: Builder, type: Instance) -> bool:
-    method = classes.member(b, type.layout.cls, "__eq__")
-    return bool(method and method.value is object.__eq__)
+def _has_default_equality(b: Builder, type: Type) -> bool:
+    cls = classes.own_class(type)
+    method = classes.member(b, cls, "__eq__") if cls else None
+    return not method or method.value is (tuple if type.kind == "tuple" else object).__eq__
 
 
 @rule("require_plain", "any")
@@ -363,6 +367,8 @@ def require_plain(b: Builder, value: Value) -> None:
     elif value.kind == "tuple":
         for field in b.fields(value):
             require_plain(b, field)
+    elif value.kind == "tuple_in_place":
+        b.apply("each", value, b.function(partial(_require_plain_dynamic, b)))
     elif value.kind == "sequence":
         b.apply("each", value, b.function(lambda item: b.apply("require_plain", item)))
 

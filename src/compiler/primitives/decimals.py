@@ -218,12 +218,21 @@ def _set(b: Builder, context: Value, name: Value, value: Value) -> None:
 
 @rule("decimal.localcontext", "*prec:int? *rounding:str?")
 def _local_context(b: Builder, precision: Value | None, rounding: Value | None) -> Value:
+    b.facts.flag("localcontext").set()
     outer, local = _context(b), b.call(_CONTEXT, "rt_copy_context")
     for name, value in (("prec", precision), ("rounding", rounding)):
         if value:
             b.require(b.constant(b.has_python(3, 11)), TypeError)
             _set(b, local, b.constant(name), value)
     return b.pack([local, outer], "localcontext")
+
+
+@rule("require_outer_context", "")
+def _require_outer_context(b: Builder) -> None:
+    """CPython knows nothing of a context that the kernel has entered."""
+    if b.facts.flag("localcontext"):
+        is_local = b.copy(_context(b), BOOL)
+        b.require(b.negate(is_local), reason="it calls a cached function under localcontext()")
 
 
 @rule("special", "localcontext text")

@@ -30,15 +30,21 @@ bool rt_all_chars_are(Str text, CharTest test) {
     return text.size > 0;
 }
 
+static bool is_in_case(Char c, int wanted) {
+    if (c < 0x80)
+        return rt_char_is(c, wanted);
+    return wanted == LOWER ? Py_UNICODE_ISLOWER(c) : Py_UNICODE_ISUPPER(c);
+}
+
 bool rt_has_case(Str text, int wanted) {
     bool is_cased = false;
     for (size_t offset = 0; offset < text.size;) {
         Char c = rt_char_at_offset(text, offset);
-        bool is_lower = Py_UNICODE_ISLOWER(c), is_upper = Py_UNICODE_ISUPPER(c);
-        /* Of one character CPython asks only whether it has the wanted case. */
-        if (text.length > 1 && ((wanted == LOWER ? is_upper : is_lower) || Py_UNICODE_ISTITLE(c)))
+        /* No character has two cases. */
+        if (is_in_case(c, wanted))
+            is_cased = true;
+        else if (is_in_case(c, LETTER ^ wanted) || Py_UNICODE_ISTITLE(c))
             return false;
-        is_cased |= wanted == LOWER ? is_lower : is_upper;
         offset += (size_t)rt_char_size(c);
     }
     return is_cased;

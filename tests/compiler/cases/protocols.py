@@ -7,11 +7,12 @@ import itertools
 import json
 import re
 import sys
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import timedelta, timezone
-from functools import cached_property
+from decimal import Decimal, localcontext
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
 from case import case
@@ -385,3 +386,78 @@ def a_global_key_that_rows_change(n: int) -> bool:
     seen = {PROBE: 1}
     PROBE.x = n
     return PROBE in seen
+
+
+@lru_cache(maxsize=1)
+def _share(n):
+    return Decimal(1) / n
+
+
+@lru_cache(maxsize=1)
+def _seventh(n):
+    return str(Decimal(n) / 7)
+
+
+@case(0, others=[3, 9, 4])
+def a_cache_under_a_local_context(digits: int) -> list[str]:
+    """Each call has two keys, so that CPython's own run leaves a miss for the kernel."""
+    if not digits:
+        return []
+    with localcontext() as context:
+        context.prec = digits % 20 + 1
+        if digits % 2:
+            return [_seventh(n) for n in range(1, 3)]
+        return [str(_share(n)) for n in (3, 7)]
+
+
+class Tag(NamedTuple):
+    name: str
+    source: str
+
+    def __eq__(self, other):
+        return self.name == other.name
+
+    def __hash__(self):
+        return hash(self.name)
+
+
+class Pair(NamedTuple):
+    x: int
+    y: int
+
+
+@lru_cache
+def _label(value):
+    return str(value)
+
+
+@lru_cache
+def _source(tag):
+    return tag.source
+
+
+WORDS = ["abc", "b", "a", "d", "ab", "bd", "c"]
+GROUPS = {i: frozenset(WORDS[i % 7]) for i in range(11000)}
+LONG_TUPLES = {i: (1.0 if i % 2 else 1,) * 9 for i in range(2000)}
+
+
+def _among_equals(way):
+    if way == 1:
+        return [_label(Pair(way, 0)), _label((way, 0))]
+    if way == 2:
+        return [_source(Tag("a", source)) for source in "xy"]
+    if way == 3:
+        return [tag.source for tag in {Tag("a", "old")} & {Tag("a", "new")}]
+    if way == 4:
+        return [one[0] for one in {LONG_TUPLES[way]} & {LONG_TUPLES[way + 1]}]
+    if way == 5:
+        return [key for _, key in sorted((GROUPS[key], key) for key in range(7))]
+    if way == 6:
+        return [word for _, word in sorted((dict.fromkeys(word).keys(), word) for word in WORDS)]
+    numbers = [3.0, 1.0, 2.0, float("nan"), 0.5, 7.0, -1.0] if way else []
+    return [one[0] for one in sorted(deque([x]) for x in numbers)]
+
+
+@case(0, others=range(1, 8))
+def equal_keys_and_partial_orders(way: int) -> str:
+    return str(_among_equals(way))
