@@ -222,7 +222,7 @@ def polars_and_arrow_values():
             yield column, values
         yield from zip(array, values)
     for array, rows in [
-        (pa.array(ROWS), ROWS),
+        (pa.array(ROWS, pa.struct(dict.fromkeys(COLUMNS, pa.int64()))), ROWS),
         (pa.array([{"t": 1}], pa.struct([("t", nanosecond)])), [{"t": TICK}]),
     ]:
         yield array, *records(rows)
@@ -233,14 +233,17 @@ def polars_and_arrow_values():
         Only({"k": TICK}, "Map", "JSON", "Dynamic"),
     )
     maps = pl.Series(pa.array([[("k", 1)]], pa.map_(pa.string(), nanosecond)))
-    yield (
-        maps,
-        Only([{"k": TICK}], "Map", "Array(JSON", "Dynamic"),
-        Only([[("k", TICK)]], "Array(Array"),
-    )
+    if not isinstance(maps.dtype, pl.List):  # Older Polars makes a list of records of a map.
+        yield (
+            maps,
+            Only([{"k": TICK}], "Map", "Array(JSON", "Dynamic"),
+            Only([[("k", TICK)]], "Array(Array"),
+        )
     tensor = np.array([[[1, 2], [3, 4]]]).transpose(0, 2, 1)
     yield pa.FixedShapeTensorArray.from_numpy_ndarray(tensor)[0], [[1, 3], [2, 4]]
-    yield pl.Series(pa.array(pd.period_range("2020-01", periods=1, freq="M"))), object()
+    months = pl.Series(pa.array(pd.period_range("2020-01", periods=1, freq="M")))
+    if months.dtype != pl.Int64:  # Older Polars itself keeps only the numbers.
+        yield months, object()
     yield pa.scalar(ID.bytes, pa.uuid()), ID
     yield pa.array(pd.period_range("2020-01", periods=1, freq="M"))[0], object()
     yield pa.DictionaryArray.from_arrays([0], pa.array([None], pa.string()))[0], None
