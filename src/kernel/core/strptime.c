@@ -90,11 +90,11 @@ static bool is_same_letter(uint8_t a, uint8_t b) {
     return a == b || (rt_char_is(a, LETTER) && (a ^ b) == CASE_BIT);
 }
 
-static const uint8_t *after_word(const Parser *p, const uint8_t *at, const char *word) {
+static bool is_word_at(const Parser *p, const uint8_t *at, const char *word) {
     for (; *word; word++, at++)
         if (at == p->text_end || !is_same_letter(*at, (uint8_t)*word))
-            return NULL;
-    return at;
+            return false;
+    return true;
 }
 
 /* Or -1. */
@@ -136,7 +136,7 @@ static const uint8_t *after_offset(Parser *p, const uint8_t *at) {
 
 /* The host's own zones count too, so nothing may follow that could be a part of their names. */
 static const uint8_t *after_zone_name(const Parser *p, const uint8_t *at) {
-    rt_require(after_word(p, at, "GMT") == p->text_end || after_word(p, at, "UTC") == p->text_end);
+    rt_require(p->text_end - at == 3 && (is_word_at(p, at, "GMT") || is_word_at(p, at, "UTC")));
     return p->text_end;
 }
 
@@ -145,11 +145,10 @@ static bool match(Parser *p, const uint8_t *at, const uint8_t *format);
 static bool match_name(Parser *p, const Directive *directive, const uint8_t *at,
                        const uint8_t *format) {
     for (int value = directive->low; value <= directive->high; value++) {
-        const uint8_t *end =
-            after_word(p, at, rt_name_in_calendar(directive->names, value - directive->low));
+        const char *name = rt_name_in_calendar(directive->names, value - directive->low);
         p->values[directive->field] = value;
-        if (end)
-            return match(p, end, format);
+        if (is_word_at(p, at, name))
+            return match(p, at + strlen(name), format);
     }
     return false;
 }
