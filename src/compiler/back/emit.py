@@ -34,12 +34,14 @@ def emit(program: Program) -> Emitted:
     counts = any(map(_counts_depth, steps))
     types, sites = CTypes(program.dynamic, slots), Sites(routines)
     statics = Statics(types, routines)
+    # Any builtin's iterator may wrap the one that goes on.
+    may_go_on = any(routine.is_builtin_iterator and routine.may_go_on for routine in routines)
 
     heads: list[str] = []
     code: list[str] = []
     for routine in routines:
         attribute = "SELDOM_RUN " if routine.is_cold or routine in initialisers else ""
-        function = Function(routine, types, statics, sites)
+        function = Function(routine, types, statics, sites, may_go_on)
         heads.append(f"{function.head(attribute)};")
         code += function.lines(attribute)
 

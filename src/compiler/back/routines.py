@@ -26,8 +26,11 @@ def _only_hands_back(block: Block) -> bool:
 
 
 class Function:
-    def __init__(self, routine: Routine, types: CTypes, statics: Statics, sites: Sites) -> None:
+    def __init__(
+        self, routine: Routine, types: CTypes, statics: Statics, sites: Sites, may_go_on: bool
+    ) -> None:
         self._routine = routine
+        self._may_go_on = may_go_on
         self._types = types
         self._sites = sites
         self._name = statics.routines[routine]
@@ -50,8 +53,10 @@ class Function:
             return f"rt_hand_back_at({self._sites.number(target.end.site)});"
         return f"goto {self._labels.setdefault(target, f'block{self._numbers[target]}')};"
 
-    def _leave(self, text: str | None) -> str:
+    def _leave(self, text: str | None, may_go_on: bool) -> str:
         result = self._routine.result
+        if self._routine.is_builtin_iterator and may_go_on:
+            return "return false;"  # It counts as running, so to ask it again hands back.
         if self._routine.is_generator:
             return "return rt_end(generator);"
         return "return;" if result.is_unit else f"return {text or self._types.zeros(result)};"
@@ -60,11 +65,10 @@ class Function:
         end = block.end
         text = self._variables.read(end.operands[0]) if end.operands else None
         if isinstance(end, Return):
-            yield self._leave(text)
+            yield self._leave(text, self._may_go_on)
         elif isinstance(end, Raise):
             yield f"rt_raised = {text};"
-            # map and filter go on after an exception, so they stay in a state that hands back.
-            yield "return false;" if self._routine.is_builtin_iterator else self._leave(None)
+            yield self._leave(None, True)  # map and filter go on after an exception.
         elif isinstance(end, HandBack):
             yield f"rt_hand_back_at({self._sites.number(end.site)});"
         elif isinstance(end, Suspend):

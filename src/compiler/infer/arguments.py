@@ -14,6 +14,7 @@ from ..ir.places import Raises
 from ..ir.types import Named, Tuple, Union
 from ..ir.values import Value
 from .builder import Builder
+from .table import ENTRIES
 
 MORE_KEYWORDS = "**"
 TAKE_ANY_KEYWORDS = (
@@ -88,7 +89,10 @@ def counted(
     call: Callable[..., Value],
     entry: str = "",
 ) -> Value:
-    """For a callee that must know how many arguments it has."""
+    """For a callee that must know how many arguments it has.
+
+    An entry whose name ends in * takes them as one sequence, where they are too many to count.
+    """
     keywords = dict(keywords)
     if entry not in TAKE_ANY_KEYWORDS and (more := keywords.pop(MORE_KEYWORDS, None)):
         b.require(b.negate(b.truth(more)), reason="** passes keywords to a builtin")
@@ -98,6 +102,8 @@ def counted(
     most = _MOST_FIELDS if entry.startswith("datetime.") else _MOST_SPREAD
 
     def with_count(count: int) -> Value:
+        if count > most and f"{entry}*" in ENTRIES and len(given) == 1:
+            return b.apply(f"{entry}*", items, **keywords)
         if count > most:
             raise Raises(f"* passes a builtin over {most} arguments")
 

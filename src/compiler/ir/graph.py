@@ -135,6 +135,7 @@ class Routine:
         self.blocks = [Block()]
         self.is_generator = False
         self.is_builtin_iterator = False  # The generator stands for a map, a filter or the like.
+        self.may_go_on = False  # It walks what may do more when asked after its end, as a zip does.
         self.is_pure = False  # Dropping a call of it loses nothing, as with a Primitive's.
         self.is_cold = False
 

@@ -20,6 +20,7 @@ same = Primitive("same")
 before = Primitive("before")
 is_unordered = Primitive("is_unordered")
 in_any_order = Primitive("in_any_order")
+may_go_on = Primitive("may_go_on")
 require_plain = Primitive("require_plain")
 
 

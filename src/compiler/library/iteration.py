@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from . import implements, require, same
+from . import implements, may_go_on, require, same
 
 
 @implements("builtins.iter", "one any")
@@ -25,17 +25,36 @@ def _results(function: Any, sentinel: Any) -> Iterator[Any]:
         yield result
 
 
-@implements("itertools.chain.from_iterable", "iterable")
+@implements("itertools.chain.from_iterable itertools.chain*", "iterable")
 def _flatten(parts: Any) -> Iterator[Any]:
     for part in parts:
         yield from part
 
 
-@implements("itertools.chain", "any any*")
-def _chain(first: Any, *rest: Any) -> Iterator[Any]:
-    yield from first
-    if rest:
-        yield from _chain(*rest)
+@implements("itertools.chain", "any*")
+def _chain(*parts: Any) -> Iterator[Any]:
+    if parts:
+        yield from parts[0]
+        yield from _chain(*parts[1:])
+
+
+@implements("builtins.zip", "")
+@implements("builtins.zip*", "sequence")
+def _transpose(rows: Any = ()) -> Iterator[Any]:
+    return _columns([iter(row) for row in rows])
+
+
+def _columns(rows: Any) -> Iterator[Any]:
+    may_go_on()
+    while rows:
+        column = []
+        for row in rows:
+            for item in row:
+                column.append(item)
+                break
+            else:
+                return
+        yield tuple(column)
 
 
 @implements("itertools.accumulate", "iterable:iterable func:one? *initial:one?")
@@ -149,6 +168,11 @@ def _product(first: Any, second: Any) -> Any:
 def _any_product(*parts: Any, repeat: int = 1) -> Any:
     require(0 < repeat < 1000)
     return _odometer([list(part) for part in parts] * repeat)
+
+
+@implements("itertools.product*", "sequence")
+def _product_of(parts: Any) -> Any:
+    return _any_product(*parts)
 
 
 def _odometer(pools: Any) -> Iterator[Any]:

@@ -105,12 +105,12 @@ def _extreme(items: Any, key: Any, is_max: bool, *default: Any) -> Any:
     raise ValueError
 
 
-@implements("builtins.min", "iterable *key:one?")
+@implements("builtins.min builtins.min*", "iterable *key:one?")
 def _min(items: Any, key: Any = None) -> Any:
     return _extreme(items, key, False)
 
 
-@implements("builtins.max", "iterable *key:one?")
+@implements("builtins.max builtins.max*", "iterable *key:one?")
 def _max(items: Any, key: Any = None) -> Any:
     return _extreme(items, key, True)
 

@@ -488,9 +488,7 @@ rule("^", "hash hash")(lambda b, x, y: b.operate(_HASH, "^", x, y))
 
 
 def _next(b: Builder, value: Value, done: Label) -> Value:
-    if b.progress.routine.is_builtin_iterator:
-        # It would stay ended, but CPython's asks this object again.
-        raise Unsupported("keeping a builtin's iterator over this object does not compile")
+    b.apply("may_go_on")
     method = _find(b, value, "next") or b.fail(TypeError)
     ended, got = Label(), Label()
     with b.within(

@@ -183,6 +183,11 @@ rule("require_order", "iterable")(lambda b, items: iterator_of(b, items).check(b
 rule("collect", "any")(lambda b, items: collect(b, items))
 
 
+@rule("may_go_on", "")
+def _may_go_on(b: Builder) -> None:
+    b.progress.routine.may_go_on = True
+
+
 @rule("overrun", "iterable")
 def _overrun(b: Builder, items: Value) -> None:
     """Nothing may read the iterator again, as it has fewer items left than CPython's."""
@@ -350,6 +355,8 @@ def _zip(b: Builder, *arguments: Value | None) -> Value:
 
     def pull(done: Label) -> Value:
         if not is_strict:
+            if any(source.owner for source in sources[:-1]):
+                b.apply("may_go_on")  # Each time, it takes their items before it meets the end.
             return b.pack([source.next(b, done) for source in sources])
         ended, uneven, got = Label(), Label(), Label()
 

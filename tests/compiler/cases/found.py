@@ -362,3 +362,23 @@ def a_template_converts_before_it_counts(xs: list[float]) -> str:
         return "wrong count"
     except OverflowError:
         return "infinite"
+
+
+@case(others=[(list(range(9)), way) for way in range(4)])
+def a_kept_zip_goes_on_after_its_end(xs: list[int], way: int) -> list[int]:
+    rest = iter(xs)
+    kept = [
+        zip(rest, xs[:1]),
+        map(max, rest, xs[:1]),
+        enumerate(zip(rest, xs[:1])),
+        itertools.dropwhile(bool, zip(rest, xs[:1])),
+    ][way % 4]
+    return [len(list(kept)), len(list(kept)), *rest]
+
+
+@case([1, 2, 3, 4])
+def a_zip_of_lists_in_batches(xs: list[int]) -> list[int]:
+    pairs, sizes = zip(xs, xs), []
+    while batch := list(itertools.islice(pairs, 3)):
+        sizes.append(len(batch))
+    return sizes
