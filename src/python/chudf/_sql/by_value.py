@@ -41,11 +41,11 @@ def _scope_of(owner: Any) -> dict[str, Any]:
     return getattr(sys.modules.get(owner.__module__), "__dict__", {})
 
 
-def _named_by_hints(owner: Any) -> dict[str, Any]:
+def _named_by_hints(owner: Any, hints: dict[str, Any]) -> dict[str, Any]:
     """cloudpickle takes the globals that code uses, but not those in hints that are strings."""
     scope = _scope_of(owner)
     names: list[str] = []
-    for hint in getattr(owner, "__annotations__", {}).values():
+    for hint in hints.values():
         text = getattr(hint, "__forward_arg__", hint)  # A NamedTuple wraps its strings.
         try:
             names += compile(text, "<hint>", "eval").co_names if isinstance(text, str) else ()
@@ -92,8 +92,9 @@ def pack(function: Any, options: dict[str, Any], path: Path) -> None:
         pickler = Pickler(file)
         pickler.dump(function)
         for owner in owners:  # Each dump may add more.
-            pickler.dump((owner, _named_by_hints(owner)))
-        pickler.dump((None, sources))
+            hints = getattr(owner, "__annotations__", {})
+            pickler.dump((owner, hints, _named_by_hints(owner, hints)))
+        pickler.dump((None, None, sources))
     if copied_generators and not options.get("deterministic"):
         sent = [owner for owner in owners if isinstance(owner, FunctionType)]
         if variable := generators.find_named(function, sent, copied_generators):
@@ -115,9 +116,11 @@ def unpack(path: str) -> Any:
         unpickler = pickle.Unpickler(file)
         function = unpickler.load()
         while True:
-            owner, values = unpickler.load()
+            owner, hints, values = unpickler.load()
             if owner is None:
                 break
+            if hints:  # From Python 3.14, cloudpickle drops those of a class.
+                owner.__annotations__ = hints
             _scope_of(owner).update(values)
     # Tracebacks and the compiler find a notebook's cells here.
     for name, lines in values.items():
