@@ -71,9 +71,10 @@ $(BUILD)/frozen_launcher.c: $(BUILD)/launcher scripts/freeze.py
 $(BUILD)/chudf: $(CORE_OBJECTS) $(EMBED_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $^ $(PYTHON_LDFLAGS) $(CORE_LIBS) -ldl -o $@
 
-# GCC optimises the core here, once, and not again for each unit test. Clang lacks the flag.
+# GCC optimises the core here, once, and not again for each unit test. Clang lacks the flags.
+# With several partitions, static names become global, and clash with those of a test's own link.
 FINISH_LTO = $(shell $(CC) -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1 && \
-	echo -flinker-output=nolto-rel)
+	echo -flinker-output=nolto-rel -flto-partition=one)
 
 $(BUILD)/core.o: $(CORE_OBJECTS)
 	$(CC) $(filter -O% -g% -flto%,$(CFLAGS)) -r $(FINISH_LTO) $^ -o $@

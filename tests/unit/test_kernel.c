@@ -84,8 +84,8 @@ TEST(case_changes_for_every_byte_at_every_place) {
 }
 
 TEST(a_separator_is_found_at_every_place) {
-    uint8_t bytes[LONGEST];
     for (size_t size = 1; size <= LONGEST; size++) {
+        uint8_t *bytes = test_malloc(size);
         for (size_t place = 0; place < size; place++) {
             empty_arena(NULL);
             memset(bytes, ',' + 1, size);
@@ -95,6 +95,7 @@ TEST(a_separator_is_found_at_every_place) {
             assert_int_equal(ITEM(Str, parts, 0).size, place);
             assert_int_equal(ITEM(Str, parts, 1).size, size - place - 1);
         }
+        test_free(bytes);
     }
 }
 
