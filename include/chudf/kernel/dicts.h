@@ -111,7 +111,7 @@ static ALWAYS_INLINE int64_t rt_dict_skip(const Dict *dict, int64_t entry) {
     return entry;
 }
 
-/* An empty dict. `capacity` is a power of two, and at least 4. */
+/* An empty dict. `capacity` is a power of two. */
 static ALWAYS_INLINE Dict *rt_dict_with_room(size_t capacity, size_t key_width,
                                              size_t value_width) {
     size_t buckets = BUCKETS_PER_ENTRY * capacity;

@@ -33,7 +33,8 @@ def new(
     cells[0].mark("made")
     type = Container(kind, tuple(cells), factory.type if factory else None)
     if room:
-        capacity = b.constant(max(_LEAST_ROOM, 1 << (room - 1).bit_length()))
+        least = 1 if kind in SETS else _LEAST_ROOM  # A set display seldom gains just a few items.
+        capacity = b.constant(max(least, 1 << (room - 1).bit_length()))
         table = b.quick(type, "rt_dict_with_room", capacity, *_widths(b, type))
     else:
         table = b.quick(type, "rt_dict_new")
