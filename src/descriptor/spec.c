@@ -166,10 +166,9 @@ void spec_add_sharer(FunctionSpec *spec, const FunctionSpec *other) {
     spec->logs_stderr &= other->logs_stderr;
     spec->read_timeout_ms = least(spec->read_timeout_ms, other->read_timeout_ms);
     spec->write_timeout_ms = least(spec->write_timeout_ms, other->write_timeout_ms);
-    while (spec->sharer)
-        spec = spec->sharer;
-    spec->sharer = NEW(FunctionSpec, 1);
-    *spec->sharer = *other;
+    FunctionSpec *last = spec->last_sharer ? spec->last_sharer : spec;
+    spec->last_sharer = last->sharer = NEW(FunctionSpec, 1);
+    *last->sharer = *other;
 }
 
 void spec_free(FunctionSpec *spec) {

@@ -55,6 +55,7 @@ typedef struct FunctionSpec {
     /* The next function with the same command. A worker serves them all, so the first spec of the
      * list has the strictest of their settings. chudf/_function/sharing.py checks the rest. */
     struct FunctionSpec *sharer;
+    struct FunctionSpec *last_sharer; /* Only the first spec has it. */
 } FunctionSpec;
 
 /* Reads the function called `name` from an XML or YAML file, or its only function if `name` is
