@@ -30,6 +30,7 @@ from ..ir.types import (
     TABLES,
     Transient,
     Type,
+    members,
     python_name,
     virtuals,
 )
@@ -261,7 +262,9 @@ def _lower(
             return entry.lower(b, *passed, **dict(zip(names, left)))
 
         operands = [*filter(None, values), *keywords.values()]
-        return b.routines.generator((name, entry, *is_given, *names), make, operands)
+        # Operands of other shapes would meet in a union, which the entry may not take.
+        shapes = (frozenset(one.shape for one in members(value.type)) for value in operands)
+        return b.routines.generator((name, entry, *is_given, *names, *shapes), make, operands)
     result = entry.lower(b, *values, **keywords) or b.constant(None)
     if isinstance(result.type, Transient) and result.type.virtual.origin is None:
         result.type.virtual.origin = key

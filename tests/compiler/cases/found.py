@@ -382,3 +382,12 @@ def a_zip_of_lists_in_batches(xs: list[int]) -> list[int]:
     while batch := list(itertools.islice(pairs, 3)):
         sizes.append(len(batch))
     return sizes
+
+
+@case([1, 2, 3])
+def kept_iterators_over_many_shapes(xs: list[int]) -> list[int]:
+    row = (len(xs), 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
+    kept = [iter(row[:1]), iter(row[:2]), iter(row[:3]), iter(row[:4]), iter(row[:5])]
+    kept += [iter(row[:6]), iter(row[:7]), iter(row[:8]), iter(row[:9]), iter(row[:10])]
+    kept += [iter(row[:11]), iter(row[:12]), iter(row), iter(xs), iter(tuple(xs))]
+    return [sum(items) for items in kept]
