@@ -13,7 +13,7 @@ _MODULES = {
         structs wire_dynamic operators caches loggers identifiers copies proxies hints managers
         set_order delegation
     """,
-    "model": "classes instances attributes special callables",
+    "model": "classes instances attributes special operators hashing iterables callables",
     "library": """
         reductions groups sequences strings tables ordered iteration exceptions representations
         copies delimited zones

@@ -16,7 +16,7 @@ from ..infer.table import Primitive, rule
 from ..ir.places import Raises, Unsupported
 from ..ir.types import Bound, Named, Static
 from ..ir.values import Value
-from . import attributes, classes, instances, special, survey
+from . import attributes, classes, inherited, instances, survey
 from .outside import Known, is_standard
 
 Keywords = dict[str, Value]
@@ -136,7 +136,7 @@ def _call_builtin_method(
             return b.apply(f"datetime.tzinfo.{name}", receiver, *given[1:], **keywords)
         if not classes.own_class(receiver.type) and getattr(cls_of, name) is not known.value:
             raise table.missing(known.name, list(given), keywords)
-        return special.inherited(b, owner, name, receiver, *given[1:], **keywords)
+        return inherited.method_of(b, owner, name, receiver, *given[1:], **keywords)
 
     return b.split(given[0], on)
 
@@ -154,7 +154,7 @@ def _call_method(b: Builder, method: Value, /, *given: Value, **keywords: Value)
     assert isinstance(method.type, Named)
     [name], receiver = method.type.names, b.field(method, 0)
     return arguments.counted(
-        b, given, keywords, partial(special.builtin_method, b, name, receiver), f".{name}"
+        b, given, keywords, partial(inherited.builtin_method, b, name, receiver), f".{name}"
     )
 
 
