@@ -19,7 +19,7 @@ from ..ir.types import (
     Type,
     Union,
     is_wide,
-    members,
+    shapes_of,
     virtuals,
 )
 from ..ir.values import Constant, Global, Value, as_new
@@ -168,7 +168,7 @@ class Routines:
         fixed = {i: value for i, value in enumerate(operands) if _identity(value)}
         count = self._variants[key]
         if (key, variant) not in self._all and (count >= _MOST_EXACT or self.is_active(key)):
-            shapes = (frozenset(member.shape for member in members(v.type)) for v in operands)
+            shapes = (shapes_of(value.type) for value in operands)
             variant, fixed = (inherited, "shapes", tuple(shapes)), {}
             if (key, variant) not in self._all and count >= _MOST_BY_SHAPE:
                 variant = inherited, len(operands)

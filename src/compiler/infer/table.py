@@ -30,8 +30,8 @@ from ..ir.types import (
     TABLES,
     Transient,
     Type,
-    members,
     python_name,
+    shapes_of,
     virtuals,
 )
 from ..ir.values import Value
@@ -263,7 +263,7 @@ def _lower(
 
         operands = [*filter(None, values), *keywords.values()]
         # Operands of other shapes would meet in a union, which the entry may not take.
-        shapes = (frozenset(one.shape for one in members(value.type)) for value in operands)
+        shapes = (shapes_of(value.type) for value in operands)
         return b.routines.generator((name, entry, *is_given, *names, *shapes), make, operands)
     result = entry.lower(b, *values, **keywords) or b.constant(None)
     if isinstance(result.type, Transient) and result.type.virtual.origin is None:

@@ -244,6 +244,10 @@ def members(type: Type) -> tuple[Type, ...]:
     return type.parts if isinstance(type, Union) else () if type == NEVER else (type,)
 
 
+def shapes_of(type: Type) -> frozenset[Hashable]:
+    return frozenset(member.shape for member in members(type))
+
+
 def virtuals(type: Type) -> list[Virtual]:
     if isinstance(type, Transient):
         return [type.virtual]

@@ -149,13 +149,9 @@ def _catching(b: Builder, action: Callable[[], Value], otherwise: Action) -> Val
     return b.enter(done)
 
 
-def _is_generic(cls: Known, name: str, hook: Known) -> bool:
-    return classes.is_builtin(hook) and not classes.is_alias(cls.value, name, hook)
-
-
 def _check_visible(b: Builder, cls: Known) -> None:
     hook = classes.member(b, cls, "__getattribute__")
-    if not hook or not _is_generic(cls, "__getattribute__", hook):
+    if not hook or not classes.is_inherited(cls.value, "__getattribute__", hook):
         raise Unsupported(f"{cls.value.__name__} has a __getattribute__, which does not compile")
 
 
@@ -428,7 +424,7 @@ def _write(b: Builder, holder: Value, name: Value, value: Value | None = None) -
     cls = classes.own_class(holder.type)
     method = "__setattr__" if value else "__delattr__"
     hook = classes.member(b, cls, method) if cls else None
-    if cls and hook and not _is_generic(cls, method, hook):
+    if cls and hook and not classes.is_inherited(cls.value, method, hook):
         b.invoke(bound(b, hook, holder), name, *filter(None, [value]))
     else:
         generic_write(b, holder, name, value)

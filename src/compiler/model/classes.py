@@ -105,6 +105,11 @@ def is_alias(cls: type, name: str, known: Known) -> bool:
     return is_builtin(known) and all(vars(base).get(name) is not known.value for base in bases)
 
 
+def is_inherited(cls: type, name: str, known: Known) -> bool:
+    """Whether this member is the one that a builtin base has under that name."""
+    return is_builtin(known) and not is_alias(cls, name, known)
+
+
 def builtin_base(cls: type) -> type:
     return next(base for base in cls.__mro__ if is_fixed_class(base))
 
@@ -295,9 +300,9 @@ def _if_plain(b: Builder, subject: Value, is_suited: Value, methods: str) -> Val
 def _inherits(b: Builder, value: Value, names: Value) -> Value:
     """Whether its class leaves these methods as its builtin bases have them."""
 
-    def is_inherited(type: Type, name: str) -> bool:
+    def is_left(type: Type, name: str) -> bool:
         cls = own_class(type)
         found = member(b, cls, name) if cls else None
-        return not cls or not found or (is_builtin(found) and not is_alias(cls.value, name, found))
+        return not cls or not found or is_inherited(cls.value, name, found)
 
-    return b.holds(value, lambda type: all(is_inherited(type, x) for x in names.constant.split()))
+    return b.holds(value, lambda type: all(is_left(type, x) for x in names.constant.split()))

@@ -9,7 +9,7 @@ from ..ir import walk
 from ..ir.dominators import Dominators
 from ..ir.graph import Block, Branch, Jump, Program, Routine
 from ..ir.operations import Copy, Holds, Op, Operator, Require
-from ..ir.types import BOOL, DYNAMIC, members
+from ..ir.types import BOOL, DYNAMIC, shapes_of
 from ..ir.values import Constant, Value
 
 
@@ -43,7 +43,7 @@ class _Tests:
             types = (v.type for v in test.operands)
             return (test.symbol, *operands, *types), frozenset((False, True)), frozenset((True,))
         subject = test.operands[0]
-        shapes = frozenset(member.shape for member in members(subject.type))
+        shapes = shapes_of(subject.type)
         every = self._dynamic if subject.type is DYNAMIC else shapes
         return subject, every, frozenset(member.shape for member in test.members)
 

@@ -186,14 +186,14 @@ def _before(b: Builder, x: Value, y: Value) -> Value:
     return b.apply("<", x, y)
 
 
+def _compares_as_set(kind: str) -> bool:
+    return FAMILIES.get(kind) == "set" or kind in ("keys_of", "items_of")
+
+
 @rule("require_total_order", "one")
 def _require_total_order(b: Builder, value: Value) -> None:
     is_custom = value.kind == "tuple" and not b.apply("has_builtin_order", value).constant
-    if (
-        is_custom
-        or value.kind in ("instance", "keys_of", "items_of")
-        or FAMILIES.get(value.kind) == "set"
-    ):
+    if is_custom or value.kind == "instance" or _compares_as_set(value.kind):
         raise table.missing("before", [value, value], {})
     if value.kind == "float":
         b.require(b.test(value, "==", value), reason=_NAN)
@@ -213,8 +213,8 @@ def _may_be_unordered(type: Type, depth: int = 0) -> bool:
         if FAMILIES.get(type.kind) in ("list", "tuple", "deque") and type.cells
         else type.parts
     )
-    is_so = type.kind in ("float", "dynamic") or FAMILIES.get(type.kind) == "set"
-    is_so = is_so or type.kind in ("keys_of", "items_of") or bool(classes.own_class(type))
+    is_so = type.kind in ("float", "dynamic") or _compares_as_set(type.kind)
+    is_so = is_so or bool(classes.own_class(type))
     return is_so or depth > 8 or any(_may_be_unordered(one, depth + 1) for one in inner)
 
 
